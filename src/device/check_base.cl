@@ -27,6 +27,27 @@
 /* The type of an expression's value, without its qualifiers and address space. */
 #define __CK_TYPE(expression) __typeof__(((void)0, expression))
 
+/* Initializers for what is read in place of a dropped access. NVIDIA's compiler 580 may take a 16-byte vector that is
+ * "a constant or a loaded value" for the constant, so there only the assembler gets to know that these are zero. */
+#if __CK_NVIDIA
+__CK_HOT int __ck_zero(void) {
+    int zero;
+    __asm__("" : "=r"(zero) : "0"(0));
+    return zero;
+}
+#define __CK_ZERO __ck_zero()
+#define __CK_ZEROS_FOR(record)                                                                                         \
+    ({                                                                                                                 \
+        __typeof__(record) __ck_zeros;                                                                                 \
+        __builtin_memset(&__ck_zeros, __ck_zero(), sizeof __ck_zeros);                                                 \
+        __ck_zeros;                                                                                                    \
+    })
+#else
+#define __CK_ZERO 0
+#define __CK_ZEROS_FOR(record)                                                                                         \
+    {}
+#endif
+
 /* Every access of the application's stands in one of these, which lets a test prove that none was missed. */
 #ifdef __CK_AUDIT
 void __ck_audit_begin(void);

@@ -37,6 +37,8 @@ void copy_source(const unit *u, unsigned from, unsigned to, clpad_text *out);
 const char *emit(emitter *e, node *n);
 const char *emit_parts(emitter *e, node *n); /* the node's own text around its children's new text */
 const char *emit_value(emitter *e, node *n); /* as the initializer of an __auto_type variable */
+/* Declares a variable that holds zero, and has the type `t` of the expression `like`. */
+const char *emit_zeroed(emitter *e, const type *t, const char *like, const char *name);
 const char *emit_loop_condition(emitter *e, node *loop);
 
 /* emit_pointer.c */

@@ -152,16 +152,14 @@ const char *emit_access(emitter *e, node *n, const site *s) {
     path to = follow(e, s->node);
     const char *name = format(p, "__ck_x%u", s->id);
     const char *check = emit_check(e, s, to.ref, to.pointer, to.delta, NULL, NULL);
-    const char *declared = format(p, "__CK_TYPE(%s) %s", to.lvalue, name);
-    const char *load =
-        format(p, "%s = %s; %s", declared, s->type->kind == T_RECORD ? "{}" : "0", emit_move(e, s, name, to.lvalue));
+    const char *load = format(p, "%s%s", emit_zeroed(e, s->type, to.lvalue, name), emit_move(e, s, name, to.lvalue));
     const char *store = emit_move(e, s, to.lvalue, name);
     const char *shadow = emit_shadow(e, s, s->access == A_WRITE ? name : NULL);
 
     if (s->access == A_READ) return format(p, "({ %s%s%s%s%s; })", to.setup, check, shadow, load, name);
     if (s->access == A_WRITE)
-        return format(p, "({ %s%s%s = (%s); %s%s%s%s; })", early, to.setup, declared, value, check, shadow, store,
-                      name);
+        return format(p, "({ %s%s__CK_TYPE(%s) %s = (%s); %s%s%s%s; })", early, to.setup, to.lvalue, name, value, check,
+                      shadow, store, name);
     const char *result = n->kind == N_POSTFIX ? format(p, "__ck_y%u", s->id) : name;
     const char *old = n->kind == N_POSTFIX ? format(p, "__typeof__(%s) %s = %s; ", name, result, name) : "";
     return format(p, "({ %s%s%s%s%s%s%s%s%s; })", early, to.setup, check, shadow, load, old,
@@ -177,8 +175,8 @@ const char *emit_assembly(emitter *e, node *n) {
         if (!s || s->call || s->access == A_READ) continue;
         path to = follow(e, s->node);
         const char *name = format(p, "__ck_x%u", s->id);
-        before = format(p, "%s%s%s__CK_TYPE(%s) %s = 0; ", before, to.setup,
-                        emit_check(e, s, to.ref, to.pointer, to.delta, NULL, NULL), to.lvalue, name);
+        before = format(p, "%s%s%s%s", before, to.setup, emit_check(e, s, to.ref, to.pointer, to.delta, NULL, NULL),
+                        emit_zeroed(e, s->type, to.lvalue, name));
         if (s->access == A_UPDATE) before = format(p, "%s%s", before, emit_move(e, s, name, to.lvalue));
         after = format(p, "%s%s%s", after, emit_shadow(e, s, s->access == A_WRITE ? name : NULL),
                        emit_move(e, s, to.lvalue, name));

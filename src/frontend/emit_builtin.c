@@ -80,8 +80,9 @@ static const char *emit_pointer_call(emitter *e, node *call) {
     }
     if (call->type->kind == T_VOID)
         return format(p, "({ %s%sif (%s) __CK_TOUCH(%s); })", all.setup, checks, guard, text);
-    return format(p, "({ %s%s__CK_TYPE(%s) __ck_x%u_ = 0; if (%s) __CK_TOUCH(__ck_x%u_ = %s); __ck_x%u_; })", all.setup,
-                  checks, text, call->id, guard, call->id, text, call->id);
+    const char *name = format(p, "__ck_x%u_", call->id);
+    return format(p, "({ %s%s%sif (%s) __CK_TOUCH(%s = %s); %s; })", all.setup, checks,
+                  emit_zeroed(e, call->type, text, name), guard, name, text, name);
 }
 
 /* All of the group must still make the call, so one that is dropped has its count set to 0. */

@@ -27,6 +27,13 @@ const char *emit_parts(emitter *e, node *n) {
 
 const char *emit_value(emitter *e, node *n) { return format(e->p, "((void)0, %s)", emit(e, n)); }
 
+const char *emit_zeroed(emitter *e, const type *t, const char *like, const char *name) {
+    const char *zero = t->kind == T_RECORD                    ? format(e->p, "__CK_ZEROS_FOR(%s)", name)
+                       : is_pointer(t) || t->kind == T_OPAQUE ? "0"
+                                                              : "__CK_ZERO";
+    return format(e->p, "__CK_TYPE((%s)) %s = %s; ", like, name, zero);
+}
+
 static const char *emit_call(emitter *e, node *n) {
     const char *added = emit_context_argument(e, n);
     for (size_t i = 0; i < n->callee->parameters.count; i++) {

@@ -29,9 +29,9 @@ static void guard_argument(emitter *e, node *argument) {
     const node *plain = strip(argument);
     if (argument->foldable || is_null_pointer(argument) || (plain->kind == N_VARIABLE && !plain->site)) return;
     const char *text = is_pointer(argument->type) ? emit_pointer(e, argument).text : emit(e, argument);
-    argument->emitted =
-        format(e->p, "({ __CK_TYPE((%s)) __ck_g%u = %s; if (!__ck->off) __ck_g%u = (%s); __ck_g%u; })", text,
-               argument->id, argument->type->kind == T_RECORD ? "{}" : "0", argument->id, text, argument->id);
+    const char *name = format(e->p, "__ck_g%u", argument->id);
+    argument->emitted = format(e->p, "({ %sif (!__ck->off) %s = (%s); %s; })",
+                               emit_zeroed(e, argument->type, text, name), name, text, name);
 }
 
 static const char *hoist_barrier(emitter *e, node *n) {

@@ -169,7 +169,6 @@ static const char *emit_statement(emitter *e, node *n) {
 const char *emit_predicated_body(emitter *e) {
     const char *body = emit_statements(e, e->f->body), *end = resume(e, e->f->body, AT_END);
     if (e->f->result->kind == T_VOID) return format(e->p, "%s%s", body, end);
-    const type *result = e->f->result;
-    return format(e->p, "__CK_TYPE(*(__typeof__(%s) *)0) __ck_result = %s;\n%s%sreturn __ck_result;\n",
-                  spelling_of(e->p, result), result->kind == T_RECORD ? "{}" : "0", body, end);
+    const char *like = format(e->p, "*(__typeof__(%s) *)0", spelling_of(e->p, e->f->result));
+    return format(e->p, "%s\n%s%sreturn __ck_result;\n", emit_zeroed(e, e->f->result, like, "__ck_result"), body, end);
 }
