@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs the cases and benchmarks on an NVIDIA GPU, which the ordinary tests do not need.
 #   tests/gpu.sh BUILD_FOLDER [PART...]     the parts are below; all but `real` by default
-# SEEDS, FLOW_SEEDS and SUITES choose how many kernels are generated, and which real programs run.
+# SEEDS, FLOW_SEEDS, VALUE_SEEDS and SUITES choose how many kernels are generated, and which real programs run.
 # The build folder may have been made on another machine: only its programs are used.
 set -u
 build=$(realpath "${1:?usage: tests/gpu.sh BUILD_FOLDER [PART...]}")
@@ -30,6 +30,10 @@ part() {
     flow)
         python3 $cases/generate_flow.py "$work/flow" --count "${FLOW_SEEDS:-100}"
         score "$work/flow"
+        ;;
+    values)
+        python3 $cases/generate_values.py "$work/values" --count "${VALUE_SEEDS:-240}"
+        score "$work/values"
         ;;
     layer) for suite in api command loaders trouble; do CLPAD_BUILD=$build python3 tests/layer/test_$suite.py || return; done ;;
     library)
@@ -61,7 +65,7 @@ part() {
     esac
 }
 
-[ $# -gt 0 ] || set -- cases repeat generated flow layer library dynamic profile overhead sanitizer
+[ $# -gt 0 ] || set -- cases repeat generated flow values layer library dynamic profile overhead sanitizer
 "$build/bin/clpad" devices
 status=0
 for name; do

@@ -27,8 +27,9 @@
 /* The type of an expression's value, without its qualifiers and address space. */
 #define __CK_TYPE(expression) __typeof__(((void)0, expression))
 
-/* Initializers for what is read in place of a dropped access. NVIDIA's compiler 580 may take a 16-byte vector that is
- * "a constant or a loaded value" for the constant, so there only the assembler gets to know that these are zero. */
+/* Where a 16-byte vector is loaded on one path, and constant or undefined on another, NVIDIA's compiler 580 may drop
+ * the loaded value from its copies. So only the assembler gets to know that a dropped read gives zero, and that an
+ * opaque copy equals the original. */
 #if __CK_NVIDIA
 __CK_HOT int __ck_zero(void) {
     int zero;
@@ -41,6 +42,16 @@ __CK_HOT int __ck_zero(void) {
         __typeof__(record) __ck_zeros;                                                                                 \
         __builtin_memset(&__ck_zeros, __ck_zero(), sizeof __ck_zeros);                                                 \
         __ck_zeros;                                                                                                    \
+    })
+#define __CK_OPAQUE(original)                                                                                          \
+    ({                                                                                                                 \
+        __auto_type __ck_clear = ((void)0, original);                                                                  \
+        union {                                                                                                        \
+            __CK_TYPE(__ck_clear) value;                                                                               \
+            int4 bits;                                                                                                 \
+        } __ck_opaque = {__ck_clear};                                                                                  \
+        __ck_opaque.bits |= __ck_zero();                                                                               \
+        __ck_opaque.value;                                                                                             \
     })
 #else
 #define __CK_ZERO 0

@@ -79,6 +79,18 @@ static const char *emit_return(emitter *e, node *n) {
     return emit_parts(e, n);
 }
 
+/* A work-item that is turned off skips assignments, so in a predicated function any variable may be the merge that
+ * NVIDIA's compiler gets wrong (check_base.cl). Arithmetic on it is safe; a copy, bare or in a struct, is not. */
+static bool copies_skippable_vector(const emitter *e, node *n) {
+    if (!e->p->nvidia || !e->f->predicated || n->kind != N_IMPLICIT || n->parent->kind == N_BINARY || n->foldable)
+        return false;
+    node *source = n->operands[0];
+    const type *t = source->type;
+    bool wide = t && (t->kind == T_VECTOR || t->kind == T_RECORD) && t->size == 16 && t->align == 16;
+    const variable *v = wide && is_lvalue(source) ? root_variable(source) : NULL;
+    return v && v->type->space == __CK_PRIVATE;
+}
+
 static const char *emit_node(emitter *e, node *n) {
     if (n->callee && n->callee->takes_context) return emit_call(e, n);
     if (n->unevaluated) return emit_parts(e, n);
@@ -90,6 +102,7 @@ static const char *emit_node(emitter *e, node *n) {
         if (is(n->name, "=") && is_traced(target->variable)) return emit_pointer_assignment(e, n);
     }
     if (n->kind == N_DECLARE && n->operands[0] && is_traced(n->variable)) return emit_pointer_declaration(e, n);
+    if (copies_skippable_vector(e, n)) return format(e->p, "__CK_OPAQUE((%s))", emit_parts(e, n));
     if (n->kind == N_ASM) return emit_assembly(e, n);
     if (is_loop(n)) return emit_loop(e, n);
     if (n->kind == N_RETURN || n->kind == N_BREAK || n->kind == N_CONTINUE || n->kind == N_GOTO) {

@@ -23,8 +23,9 @@ add_test(NAME generate COMMAND Python3::Interpreter ${cases}/generate.py ${gener
 add_test(NAME remove_barriers
          COMMAND Python3::Interpreter ${cases}/generate.py ${generated}/barriers --without-barriers ${speed_cases})
 add_test(NAME generate_flow COMMAND Python3::Interpreter ${cases}/generate_flow.py ${generated}/flow --count 12)
-set_tests_properties(generate generate_flow remove_barriers PROPERTIES FIXTURES_SETUP generated)
-clpad_score(generated --exact ${generated}/seeds ${generated}/barriers ${generated}/flow)
+add_test(NAME generate_values COMMAND Python3::Interpreter ${cases}/generate_values.py ${generated}/values --count 8)
+set_tests_properties(generate generate_flow generate_values remove_barriers PROPERTIES FIXTURES_SETUP generated)
+clpad_score(generated --exact ${generated}/seeds ${generated}/barriers ${generated}/flow ${generated}/values)
 set_tests_properties(cases_generated PROPERTIES FIXTURES_REQUIRED generated)
 
 file(GLOB audited CONFIGURE_DEPENDS ${cases}/*/*.cl)
@@ -35,7 +36,7 @@ add_test(NAME audit COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/aud
 set_tests_properties(audit PROPERTIES RUN_SERIAL ON)
 
 clpad_unit_test(terms clpad_twin)
-foreach(suite assembly check profile)
+foreach(suite assembly check merges profile)
   add_test(NAME ${suite} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${suite}.py)
-  set_tests_properties(${suite} PROPERTIES ENVIRONMENT CLPAD_BUILD=${PROJECT_BINARY_DIR})
+  set_tests_properties(${suite} PROPERTIES ENVIRONMENT "CLPAD_BUILD=${PROJECT_BINARY_DIR};CLPAD_LLVM=${CLPAD_LLVM_ROOT}")
 endforeach()

@@ -1,0 +1,46 @@
+"""A twin for NVIDIA must not store a merged vector of the kind that its compiler gets wrong (check_base.cl)."""
+
+import os
+import re
+import subprocess
+import unittest
+from pathlib import Path
+
+from audit import ask
+
+FRONTEND = Path(os.environ["CLPAD_BUILD"], "lib/clpad/clpad-frontend")
+CLANG = Path(os.environ["CLPAD_LLVM"], "bin/clang")
+
+KERNEL = """
+typedef struct {{ int4 value; }} boxed;
+__kernel void k(__global int4 *in, int count) {{
+    int me = get_local_id(0);
+    {body}
+    __auto_type copy = loaded;
+    in[0].x = ((int *)&copy)[count];
+}}"""
+VECTOR, BOXED = "int4 loaded = in[me];", "boxed loaded = ((__global boxed *)in)[me];"
+SKIPPED = "if (me >= count) return; {} barrier(CLK_LOCAL_MEM_FENCE);"
+
+
+def stored_merges(body, platform):
+    """The stored vectors that are constant or undefined on some path, in the optimised twin."""
+    reply = ask(FRONTEND, "instrument", KERNEL.format(body=body), "", False, "k", platform)
+    ir = subprocess.run([CLANG, "-x", "cl", "-cl-std=CL1.2", "-target", "nvptx64-nvidia-nvcl", "-O2", "-w", "-S",
+                         "-emit-llvm", "-o", "-", "-"], input=reply["units"][0]["source"], capture_output=True,
+                        text=True, check=True).stdout
+    kernel = re.search(r"^define [^\n]*@k\(.*?^}", ir, re.MULTILINE | re.DOTALL)[0]
+    merges = re.findall(r"(%[\w.]+) = phi <4 x i32> .*\[ (?:zeroinitializer|undef|poison),", kernel)
+    return [merge for merge in merges if f"store <4 x i32> {merge}," in kernel]
+
+
+class Merges(unittest.TestCase):
+    def test_only_the_twin_for_other_devices_has_them(self):
+        for body in (VECTOR, BOXED, SKIPPED.format(VECTOR), SKIPPED.format(BOXED)):
+            with self.subTest(body):
+                self.assertTrue(stored_merges(body, "another"))
+                self.assertEqual(stored_merges(body, "NVIDIA CUDA"), [])
+
+
+if __name__ == "__main__":
+    unittest.main()
