@@ -180,10 +180,8 @@ static void explain_argument(fault *f, const clpad_kernel *kernel, cl_uint index
 void clpad_report_argument(const clpad_kernel *kernel, cl_uint index, const clpad_argument *value, cl_int error) {
     if (!clpad_settings.checks_launches || error == CL_OUT_OF_HOST_MEMORY || error == CL_INVALID_OPERATION) return;
     clpad_context *context = kernel->program->context;
-    cl_device_id devices[256];
-    clpad_station *station = NULL;
-    if (!clpad_next.clGetProgramInfo(kernel->program->handle, CL_PROGRAM_DEVICES, sizeof devices, devices, NULL))
-        station = clpad_context_enter(context, devices[0]);
+    cl_device_id device = clpad_program_first_device(kernel->program->handle);
+    clpad_station *station = device ? clpad_context_enter(context, device) : NULL;
     clpad_subject *subject = station ? clpad_subject_acquire(station, kernel) : NULL;
 
     clpad_text message = {0};

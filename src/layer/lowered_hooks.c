@@ -35,14 +35,7 @@ static cl_int answer(const void *bytes, size_t length, size_t size, void *value,
 }
 
 static cl_device_id first_device(const build_call *call) {
-    if (call->devices && call->device_count) return call->devices[0];
-    size_t size = 0;
-    clpad_next.clGetProgramInfo(call->program, CL_PROGRAM_DEVICES, 0, NULL, &size);
-    cl_device_id *devices = calloc(1, size + sizeof *devices), first = NULL;
-    if (devices && !clpad_next.clGetProgramInfo(call->program, CL_PROGRAM_DEVICES, size, devices, NULL))
-        first = *devices;
-    free(devices);
-    return first;
+    return call->devices && call->device_count ? call->devices[0] : clpad_program_first_device(call->program);
 }
 
 static clpad_lowered *lower_program(const clpad_program *program, const build_call *call) {

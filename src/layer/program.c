@@ -175,13 +175,20 @@ static cl_int on_release(cl_program handle) {
 }
 
 /* The caller frees the list. */
-static cl_device_id *program_devices(cl_program handle, size_t *count) {
+cl_device_id *clpad_program_devices(cl_program handle, size_t *count) {
     size_t size = 0;
     cl_device_id *devices = NULL;
     if (!clpad_next.clGetProgramInfo(handle, CL_PROGRAM_DEVICES, 0, NULL, &size) && size) devices = malloc(size);
     bool known = devices && !clpad_next.clGetProgramInfo(handle, CL_PROGRAM_DEVICES, size, devices, NULL);
     *count = known ? size / sizeof *devices : 0;
     return devices;
+}
+
+cl_device_id clpad_program_first_device(cl_program handle) {
+    size_t count;
+    cl_device_id *devices = clpad_program_devices(handle, &count), first = count ? devices[0] : NULL;
+    free(devices);
+    return first;
 }
 
 static bool is_failed_build(cl_int error) {
@@ -193,7 +200,7 @@ static bool is_failed_build(cl_int error) {
 /* With a callback, a build may fail after its call has returned success. */
 static void judge(clpad_program *program, cl_int error) {
     size_t count;
-    cl_device_id *devices = program_devices(program->handle, &count), failed = error && count ? devices[0] : NULL;
+    cl_device_id *devices = clpad_program_devices(program->handle, &count), failed = error && count ? devices[0] : NULL;
     bool going = false;
     for (size_t i = count; i--;) {
         cl_build_status status = CL_BUILD_NONE;
@@ -287,7 +294,7 @@ static clpad_source *link_sources(cl_uint count, const cl_program *inputs, cl_de
 
 static void track_link(clpad_program *program, cl_uint input_count, const cl_program *inputs, const char *options) {
     size_t count;
-    cl_device_id *devices = program_devices(program->handle, &count);
+    cl_device_id *devices = clpad_program_devices(program->handle, &count);
     for (size_t i = 0; i < count; i++) {
         clpad_source *source = link_sources(input_count, inputs, devices[i], options);
         add_builds(program, 1, devices + i, source);
@@ -348,7 +355,7 @@ static cl_int on_get_info(cl_program handle, cl_program_info what, size_t size, 
     clpad_program *program = !error && of_binaries && value ? clpad_program_find(handle) : NULL;
     if (!program) return error;
     size_t count;
-    cl_device_id *devices = program_devices(handle, &count);
+    cl_device_id *devices = clpad_program_devices(handle, &count);
     bool whole = count && size >= count * sizeof(size_t);
     if (whole && what == CL_PROGRAM_BINARY_SIZES) remember_sizes(program, value, count);
     if (whole && what == CL_PROGRAM_BINARIES) remember_binaries(program, value, devices, count);

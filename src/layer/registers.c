@@ -13,7 +13,7 @@
 #define SECTION "registers"
 
 /* Registers are handed out to four warps at a time, eight to a work-item. */
-enum { ITEM_STEP = 128, REGISTER_STEP = 8, MOST_REGISTERS = 255, MOST_DEVICES = 256 };
+enum { ITEM_STEP = 128, REGISTER_STEP = 8, MOST_REGISTERS = 255 };
 
 static uint64_t share_of_registers(const clpad_station *station, uint64_t among, uint64_t step) {
     return clpad_device_number(station->device, CL_DEVICE_REGISTERS_PER_BLOCK_NV) / among / step * step;
@@ -25,18 +25,23 @@ unsigned clpad_register_cap(const clpad_station *station, size_t group_size) {
 }
 
 static char *program_ptx(cl_program program, cl_device_id device) {
-    cl_device_id devices[MOST_DEVICES] = {0};
-    size_t sizes[MOST_DEVICES], index = 0;
-    char *binaries[MOST_DEVICES] = {0};
-    if (clpad_next.clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof devices, devices, NULL) ||
-        clpad_next.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, NULL))
-        return NULL;
-    while (index < MOST_DEVICES && devices[index] != device) index++;
-    if (index == MOST_DEVICES || !(binaries[index] = calloc(sizes[index] + 1, 1))) return NULL;
-    if (!clpad_next.clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binaries, binaries, NULL))
-        return binaries[index];
-    free(binaries[index]);
-    return NULL;
+    size_t count, index = 0;
+    cl_device_id *devices = clpad_program_devices(program, &count);
+    while (index < count && devices[index] != device) index++;
+    free(devices);
+    if (index == count) return NULL;
+    size_t *sizes = calloc(count, sizeof *sizes);
+    char **binaries = calloc(count, sizeof *binaries), *ptx = NULL;
+    if (sizes && binaries &&
+        !clpad_next.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof *sizes, sizes, NULL))
+        ptx = binaries[index] = calloc(sizes[index] + 1, 1);
+    if (ptx && clpad_next.clGetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof *binaries, binaries, NULL)) {
+        free(ptx);
+        ptx = NULL;
+    }
+    free(binaries);
+    free(sizes);
+    return ptx;
 }
 
 /* Those of the program's options that reach the assembler, and the one that makes it talk. */
