@@ -7,6 +7,7 @@
 bool preprocess_all(program *p) {
     const json_t *units = json_object_get(p->request, "units");
     if (!json_array_size(units)) refuse(p, NULL, "the request has no source");
+    p->event_bytes = (unsigned)json_integer_value(json_object_get(json_array_get(units, 0), "event_bytes"));
     bool clean = true;
     for (size_t i = 0; i < json_array_size(units); i++) {
         unit *u = NEW(p, unit);

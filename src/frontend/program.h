@@ -261,6 +261,7 @@ struct program {
     bool drops;            /* a faulty access is not made */
     const json_t *profile; /* NULL unless one is asked for */
     unsigned address_bits, max_group_size;
+    unsigned event_bytes; /* 0 where the parser's own size of event_t will do */
     bool nvidia, serial;
     bool only_reads; /* there will be no twin, so what a twin cannot do is no obstacle */
 

@@ -51,6 +51,15 @@ static const type *in_space(program *p, const type *t, unsigned space, bool is_c
     return copy;
 }
 
+/* Each compiler chooses how much room an event takes, and NVIDIA's choice is not the parser's. */
+static void size_events(const program *p, type *t) {
+    const type *leaf = t;
+    while (leaf->kind == T_ARRAY) leaf = leaf->element;
+    if (!p->event_bytes || clang_getCanonicalType(leaf->clang).kind != CXType_OCLEvent) return;
+    t->size = t == leaf ? p->event_bytes : t->count * t->element->size;
+    t->align = p->event_bytes;
+}
+
 const type *type_of(program *p, CXType clang) {
     if (clang.kind == CXType_Invalid) return NULL;
     type *t = map_get(&p->types, clang.data, sizeof clang.data);
@@ -76,6 +85,7 @@ const type *type_of(program *p, CXType clang) {
         t->count = positive(clang_getNumElements(canonical));
         t->element = in_space(p, type_of(p, clang_getElementType(unwrap(clang))), t->space, t->is_const);
     }
+    size_events(p, t);
     return t;
 }
 

@@ -16,6 +16,11 @@
 
 enum { ANSWER_BYTES = 1 << 16 };
 
+/* What a probe tells of the compiler, a byte each, ahead of the macros. */
+typedef struct {
+    char pointers, event_bytes;
+} traits;
+
 extern const char clpad_macro_probe[];
 
 static const char common_names[] =
@@ -109,7 +114,7 @@ static bool read_answer(char *lines, json_t *macros) {
 
 /* Replaces the null of each name in `macros` that is defined. The parentheses keep a comma in an expansion from
  * splitting an argument, since OpenCL C has no variadic macros. */
-static bool probe(const clpad_macro_device *target, const clpad_text *dialect, json_t *macros, bool *generic) {
+static bool probe(const clpad_macro_device *target, const clpad_text *dialect, json_t *macros, traits *found) {
     clpad_text source = {0}, answer = {0};
     clpad_text_puts(&source, "#define CLPAD_QUOTE(x) #x\n#define CLPAD_EXPAND(x) CLPAD_QUOTE(x)\n"
                              "__constant char clpad_answers[] = \"\"\n");
@@ -124,8 +129,8 @@ static bool probe(const clpad_macro_device *target, const clpad_text *dialect, j
         known = run_probe(target, source.data, dialect->data, &answer);
         if (known) clpad_cache_put(CACHE_SECTION, key, answer.data, answer.length);
     }
-    known = known && answer.length && read_answer(answer.data + 1, macros);
-    *generic = known && answer.data[0] == 'g';
+    known = known && answer.length >= sizeof *found && read_answer(answer.data + sizeof *found, macros);
+    if (known && found) memcpy(found, answer.data, sizeof *found);
     clpad_text_free(&source);
     clpad_text_free(&answer);
     return known;
@@ -149,10 +154,11 @@ bool clpad_macros_fill(const clpad_macro_device *target, json_t *unit) {
     add_names(macros, "M_", constant_names, "");
     add_names(macros, "M_", constant_names, "_F");
     add_names(macros, "", extensions ? extensions : "", "");
-    bool generic;
-    bool known = probe(target, &dialect, macros, &generic) && !json_object_update(macros, learnt) &&
+    traits found;
+    bool known = probe(target, &dialect, macros, &found) && !json_object_update(macros, learnt) &&
                  !json_object_set(unit, "macros", macros) &&
-                 !json_object_set_new(unit, "generic", json_boolean(generic));
+                 !json_object_set_new(unit, "generic", json_boolean(found.pointers == 'g')) &&
+                 !json_object_set_new(unit, "event_bytes", json_integer(found.event_bytes - '0'));
     free(extensions);
     json_decref(learnt);
     json_decref(macros);
@@ -169,8 +175,8 @@ bool clpad_macros_learn(const clpad_macro_device *target, json_t *unit, const js
         const char *name = json_string_value(json_array_get(names, i));
         if (is_identifier(name) && !json_object_get(macros, name)) json_object_set_new(asked, name, json_null());
     }
-    bool generic, news = false;
-    bool known = json_object_size(asked) && probe(target, &dialect, asked, &generic);
+    bool news = false;
+    bool known = json_object_size(asked) && probe(target, &dialect, asked, NULL);
     json_t *learnt = load_learnt(key);
     for (void *at = known ? json_object_iter(asked) : NULL; at; at = json_object_iter_next(asked, at)) {
         json_t *value = json_object_iter_value(at);

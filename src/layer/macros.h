@@ -13,7 +13,7 @@ typedef struct {
     cl_command_queue queue;
 } clpad_macro_device;
 
-/* Gives a unit its "generic" and "macros". False if the probe fails. */
+/* Gives a unit its "generic", "event_bytes" and "macros". False if the probe fails. */
 bool clpad_macros_fill(const clpad_macro_device *target, json_t *unit);
 
 /* Probes `names`, and adds those that are defined to the unit and to what later units get. True if any is new. */

@@ -1,4 +1,4 @@
-"""A twin for NVIDIA must not store a merged vector of the kind that its compiler gets wrong (check_base.cl)."""
+"""What a twin does for the sake of NVIDIA's compiler, as far as that can be tested without it."""
 
 import os
 import re
@@ -24,7 +24,7 @@ SKIPPED = "if (me >= count) return; {} barrier(CLK_LOCAL_MEM_FENCE);"
 
 
 def stored_merges(body, platform):
-    """The stored vectors that are constant or undefined on some path, in the optimised twin."""
+    """The stored vectors that are constant or undefined on some path, in the optimised twin (see check_base.cl)."""
     reply = ask(FRONTEND, "instrument", KERNEL.format(body=body), "", False, "k", platform)
     ir = subprocess.run([CLANG, "-x", "cl", "-cl-std=CL1.2", "-target", "nvptx64-nvidia-nvcl", "-O2", "-w", "-S",
                          "-emit-llvm", "-o", "-", "-"], input=reply["units"][0]["source"], capture_output=True,
@@ -34,8 +34,15 @@ def stored_merges(body, platform):
     return [merge for merge in merges if f"store <4 x i32> {merge}," in kernel]
 
 
-class Merges(unittest.TestCase):
-    def test_only_the_twin_for_other_devices_has_them(self):
+class Drivers(unittest.TestCase):
+    def test_events_have_the_stride_of_the_device(self):
+        source = "__kernel void k(int n) { event_t rows[3][5]; wait_group_events(n, rows[n]); }"
+        for stride in (4, 8):
+            twin = ask(FRONTEND, "instrument", source, "", False, "k", event_bytes=stride)["units"][0]["source"]
+            self.assertIn(f"__CK_GENERIC_ADDRESS(&rows), {15 * stride},", twin)
+            self.assertRegex(twin, rf"__ck_span\(\w+, 1, {stride}\), {stride}\)")
+
+    def test_only_twins_for_other_devices_store_merges(self):
         for body in (VECTOR, BOXED, SKIPPED.format(VECTOR), SKIPPED.format(BOXED)):
             with self.subTest(body):
                 self.assertTrue(stored_merges(body, "another"))
