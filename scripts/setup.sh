@@ -5,6 +5,7 @@
 #   build     to build clpad and run it on the CPU; always included
 #   lint      the formatter and the linters
 #   test      test libraries, and the real programs that the tests check
+#   real      those, and the larger programs of tests/real/run.py
 #   fuzz      libFuzzer
 #   deb       to make a .deb
 #   --list    print the groups' packages and install nothing
@@ -20,6 +21,7 @@ packages_of() {
     lint) echo "clang-format-$llvm" "clang-tidy-$llvm" shellcheck flake8 mypy libcmocka-dev ;;
     test) echo libcmocka-dev g++ pkgconf git "llvm-$llvm" python3 python3-jsonschema groff-base zsh \
         clblast-tests clfft-client piglit python3-pyopencl python3-mako ;;
+    real) packages_of test && echo hashcat python3-opencv python3-venv ;;
     fuzz) echo "libclang-rt-$llvm-dev" "llvm-$llvm" libcmocka-dev python3 ;;
     deb) echo dpkg-dev file ;;
     *) fail "there is no group '$1'; see --help" ;;

@@ -2,8 +2,8 @@
 """Runs other people's programs plain and under `clpad run`, with all checks on.
 
 Each must give the same result both ways with every launch checked, and no finding but those that known.supp lists as
-real faults of that program. Suites: those named, or all. The programs come from Debian's packages, and the wheel
-from pip.
+real faults of that program. Suites: those named, or all. The programs come from Debian's packages, which
+`scripts/setup.sh real` installs, and the wheel from pip.
 
 They take the loader's first platform; OCL_ICD_VENDORS picks another. For copies that are not Debian's, PIGLIT names
 piglit's folder, and PYTHON the interpreter that has PyOpenCL and OpenCV.
