@@ -116,6 +116,15 @@ typedef struct {
     uint off;          /* while not 0, the place at which this work-item will take part again */
     uint why;          /* the site that turned it off */
     __ck_ref returned; /* of the pointer that the last function returned */
+#if __CK_SERIAL
+    int nil; /* a zero that PoCL's optimiser does not know for one until it has dealt with the barriers */
+#endif
+#if __CK_RANGE
+    size_t range[7][4]; /* what the work-item functions give, for each dimension and for any other */
+#endif
+#if __CK_STEPS
+    uint position; /* of the call that is being made */
+#endif
 #if __CK_TRACED_SITES
     __global uint *sample; /* this group's part of the trace, or null */
     uint path;             /* of the call that is being made */
@@ -197,13 +206,15 @@ __CK_COLD void __ck_report(__global uint *log, uint key, ulong who, uint tag, ui
     uint count = record->count;
     if (!count) log[__CK_LOG_USED] = 1;
     if (count < 0x7F000000u) atomic_inc(&record->count);
+    bool is_race = key >> __CK_KIND_SHIFT == __CK_RACE;
+    if (is_race && align & ~record->align) atomic_or(&record->align, align);
     /* The attempts are bounded: work-items in lockstep may keep the holder of the lock from running. */
     for (uint attempt = 0; attempt < 1 << 12 && __ck_comes_first(record, who, offset); attempt++) {
         if (atomic_cmpxchg(&record->lock, 0, 1)) continue;
         if (__ck_comes_first(record, who, offset)) {
             record->who = who;
             record->tag = tag;
-            record->align = align;
+            if (!is_race) record->align = align;
             record->offset = offset;
             record->bytes = bytes;
             record->size = size;
@@ -221,12 +232,33 @@ __CK_COLD void __ck_report(__global uint *log, uint key, ulong who, uint tag, ui
 /* A dropped read gives zero for ever, so a loop that searches past the end of an object is cut short. */
 #define __CK_SANE(context) ((context)->faults < 4096)
 
+#if __CK_RANGE
+__CK_HOT size_t __ck_query(const __ck_context *context, uint row, uint dimension) {
+    return context->range[row][dimension < 3 ? dimension : 3];
+}
+#endif
+
 __CK_HOT void __ck_begin(__ck_context *context, __global uint *log) {
     uint item = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
     ulong group = ((ulong)get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
     context->log = log;
     context->who = group << __CK_WHO_BITS | item;
     context->faults = context->off = context->why = 0;
+#if __CK_SERIAL
+    context->nil = get_local_size(0) >> 24;
+#endif
+#if __CK_RANGE
+#define __CK_NOTE_RANGE(row, query, beyond)                                                                            \
+    context->range[row][0] = query(0), context->range[row][1] = query(1), context->range[row][2] = query(2),           \
+    context->range[row][3] = beyond
+    __CK_NOTE_RANGE(0, get_global_id, 0);
+    __CK_NOTE_RANGE(1, get_local_id, 0);
+    __CK_NOTE_RANGE(2, get_group_id, 0);
+    __CK_NOTE_RANGE(3, get_global_size, 1);
+    __CK_NOTE_RANGE(4, get_local_size, 1);
+    __CK_NOTE_RANGE(5, get_num_groups, 1);
+    __CK_NOTE_RANGE(6, get_global_offset, 0);
+#endif
     if (__CK_RARELY(!context->who)) {
         log[__CK_LOG_SIZE] = get_local_size(0);
         log[__CK_LOG_SIZE + 1] = get_local_size(1);

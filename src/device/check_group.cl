@@ -2,53 +2,63 @@
  * and account for asynchronous copies. */
 #if __CK_GROUP
 
-__CK_HOT uint __ck_if_current(uint stamp, uint now) { return __ck_current(stamp, now) ? stamp : 0; }
+/* The highest and the lowest party's stamps in this epoch; they are the same if there is only one, and 0 if none. */
+__CK_HOT uint2 __ck_extremes(uint highest, uint flipped_lowest, uint now) {
+    if (!__ck_current(highest, now)) return 0;
+    return (uint2)(highest, __ck_current(flipped_lowest, now) ? flipped_lowest ^ __CK_PARTY_BITS : highest);
+}
 
-/* Reports a writer and another work-item's access, given the two highest stamps of each side. */
-__CK_HOT bool __ck_pair(__global uint *log, ulong who, uint cell, uint writer, uint second_writer, uint other,
-                        uint second_other) {
-    if (!writer || !other) return false;
-    if (__CK_ITEM(writer) == __CK_ITEM(other)) {
-        if (second_other)
-            other = second_other;
-        else if (second_writer)
-            writer = second_writer;
-        else
-            return false;
-    }
-    __ck_report_race(log, who, writer, other, cell);
+__CK_HOT uint2 __ck_plane_extremes(__ck_shadow shadow, uint cells, uint plane, uint cell, uint now) {
+    return __ck_extremes(*__CK_WORD(shadow, cells, plane, cell), *__CK_WORD(shadow, cells, plane + 1, cell), now);
+}
+
+/* Reports the writer and the other work-item that lie furthest apart, if they are of two parties. */
+__CK_HOT bool __ck_pair(__global uint *log, ulong who, uint cell, uint2 writers, uint2 others) {
+    uint down = (writers.x ^ others.y) & __CK_PARTY_BITS, up = (writers.y ^ others.x) & __CK_PARTY_BITS;
+    if (!writers.x || !others.x || !(down | up)) return false;
+    __ck_report_race(log, who, down >= up ? writers.x : writers.y, down >= up ? others.y : others.x, cell);
     return true;
+}
+
+__CK_HOT bool __ck_values_differ(__ck_shadow shadow, uint cells, uint cell, volatile __global uint *entry) {
+    bool differ = false;
+    for (int i = 0; i < __CK_VALUE_WORDS; i++) {
+        uint first = *__CK_WORD(shadow, cells, __CK_VALUE_PLANE + i, cell);
+        differ |= ((entry[__CK_ONES + i] | first) & (entry[__CK_ZEROS + i] | ~first)) != 0;
+    }
+    return differ;
 }
 
 /* The verdict on the cells `first`, `first + step`, ... for the epoch that ends. */
 __CK_COLD void __ck_sweep(__CK_COLD_PARAMETERS, __global uint *log, uint first, uint step) {
     volatile __global uint *entries = __ck_claim(ledger, slots, cells, who, now);
     for (uint cell = first; cell < cells; cell += step) {
-        uint stamps[5] = {0, 0, 0, 0, 0};
-        for (uint plane = 0; plane < __CK_VALUE_PLANE; plane++) {
-            __ck_shadow word = __CK_WORD(shadow, cells, plane, cell);
-            uint stamp = *word;
-            stamps[plane < __CK_ATOMIC_PLANE ? plane : plane - __CK_ATOMIC_PLANE + 3] =
-                plane == __CK_WRITE_PLANE ? stamp : __ck_if_current(stamp, now);
-            if (__CK_EPOCH(now) == __CK_LAST_EPOCH) *word = plane == __CK_WRITE_PLANE && stamp;
-        }
-        uint written = stamps[0], write = __ck_if_current(written, now);
-        if (written > 1 && !write && !(stamps[1] && stamps[3])) continue;
+        uint written = *__CK_WORD(shadow, cells, __CK_WRITE_PLANE, cell);
+        uint2 reads = 0, atomics = 0, atomic_loads = 0;
+        if (__CK_READS) reads = __ck_plane_extremes(shadow, cells, __CK_READ_PLANE, cell, now);
+        if (__CK_ATOMICS) atomics = __ck_plane_extremes(shadow, cells, __CK_ATOMIC_PLANE, cell, now);
+        if (__CK_ATOMIC_LOADS) atomic_loads = __ck_plane_extremes(shadow, cells, __CK_ATOMIC_LOAD_PLANE, cell, now);
+        for (uint plane = 0; __CK_EPOCH(now) == __CK_LAST_EPOCH && plane < __CK_VALUE_PLANE; plane++)
+            *__CK_WORD(shadow, cells, plane, cell) = plane == __CK_WRITE_PLANE && written;
+        if (written > 1 && !__ck_current(written, now) && !(reads.x && atomics.x)) continue;
 
         volatile __global uint *entry = entries + __CK_LEDGER_WORDS * (size_t)cell;
-        uint second = entry[__CK_SECOND_WRITE], suspect = entry[__CK_SUSPECT_READ];
-        uint ones = entry[__CK_ONES], zeros = entry[__CK_ZEROS];
-        if (second | suspect | ones | zeros)
+        uint2 writes = __ck_extremes(written, entry[__CK_LOWEST_WRITE], now);
+        uint suspect = entry[__CK_SUSPECT_READ];
+        bool several = writes.x != writes.y;
+        bool raced = several && (written & __CK_VARIED || __ck_values_differ(shadow, cells, cell, entry));
+        if (suspect || several || entry[__CK_ONES] | entry[__CK_ZEROS])
             for (int i = 0; i < __CK_LEDGER_WORDS; i++) entry[i] = 0;
 
-        uint value = second ? *__CK_WORD(shadow, cells, __CK_VALUE_PLANE, cell) : 0;
-        bool raced = second && (!value || (ones | value) & (zeros | ~value));
-        if (raced) __ck_report_race(log, who, write, second, cell);
-        raced |= __ck_pair(log, who, cell, write, second, stamps[1], stamps[2]);
-        raced |= __ck_pair(log, who, cell, write, second, stamps[3], stamps[4]);
-        raced |= __ck_pair(log, who, cell, stamps[3], stamps[4], stamps[1], stamps[2]);
-        /* Whether a read that races came too early is a matter of scheduling, and the race is the cause. */
-        if (suspect && !raced && !second && written != 1)
+        if (raced) __ck_report_race(log, who, writes.x, writes.y, cell);
+        raced |= __ck_pair(log, who, cell, writes, reads);
+        raced |= __ck_pair(log, who, cell, writes, atomics);
+        raced |= __ck_pair(log, who, cell, writes, atomic_loads);
+        raced |= __ck_pair(log, who, cell, atomics, reads);
+        /* Whether a read that races came too early is a matter of scheduling, and the race is the cause. A driver that
+         * runs one work-item at a time does not keep the lockstep that the user assumes. */
+        raced |= __CK_SERIAL && __CK_LOCKSTEP_BITS && writes.x && __CK_ITEM(written ^ suspect);
+        if (suspect && !raced && !several && written != 1)
             __ck_report_unwritten(log, __ck_author(who, suspect), __CK_SITE(suspect), cell);
     }
     __CK_PUBLISH();
@@ -106,9 +116,9 @@ __CK_HOT void __ck_enter(__ck_context *context, __ck_shadow shadow, uint cells, 
     context->item = (uint)context->who & ((1u << __CK_WHO_BITS) - 1);
     context->items = get_local_size(0) * get_local_size(1) * get_local_size(2);
 #if __CK_SUB_GROUPS
-    context->now = __CK_FIRST_EPOCH << __CK_EPOCH_SHIFT | get_sub_group_id() << __CK_SITE_BITS;
+    context->now = __CK_FIRST_EPOCH << __CK_EPOCH_SHIFT | get_sub_group_id() << __CK_ITEM_SHIFT;
 #else
-    context->now = __CK_FIRST_EPOCH << __CK_EPOCH_SHIFT | context->item << __CK_SITE_BITS;
+    context->now = __CK_FIRST_EPOCH << __CK_EPOCH_SHIFT | context->item << __CK_ITEM_SHIFT;
 #endif
     context->round = 0;
     __ck_finish_copies(context, 0);
@@ -117,7 +127,7 @@ __CK_HOT void __ck_enter(__ck_context *context, __ck_shadow shadow, uint cells, 
 #endif
 #ifdef __CK_POOLED
     shadow += (uint)(context->who >> __CK_WHO_BITS) % scratch_slots *
-              (size_t)(__CK_SHADOW_HEADER + (__CK_VALUE_PLANE + __CK_RACES) * cells);
+              (size_t)(__CK_SHADOW_HEADER + (__CK_VALUE_PLANE + __CK_VALUE_WORDS) * cells);
     if (!context->item)
         while (atomic_cmpxchg(__ck_scratch_lock(context, scratch_slots), 0, 1)) {
         }
@@ -160,45 +170,56 @@ __CK_HOT void __ck_leave(__ck_context *context, bool stamped, uint scratch_slots
 }
 
 /* Votes. Where the front end cannot prove that a group stays together, every work-item walks through every
- * barrier, and those that the program would have kept away are turned off meanwhile. Votes alternate between two
- * words, so that one barrier for each is enough. Returns 0 if no one votes, else 2 | a voter's `bit`. */
-__CK_HOT uint __ck_vote(__ck_context *context, bool votes, bool bit) {
-    uint round = ++context->round;
-    __ck_shadow word = context->shadow + __CK_PRESENT + (round & 1);
-    if (votes) *word = round << 1 | bit;
+ * barrier, and those that the program would have kept away are turned off meanwhile. A vote is the number of its round.
+ * Rounds alternate between two words, so that one barrier for each is enough. */
+__CK_HOT __ck_shadow __ck_ballot(__ck_context *context, uint box) {
+    return context->shadow + box + (context->round & 1);
+}
+
+__CK_HOT void __ck_cast(__ck_context *context, bool is_for, bool is_against) {
+    context->round++;
+    if (is_for) *__ck_ballot(context, __CK_FOR) = context->round;
+    if (is_against) *__ck_ballot(context, __CK_AGAINST) = context->round;
+}
+
+__CK_HOT bool __ck_has_votes(__ck_context *context, uint box) { return *__ck_ballot(context, box) == context->round; }
+
+/* Whether any work-item votes. */
+__CK_HOT bool __ck_vote(__ck_context *context, bool votes) {
+    __ck_cast(context, votes, false);
+    __ck_gather();
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    uint seen = *word ^ round << 1;
-    return seen < 2 ? 2 | seen : 0;
+    return __ck_has_votes(context, __CK_FOR);
 }
 
-__CK_HOT void __ck_report_absence(__ck_context *context, uint site, bool others_came) {
-    if (__CK_BARRIERS && __CK_RARELY(others_came && context->off))
+/* These two stand around a barrier that some work-items may have been kept from. One that comes objects if its flags
+ * leave local memory out. The second says whether any came, and none objected. */
+__CK_HOT void __ck_arrive(__ck_context *context, bool objects) {
+    __ck_cast(context, !context->off, !context->off && objects);
+}
+
+__CK_HOT bool __ck_meet(__ck_context *context, uint site, bool may_object) {
+    bool some_came = __ck_has_votes(context, __CK_FOR);
+    if (__CK_BARRIERS && __CK_RARELY(some_came && context->off))
         __ck_report(context->log, __CK_KEY(__CK_DIVERGENCE, site), context->who, context->why, 0, 0, 0, 0, 0);
-}
-
-/* A barrier that some work-items may have been kept from. Returns whether it orders local memory. */
-__CK_HOT bool __ck_meet(__ck_context *context, uint site, bool fences) {
-    uint result = __ck_vote(context, !context->off, fences);
-    __ck_report_absence(context, site, result);
-    return result & 1;
+    return some_came & !(may_object && __ck_has_votes(context, __CK_AGAINST));
 }
 
 /* Whether the whole group has come to a work-group function. */
 __CK_HOT bool __ck_agree(__ck_context *context, uint site) {
-    __ck_shadow absent = context->shadow + __CK_ABSENT + (~context->round & 1);
-    if (context->off) *absent = context->round + 1;
-    bool anyone = __ck_vote(context, !context->off, false);
-    __ck_report_absence(context, site, anyone);
-    return *absent != context->round;
+    __ck_cast(context, !context->off, context->off);
+    __ck_gather();
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    return __ck_meet(context, site, true);
 }
 
 /* Whether a cell that a copy touches was touched earlier in this epoch; by this work-item, if `own`. */
 __CK_HOT bool __ck_check_copied_cell(__ck_context *context, uint site, uint cell, bool writes, bool own) {
     uint now = context->now;
     for (uint plane = 0; plane < __CK_VALUE_PLANE && __CK_RACES && context->items > 1; plane += plane ? 2 : 1) {
-        uint other = *__CK_AT(context, plane, cell), copy = other - __CK_SITE(other) + site;
-        bool conflicts = writes || !__CK_READS || plane != __CK_READ_PLANE;
-        if (!conflicts || !__ck_current(other, now) || (own && __ck_foreign(other, now))) continue;
+        uint other = *__CK_AT(context, plane, cell), copy = __CK_WITH_SITE(other, site);
+        bool conflicts = writes || plane == __CK_WRITE_PLANE || (__CK_ATOMICS && plane == __CK_ATOMIC_PLANE);
+        if (!conflicts || !__ck_current(other, now) || (own && __CK_ITEM(other ^ now))) continue;
         __ck_report_race(context->log, context->who, writes ? copy : other, writes ? other : copy, cell);
         return true;
     }
@@ -224,7 +245,7 @@ __CK_HOT void __ck_start_copy(__ck_context *context, uint copy, uint site, __ck_
 #endif
     for (uint cell = from; cell < end; cell += step) {
         bool raced = !__CK_SERIAL && __ck_check_copied_cell(context, site, cell, writes, false);
-        __ck_meet_copies(context, cell, context->now | site, writes);
+        __ck_meet_copies(context, cell, __CK_STAMP_OF(context, site), writes);
         if (*__CK_AT(context, __CK_WRITE_PLANE, cell)) continue;
         if (writes)
             *__CK_AT(context, __CK_WRITE_PLANE, cell) = 1;

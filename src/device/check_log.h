@@ -24,7 +24,7 @@ enum { __CK_TRACED_GROUPS = 3, __CK_TRACED_ITEMS = 256, __CK_TOUCHED_WORDS = 1 <
 typedef struct {
     unsigned key, count, lock;
     unsigned tag;    /* of the object; the cause's site in a divergence; the other work-item in a race */
-    unsigned align;  /* what the object promises */
+    unsigned align;  /* what the object promises; in races, the bits in which the two work-items have differed */
     unsigned filled; /* the example is there */
     __ck_u64 who;    /* group << __CK_WHO_BITS | work-item, both linear */
     __ck_u64 offset; /* from the start of the object; the cell in a race or an unwritten read */
@@ -63,7 +63,7 @@ enum {
 enum { __CK_GLOBAL = 1, __CK_LOCAL, __CK_CONSTANT, __CK_PRIVATE, __CK_GENERIC };
 
 /* A group's shadow memory is a header, then planes of one word for each cell.
- * Its slot in the ledger is a header, then __CK_LEDGER_WORDS for each cell. */
-enum { __CK_SHADOW_HEADER = 8, __CK_LEDGER_HEADER = 4, __CK_LEDGER_WORDS = 4 };
+ * Its slot in the ledger is a header, then for each cell some stamps, and two words for each word of its value. */
+enum { __CK_SHADOW_HEADER = 8, __CK_LEDGER_HEADER = 4, __CK_LEDGER_STAMPS = 2 };
 
 #endif

@@ -1,28 +1,46 @@
 /* Races and unwritten reads in local memory.
  *
  * Each cell of a few bytes has a word in each plane of the group's shadow. A word holds a stamp: the barrier
- * interval (epoch), the work-item and the site, in that order of significance. Planes keep the highest stamp of
- * the writes, reads and atomics, and the highest of any other work-item. Maxima do not depend on the order of the
- * accesses, so neither do the findings. An access that sees a possible conflict only raises the group's alarm;
- * the verdict comes at the next barrier, when the interval's stamps are complete. What only a conflict needs is
- * kept in the ledger, a slot of global memory that a group claims when it raises the alarm and leaves as zeros. */
+ * interval (epoch), the work-item and the site, in that order of significance. For each kind of access, one plane keeps
+ * the highest stamp, and another that of the lowest work-item, if there are several. Those two tell whether any two
+ * work-items conflict, and whether any two warps do. They do not depend on the order of the accesses, so neither do the
+ * findings. An access that sees a possible conflict only raises the group's alarm; the verdict comes at the next
+ * barrier, when the interval's stamps are complete. What only a conflict needs is kept in the ledger, a slot of global
+ * memory that a group claims when it first needs it and leaves as zeros. */
 #if __CK_GROUP
 
-enum { __CK_ALARM, __CK_LEFT, __CK_PRESENT, __CK_ABSENT = __CK_PRESENT + 2 };
-enum { __CK_SECOND_WRITE, __CK_SUSPECT_READ, __CK_ONES, __CK_ZEROS };
+enum { __CK_ALARM, __CK_LEFT, __CK_FOR, __CK_AGAINST = __CK_FOR + 2 };
+enum {
+    __CK_LOWEST_WRITE,
+    __CK_SUSPECT_READ,
+    __CK_ONES = __CK_LEDGER_STAMPS,
+    __CK_ZEROS = __CK_ONES + __CK_VALUE_WORDS
+};
+#define __CK_LEDGER_WORDS (__CK_LEDGER_STAMPS + 2 * __CK_VALUE_WORDS)
 
-/* The plane of writes also has 0 for never written, and 1 for written at some earlier time. */
+/* The plane of writes also has 0 for never written, and 1 for written at some earlier time. Its lowest work-item is in
+ * the ledger. The planes of values have what the epoch's first writer stored. */
 #define __CK_WRITE_PLANE 0
 #define __CK_READ_PLANE 1
-#define __CK_ATOMIC_PLANE (1 + 2 * __CK_READS)
-#define __CK_VALUE_PLANE (__CK_ATOMIC_PLANE + 2 * __CK_ATOMICS)
+#define __CK_ATOMIC_PLANE (__CK_READ_PLANE + 2 * __CK_READS)
+#define __CK_ATOMIC_LOAD_PLANE (__CK_ATOMIC_PLANE + 2 * __CK_ATOMICS)
+#define __CK_VALUE_PLANE (__CK_ATOMIC_LOAD_PLANE + 2 * __CK_ATOMIC_LOADS)
 #define __CK_WORD(shadow, cells, plane, cell) ((shadow) + __CK_SHADOW_HEADER + (plane) * (cells) + (cell))
 #define __CK_AT(context, plane, cell) __CK_WORD((context)->shadow, (context)->cells, plane, cell)
 
-#define __CK_EPOCH_SHIFT (__CK_SITE_BITS + __CK_ITEM_BITS)
+/* The last bit of a write's stamp says that the cell has had several values in this epoch, or one that is not known. */
+#define __CK_VARIED 1u
+#define __CK_ITEM_SHIFT (1 + __CK_SITE_BITS)
+#define __CK_EPOCH_SHIFT (__CK_ITEM_SHIFT + __CK_ITEM_BITS)
 #define __CK_EPOCH(stamp) ((stamp) >> __CK_EPOCH_SHIFT)
-#define __CK_ITEM(stamp) ((stamp) >> __CK_SITE_BITS & ((1u << __CK_ITEM_BITS) - 1))
-#define __CK_SITE(stamp) ((stamp) & ((1u << __CK_SITE_BITS) - 1))
+#define __CK_ITEM(stamp) ((stamp) >> __CK_ITEM_SHIFT & ((1u << __CK_ITEM_BITS) - 1))
+#define __CK_SITE(stamp) ((stamp) >> 1 & ((1u << __CK_SITE_BITS) - 1))
+#define __CK_WITH_SITE(stamp, site) ((stamp) >> __CK_ITEM_SHIFT << __CK_ITEM_SHIFT | (site) << 1)
+#define __CK_STAMP_OF(context, site) ((context)->now | (site) << 1)
+/* Work-items that are taken to be in lockstep are one party, and do not race with each other. With these bits flipped,
+ * the lowest party has the highest stamp. */
+#define __CK_PARTY_SHIFT (__CK_ITEM_SHIFT + __CK_LOCKSTEP_BITS)
+#define __CK_PARTY_BITS ((1u << __CK_EPOCH_SHIFT) - (1u << __CK_PARTY_SHIFT))
 #define __CK_FIRST_EPOCH 2u
 #define __CK_LAST_EPOCH __CK_EPOCH(~0u)
 
@@ -47,12 +65,18 @@ __CK_HOT uint __ck_raise(__ck_shadow word, uint stamp) {
 #endif
 }
 
+__CK_HOT void __ck_set_bits(__ck_shadow word, uint bits) {
+#if __CK_SERIAL
+    *word |= bits;
+#else
+    atomic_or(word, bits);
+#endif
+}
+
 __CK_HOT bool __ck_current(uint stamp, uint now) { return (stamp ^ now) < 1u << __CK_EPOCH_SHIFT; }
 
-/* From this epoch, and from another work-item. */
-__CK_HOT bool __ck_foreign(uint stamp, uint now) {
-    return (stamp ^ now) - (1u << __CK_SITE_BITS) < (1u << __CK_EPOCH_SHIFT) - (1u << __CK_SITE_BITS);
-}
+/* From this epoch, and from another party. */
+__CK_HOT bool __ck_foreign(uint stamp, uint now) { return (stamp ^ now) - (1u << __CK_PARTY_SHIFT) < __CK_PARTY_BITS; }
 
 __CK_HOT volatile __global uint *__ck_ledger_slot(__global uint *ledger, uint slots, uint cells, ulong who) {
     return ledger + (uint)(who >> __CK_WHO_BITS) % slots * (size_t)(__CK_LEDGER_HEADER + __CK_LEDGER_WORDS * cells);
@@ -73,15 +97,30 @@ __CK_HOT volatile __global uint *__ck_claim(__global uint *ledger, uint slots, u
 #define __CK_COLD_PARAMETERS __ck_shadow shadow, __global uint *ledger, uint slots, uint cells, ulong who, uint now
 #define __CK_COLD_ARGUMENTS(c) (c)->shadow, (c)->ledger, (c)->ledger_slots, (c)->cells, (c)->who, (c)->now
 
-/* Raises the alarm, and adds to what the ledger knows of a cell. A value of 0 stands for "more than one". */
-__CK_COLD void __ck_suspect(__CK_COLD_PARAMETERS, uint cell, uint field, uint stamp, bool has_value, uint value) {
+/* The bytes of a cell, and word `i` of them. */
+#if __CK_VALUE_WORDS > 2
+typedef ulong2 __ck_value;
+#define __CK_VALUE_WORD(value, i) (uint)(((i) < 2 ? (value).x : (value).y) >> (i) % 2 * 32)
+#elif __CK_VALUE_WORDS > 1
+typedef ulong __ck_value;
+#define __CK_VALUE_WORD(value, i) (uint)((value) >> 32 * (i))
+#else
+typedef uint __ck_value;
+#define __CK_VALUE_WORD(value, i) (value)
+#endif
+
+/* Raises the alarm, and adds to what the ledger knows of a cell: a stamp, and the bits that a value has set and clear.
+ */
+__CK_COLD void __ck_suspect(__CK_COLD_PARAMETERS, uint cell, uint field, uint stamp, bool has_value, __ck_value value) {
     shadow[__CK_ALARM] = __CK_EPOCH(now);
+    if (!stamp && !has_value) return;
     volatile __global uint *entry = __ck_claim(ledger, slots, cells, who, now) + __CK_LEDGER_WORDS * (size_t)cell;
     if (stamp > entry[field]) atomic_max(entry + field, stamp);
-    if (!has_value) return;
-    uint ones = value ? value : ~0u;
-    if (ones & ~entry[__CK_ONES]) atomic_or(entry + __CK_ONES, ones);
-    if (~value & ~entry[__CK_ZEROS]) atomic_or(entry + __CK_ZEROS, ~value);
+    for (int i = 0; has_value && i < __CK_VALUE_WORDS; i++) {
+        uint word = __CK_VALUE_WORD(value, i);
+        if (word & ~entry[__CK_ONES + i]) atomic_or(entry + __CK_ONES + i, word);
+        if (~word & ~entry[__CK_ZEROS + i]) atomic_or(entry + __CK_ZEROS + i, ~word);
+    }
 }
 
 __CK_COLD void __ck_report_unwritten(__global uint *log, ulong who, uint site, uint cell) {
@@ -93,7 +132,7 @@ __CK_HOT ulong __ck_author(ulong who, uint stamp) { return who >> __CK_WHO_BITS 
 
 __CK_COLD void __ck_report_race(__global uint *log, ulong who, uint writer, uint other, uint cell) {
     __ck_report(log, __CK_KEY(__CK_RACE, __CK_SITE(writer) << __CK_PAIR_SHIFT | __CK_SITE(other)),
-                __ck_author(who, writer), __CK_ITEM(other), 0, cell, 0, 0, 0);
+                __ck_author(who, writer), __CK_ITEM(other), __CK_ITEM(writer ^ other), cell, 0, 0, 0);
 }
 
 /* The cell of an offset. A base that is not aligned for its granule starts inside its first cell. */
@@ -115,19 +154,19 @@ __CK_HOT void __ck_meet_copies(__ck_context *context, uint cell, uint stamp, boo
 #pragma unroll
     for (int i = 0; i < __CK_COPIES; i++) {
         __ck_copy copy = context->copies[i];
-        uint theirs = stamp - __CK_SITE(stamp) + copy.site;
+        uint theirs = __CK_WITH_SITE(stamp, copy.site);
         if (__CK_RARELY(cell - copy.first < copy.count && (writes || copy.writes)))
             __ck_report_race(context->log, context->who, writes ? stamp : theirs, writes ? theirs : stamp, cell);
     }
 #endif
 }
 
-/* Enters a stamp in a pair of planes: the highest, and the highest of the other work-items. */
+/* Enters a stamp in a pair of planes: the highest, and that of the lowest party. */
 __CK_HOT void __ck_rank(__ck_context *context, uint plane, uint cell, uint stamp) {
     uint old = *__CK_AT(context, plane, cell);
     if (old < stamp) old = __ck_raise(__CK_AT(context, plane, cell), stamp);
     if (__ck_foreign(old, stamp)) {
-        uint loser = old < stamp ? old : stamp;
+        uint loser = (old < stamp ? old : stamp) ^ __CK_PARTY_BITS;
         if (loser > *__CK_AT(context, plane + 1, cell)) __ck_raise(__CK_AT(context, plane + 1, cell), loser);
     }
     __CK_ORDER();
@@ -139,13 +178,20 @@ __CK_HOT bool __ck_others_in(__ck_context *context, uint plane, uint cell) {
            (__ck_foreign(first, context->now) || __ck_current(*__CK_AT(context, plane + 1, cell), context->now));
 }
 
-__CK_HOT void __ck_look(__ck_context *context, uint site, uint cell, uint mode, bool atomic) {
-    uint stamp = context->now | site;
+/* The accesses that are no plain stores. */
+enum { __CK_PLAIN_LOAD, __CK_ATOMIC_LOAD, __CK_ATOMIC_STORE };
+
+__CK_HOT void __ck_look(__ck_context *context, uint site, uint cell, uint mode, uint how) {
+    uint stamp = __CK_STAMP_OF(context, site);
     bool needed = __CK_UNINIT && mode & __CK_MUST_BE_WRITTEN, conflict = false;
     if (mode & __CK_STAMP) {
-        __ck_rank(context, atomic ? __CK_ATOMIC_PLANE : __CK_READ_PLANE, cell, stamp);
-        if (atomic ? __CK_READS : __CK_ATOMICS)
-            conflict = __ck_others_in(context, atomic ? __CK_READ_PLANE : __CK_ATOMIC_PLANE, cell);
+        __ck_rank(context,
+                  how == __CK_PLAIN_LOAD    ? __CK_READ_PLANE
+                  : how == __CK_ATOMIC_LOAD ? __CK_ATOMIC_LOAD_PLANE
+                                            : __CK_ATOMIC_PLANE,
+                  cell, stamp);
+        if (how == __CK_ATOMIC_STORE && __CK_READS) conflict = __ck_others_in(context, __CK_READ_PLANE, cell);
+        if (how == __CK_PLAIN_LOAD && __CK_ATOMICS) conflict = __ck_others_in(context, __CK_ATOMIC_PLANE, cell);
     }
     if (mode & (__CK_STAMP | __CK_DEFER)) {
         uint written = *__CK_AT(context, __CK_WRITE_PLANE, cell);
@@ -160,8 +206,8 @@ __CK_HOT void __ck_look(__ck_context *context, uint site, uint cell, uint mode, 
 __CK_HOT void __ck_load(__ck_context *context, uint site, __ck_ref ref, size_t offset, uint bytes, uint mode) {
     uint first = __ck_cell(ref, offset);
     for (uint i = 0; i < __ck_cell_count(ref, bytes); i++) {
-        __ck_look(context, site, first + i, mode, false);
-        __ck_meet_copies(context, first + i, context->now | site, false);
+        __ck_look(context, site, first + i, mode, __CK_PLAIN_LOAD);
+        __ck_meet_copies(context, first + i, __CK_STAMP_OF(context, site), false);
     }
 }
 
@@ -177,8 +223,8 @@ __CK_HOT void __ck_atomic(__ck_context *context, uint site, __ck_ref ref, size_t
                           bool writes) {
     uint first = __ck_cell(ref, offset);
     for (uint i = 0; i < __ck_cell_count(ref, bytes); i++) {
-        __ck_look(context, site, first + i, mode, true);
-        __ck_meet_copies(context, first + i, context->now | site, writes);
+        __ck_look(context, site, first + i, mode, writes ? __CK_ATOMIC_STORE : __CK_ATOMIC_LOAD);
+        __ck_meet_copies(context, first + i, __CK_STAMP_OF(context, site), writes);
     }
     if (!(mode & __CK_MUST_BE_WRITTEN)) __ck_mark(context, ref, offset, bytes);
 }
@@ -187,43 +233,52 @@ typedef ushort __attribute__((may_alias)) __ck_any_short;
 typedef uint __attribute__((may_alias)) __ck_any_int;
 typedef ulong __attribute__((may_alias)) __ck_any_long;
 
-__CK_HOT uint __ck_mix(uint digest, uint word) { return (digest ^ digest >> 15) * 2246822519u + word; }
-
-/* An odd number for one cell's worth of a value. If longs were read as ints, NVIDIA's compiler would keep the value in
- * memory. */
-__CK_HOT uint __ck_digest(const uchar *value, uint shift) {
-    const __ck_any_long *longs = (const __ck_any_long *)value;
-    uint digest = shift == 0   ? *value
-                  : shift == 1 ? *(const __ck_any_short *)value
-                  : shift == 2 ? *(const __ck_any_int *)value
-                               : __ck_mix(longs[0], longs[0] >> 32);
-    if (shift > 3) digest = __ck_mix(__ck_mix(digest, longs[1]), longs[1] >> 32);
-    return digest * 2654435761u | 1;
+/* If longs were read as ints, NVIDIA's compiler would keep the value in memory. */
+__CK_HOT __ck_value __ck_read_value(const uchar *bytes, uint shift) {
+    const __ck_any_long *longs = (const __ck_any_long *)bytes;
+    ulong first = shift == 0                           ? *bytes
+                  : shift == 1                         ? *(const __ck_any_short *)bytes
+                  : shift == 2 || __CK_VALUE_WORDS < 2 ? *(const __ck_any_int *)bytes
+                                                       : longs[0];
+#if __CK_VALUE_WORDS > 2
+    return (ulong2)(first, shift > 3 ? longs[1] : 0);
+#else
+    return first;
+#endif
 }
 
-/* Several work-items may store one value. The epoch's first writer leaves its digest in a plane, and later ones
- * add theirs to the ledger. */
-__CK_HOT void __ck_stamp_write(__ck_context *context, uint site, uint cell, uint digest, uint mode) {
-    uint stamp = context->now | site, old = __ck_raise(__CK_AT(context, __CK_WRITE_PLANE, cell), stamp);
-    __ck_shadow value = __CK_AT(context, __CK_VALUE_PLANE, cell);
-    bool second = __ck_foreign(old, stamp), to_ledger = second;
+/* Several work-items may store one value. The epoch's first writer leaves its value in the planes, and others add
+ * theirs to the ledger, since the planes may not have it yet. */
+__CK_HOT void __ck_stamp_write(__ck_context *context, uint site, uint cell, bool has_value, __ck_value value,
+                               uint mode) {
+    __ck_shadow word = __CK_AT(context, __CK_WRITE_PLANE, cell);
+    uint stamp = __CK_STAMP_OF(context, site) | !has_value, old = __ck_raise(word, stamp);
+    bool second = __ck_foreign(old, stamp), to_ledger = false;
     if (!__ck_current(old, stamp)) {
-        *value = digest;
-    } else if (!second && *value != digest) {
-        /* Without an alarm this work-item was the first writer, so the plane is its own. */
-        to_ledger = context->shadow[__CK_ALARM] == __CK_EPOCH(stamp);
-        if (!to_ledger) *value = 0;
+#pragma unroll
+        for (int i = 0; i < __CK_VALUE_WORDS; i++)
+            if (has_value) *__CK_AT(context, __CK_VALUE_PLANE + i, cell) = __CK_VALUE_WORD(value, i);
+    } else {
+        bool varied = (old | stamp) & __CK_VARIED;
+        /* Without an alarm, a work-item that meets its own stamp was the first writer. */
+        to_ledger = !varied && (__CK_ITEM(old ^ stamp) || context->shadow[__CK_ALARM] == __CK_EPOCH(stamp));
+#pragma unroll
+        for (int i = 0; i < __CK_VALUE_WORDS; i++)
+            if (!varied && !to_ledger)
+                varied = *__CK_AT(context, __CK_VALUE_PLANE + i, cell) != __CK_VALUE_WORD(value, i);
+        if (varied && !((old > stamp ? old : stamp) & __CK_VARIED)) __ck_set_bits(word, __CK_VARIED);
     }
     __CK_ORDER();
-    bool conflict = (__CK_READS && mode & __CK_STAMP && __ck_others_in(context, __CK_READ_PLANE, cell)) ||
-                    (__CK_ATOMICS && mode & __CK_STAMP && __ck_others_in(context, __CK_ATOMIC_PLANE, cell));
+    bool conflict = mode & __CK_STAMP && ((__CK_READS && __ck_others_in(context, __CK_READ_PLANE, cell)) ||
+                                          (__CK_ATOMICS && __ck_others_in(context, __CK_ATOMIC_PLANE, cell)) ||
+                                          (__CK_ATOMIC_LOADS && __ck_others_in(context, __CK_ATOMIC_LOAD_PLANE, cell)));
     bool unwritten = __CK_UNINIT && mode & __CK_MUST_BE_WRITTEN && !old;
-    if (__CK_RARELY(to_ledger | conflict | unwritten))
-        __ck_suspect(__CK_COLD_ARGUMENTS(context), cell, second ? __CK_SECOND_WRITE : __CK_SUSPECT_READ,
-                     second      ? (old < stamp ? old : stamp)
+    if (__CK_RARELY(second | to_ledger | conflict | unwritten))
+        __ck_suspect(__CK_COLD_ARGUMENTS(context), cell, second ? __CK_LOWEST_WRITE : __CK_SUSPECT_READ,
+                     second      ? ((old < stamp ? old : stamp) & ~__CK_VARIED) ^ __CK_PARTY_BITS
                      : unwritten ? stamp
                                  : 0,
-                     to_ledger, digest);
+                     to_ledger, value);
 }
 
 /* Without `has_value`, no other store counts as equal to this one. */
@@ -232,10 +287,11 @@ __CK_HOT void __ck_store(__ck_context *context, uint site, __ck_ref ref, size_t 
     uint first = __ck_cell(ref, offset), shift = ref.tag >> __CK_GRANULE_SHIFT;
     for (uint i = 0; i < __ck_cell_count(ref, bytes); i++) {
 #if __CK_RACES
-        __ck_stamp_write(context, site, first + i, has_value ? __ck_digest(value + (i << shift), shift) : 0, mode);
-        __ck_meet_copies(context, first + i, context->now | site, true);
+        __ck_stamp_write(context, site, first + i, has_value,
+                         has_value ? __ck_read_value(value + (i << shift), shift) : (__ck_value)0, mode);
+        __ck_meet_copies(context, first + i, __CK_STAMP_OF(context, site), true);
 #else
-        __ck_look(context, site, first + i, mode, false);
+        __ck_look(context, site, first + i, mode, __CK_PLAIN_LOAD);
         *__CK_AT(context, __CK_WRITE_PLANE, first + i) = 1;
 #endif
     }

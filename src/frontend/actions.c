@@ -6,6 +6,7 @@
 #include "frontend/lower/lower.h"
 #include "frontend/objects.h"
 #include "frontend/reply.h"
+#include "frontend/shadow.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -29,6 +30,8 @@ static void read_request(program *p) {
     json_int_t group_size = json_integer_value(json_object_get(device, "max_group_size"));
     p->address_bits = json_integer_value(json_object_get(device, "address_bits")) == 32 ? 32 : 64;
     p->max_group_size = group_size > 0 && group_size < 1 << __CK_WHO_BITS ? (unsigned)group_size : 1 << __CK_WHO_BITS;
+    p->capability = (unsigned)json_integer_value(json_object_get(device, "capability"));
+    p->lockstep_bits = bits_for((uint64_t)json_integer_value(json_object_get(p->request, "lockstep")) & 0xFFFF);
     p->nvidia = strstr(platform, "NVIDIA");
     p->serial = strstr(platform, "Portable Computing Language") && json_is_true(json_object_get(device, "cpu"));
     const char *directory = keep_json_string(p, json_object_get(p->request, "directory"));

@@ -1,6 +1,7 @@
 #include "frontend/assembly.h"
 
 #include "frontend/parse.h"
+#include "frontend/tree.h"
 #include "frontend/types.h"
 
 #include <string.h>
@@ -20,6 +21,11 @@ static void vet_template(program *p, const node *statement, const char *text) {
         if (clpad_starts_with(at, "barrier") || (clpad_starts_with(at, "bar.") && at[-1] != 'm'))
             refuse(p, statement, "inline assembly has a barrier");
     }
+}
+
+bool involves_warp(program *p, const node *statement) {
+    const char *text = text_of(p, statement);
+    return strstr(text, ".sync") || strstr(text, "activemask") || strstr(text, "membar") || strstr(text, "fence.");
 }
 
 void vet_assembly(program *p, const node *statement) {

@@ -10,4 +10,7 @@ void vet_assembly(program *p, const node *statement);
 /* Whether an output is read too, as "+r" says. */
 bool is_read_by_assembly(program *p, const node *output);
 
+/* Whether it exchanges values within a warp, asks who is there, or is a fence. */
+bool involves_warp(program *p, const node *statement);
+
 #endif

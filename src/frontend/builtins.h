@@ -5,9 +5,10 @@
 #include "frontend/program.h"
 
 typedef enum {
-    B_PLAIN,      /* a function of its arguments */
-    B_PER_ITEM,   /* likewise, but the result differs between work-items */
-    B_EFFECT,     /* touches nothing that is checked: printf, prefetch, images, fences */
+    B_PLAIN,    /* a function of its arguments */
+    B_PER_ITEM, /* likewise, but the result differs between work-items */
+    B_EFFECT,   /* touches nothing that is checked: printf, prefetch, images */
+    B_FENCE,
     B_POINTERS,   /* touches one element through each pointer */
     B_VECTOR,     /* vloadn and vstoren: ([data,] index, pointer) */
     B_COPY,       /* (to, from, count[, stride], event) */
@@ -18,6 +19,7 @@ typedef enum {
     B_CONVERT, /* returns its pointer in another address space */
     B_ARRAY,   /* libclpad's marks */
     B_GROUP_MEMORY,
+    B_UNKNOWN,
 } builtin_kind;
 
 typedef struct builtin {
@@ -26,11 +28,16 @@ typedef struct builtin {
     access_kind access; /* through the first pointer */
 } builtin;
 
-/* Never NULL: a function that is not in the table counts as B_PER_ITEM. */
-const builtin *find_builtin(const char *name);
+/* Never NULL: a function that is not in the table is B_UNKNOWN. */
+const builtin *find_builtin(program *p, const char *name);
 
 bool builtin_is(const node *n, builtin_kind kind);
 bool builtin_syncs(const builtin *b);
+bool is_work_item_query(const node *n); /* get_local_id and its kin */
+
+/* Whether an atomic is a compare-and-swap, and what it then returns. */
+typedef enum { NO_SWAP, SWAP_GIVES_OLD, SWAP_GIVES_SUCCESS } swap_kind;
+swap_kind swap_kind_of(const node *call);
 
 typedef struct {
     unsigned lanes;  /* that are touched */

@@ -3,6 +3,7 @@
 #include "frontend/job.h"
 
 #include "base/json.h"
+#include "frontend/forms.h"
 #include "frontend/lint.h"
 #include "frontend/objects.h"
 #include "frontend/pointers.h"
@@ -19,6 +20,7 @@ static void analyse(program *p, json_t *kernel, json_t *findings) {
         return;
     }
     build_trees(p, p->kernel);
+    vet_forms(p);
     find_sites(p);
     trace_pointers(p);
     find_uniformity(p);

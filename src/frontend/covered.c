@@ -49,12 +49,11 @@ bool reads_own_store(const site *s) {
     for (node *statement = s->node; statement->parent && !statement->syncs; statement = statement->parent) {
         const node *block = statement->parent;
         if (block->kind != N_BLOCK) continue;
-        if (has_label(statement)) return false;
-        size_t last = 0;
-        while (block->children.at[last] != statement) last++;
+        if (statement->has_label) return false;
+        size_t last = statement->rank;
         for (size_t i = last; i-- && last - i <= FARTHEST;) {
             node *earlier = block->children.at[i];
-            if (earlier->syncs || has_label(earlier)) return false;
+            if (earlier->syncs || earlier->has_label) return false;
             node *target = earlier->kind == N_ASSIGN ? strip_parens(earlier->operands[0]) : NULL;
             if (target && target->site &&
                 same_value(target, s->node, (span){block->children.at + i, last - i + 1}, true))

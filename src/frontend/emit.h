@@ -1,8 +1,8 @@
-/* Writes the checked twin. Each function returns the new text of a node. */
+/* Writes the checked twin. Each function returns the new text of a node, which may have been folded (fold.h). */
 #ifndef CLPAD_FRONTEND_EMIT_H
 #define CLPAD_FRONTEND_EMIT_H
 
-#include "frontend/program.h"
+#include "frontend/fold.h"
 
 /* The state of writing one function. */
 typedef struct {
@@ -39,6 +39,8 @@ const char *emit_parts(emitter *e, node *n); /* the node's own text around its c
 const char *emit_value(emitter *e, node *n); /* as the initializer of an __auto_type variable */
 /* Declares a variable that holds zero, and has the type `t` of the expression `like`. */
 const char *emit_zeroed(emitter *e, const type *t, const char *like, const char *name);
+const char *emit_introductions(emitter *e, const node *declarations); /* of local variables, to the lookup table */
+const char *emit_veiled(emitter *e, const char *condition);           /* see serial.c */
 const char *emit_loop_condition(emitter *e, node *loop);
 
 /* emit_pointer.c */
@@ -59,7 +61,7 @@ const char *emit_access(emitter *e, node *n, const site *s); /* `n` is the lvalu
  * With a `count`, the access is to that many elements, `stride` apart, and a count of 0 is never a fault. */
 const char *emit_check(emitter *e, const site *s, const char *ref, const char *pointer, const char *delta,
                        const char *count, const char *stride);
-const char *emit_shadow(emitter *e, const site *s, const char *value); /* `value` names what is stored, or is NULL */
+const char *emit_shadow(emitter *e, const site *s, const char *value); /* `value` is what was stored, or NULL */
 const char *emit_assembly(emitter *e, node *n);
 const char *emit_guard(emitter *e, const site *s);
 
@@ -72,8 +74,20 @@ const char *emit_context_argument(emitter *e, const node *call);
 const char *emit_turn(emitter *e, const node *loop, const char *condition);
 const char *emit_trace_variables(emitter *e);
 
+/* emit_step.c: all of it is empty, or as given, unless the twin keeps warps in step (lockstep.c). */
+const char *emit_step(emitter *e, const node *n); /* a statement */
+const char *emit_gathering(emitter *e);           /* a statement, for before a barrier */
+const char *emit_stepped_turn(emitter *e, const node *loop, const char *condition);
+const char *emit_stepped_context(emitter *e, const node *call, const char *context);
+const char *emit_stepped_statement(emitter *e, const node *n, const char *text);
+const char *emit_step_variables(emitter *e);
+
 /* emit_builtin.c */
 const char *emit_builtin(emitter *e, node *call);
+
+/* emit_barrier.c */
+const char *emit_barrier(emitter *e, node *call);
+const char *emit_predicated_barrier(emitter *e, node *call); /* statements, for all work-items */
 
 /* emit_predicated.c */
 const char *emit_predicated_body(emitter *e);
@@ -81,6 +95,7 @@ const char *emit_predicated_jump(emitter *e, node *jump); /* NULL if it can stay
 
 /* emit_hoist.c: statements that make the calls in `n` which may reach a barrier, ahead of the rest of it. */
 const char *hoist(emitter *e, node *n);
+const char *emit_unless_off(emitter *e, node *n);        /* its value, or zero for a work-item that is turned off */
 const char *emit_any(emitter *e, const char *condition); /* whether it holds for any work-item of the group */
 const char *turn_off(emitter *e, node *cause, unsigned until);
 unsigned resume_point(const node *n, unsigned which);

@@ -1,8 +1,9 @@
 /* Rewrites a read, an assignment or an increment as a statement expression: evaluate the pointer and the indices
- * once, check the offset that they give, and only then make the access, in its original form. Keeping that form
- * keeps what the compiler knows of it (packed members, swizzles), and never takes a private array's address. */
+ * once, check the offset that they give, make the access in its original form, and then tell the shadow. Keeping that
+ * form keeps what the compiler knows of it (packed members, swizzles), and never takes a private array's address. */
 #include "frontend/emit.h"
 
+#include "frontend/builtins.h"
 #include "frontend/sites.h"
 #include "frontend/tree.h"
 #include "frontend/types.h"
@@ -87,18 +88,23 @@ static const char *emit_move(emitter *e, const site *s, const char *to, const ch
     return format(e->p, "if (%s) __CK_TOUCH(%s = %s); ", emit_guard(e, s), to, from);
 }
 
+static const char *shadow_arguments(emitter *e, const site *s, const char *where, bool stamped, bool must_be_written) {
+    return format(e->p, "__ck, %u, %s, 0%s%s%s", s->shadow_id, where, stamped ? " | __CK_STAMP" : "",
+                  s->deferred ? " | __CK_DEFER" : "", must_be_written ? " | __CK_MUST_BE_WRITTEN" : "");
+}
+
 static const char *emit_run(emitter *e, const site *s, run r, bool has_value) {
     program *p = e->p;
     const char *where = format(p, "__ck_r%u, __ck_o%u + %llu, %llu", s->id, s->id, (unsigned long long)r.offset,
                                (unsigned long long)r.length);
     if (r.kind == RUN_PADDING) return site_writes(s) ? format(p, "__ck_mark(__ck, %s); ", where) : "";
     bool must_be_written = r.kind == RUN_DATA && s->access != A_WRITE && s->access != A_ATOMIC_WRITE;
-    const char *arguments =
-        format(p, "__ck, %u, %s, 0%s%s%s", s->shadow_id, where, s->stamped ? " | __CK_STAMP" : "",
-               s->deferred ? " | __CK_DEFER" : "", must_be_written ? " | __CK_MUST_BE_WRITTEN" : "");
+    const char *arguments = shadow_arguments(e, s, where, s->stamped, must_be_written);
     if (s->access == A_READ) return format(p, "__ck_load(%s); ", arguments);
-    if (s->access != A_WRITE && s->access != A_UPDATE)
-        return format(p, "__ck_atomic(%s, %d); ", arguments, site_writes(s));
+    if (s->access == A_ATOMIC_UPDATE && swap_kind_of(s->call))
+        return format(p, "if (__ck_swapped) __ck_atomic(%s, true); else __ck_atomic(%s, false); ", arguments,
+                      shadow_arguments(e, s, where, s->stamped_on_failure, true));
+    if (s->access >= A_ATOMIC_READ) return format(p, "__ck_atomic(%s, %d); ", arguments, site_writes(s));
     if (!has_value) return format(p, "__ck_store(%s, false, 0); ", arguments);
     return format(p, "__ck_store(%s, true, (const uchar *)&__ck_stored + %llu); ", arguments,
                   (unsigned long long)r.value_offset);
@@ -106,10 +112,9 @@ static const char *emit_run(emitter *e, const site *s, run r, bool has_value) {
 
 const char *emit_shadow(emitter *e, const site *s, const char *value) {
     if (!s->shadowed) return emit_trace(e, s);
-    /* The digest reads a copy, so that what the application stores never has its address taken. */
+    /* The shadow reads a copy, so that what the application stores never has its address taken. */
     const char *text = value ? format(e->p, "__auto_type __ck_stored = %s; ", value) : "";
-    for (size_t i = 0; i < s->runs.count; i++)
-        text = format(e->p, "%s%s", text, emit_run(e, s, s->runs.at[i], value != NULL));
+    for (size_t i = 0; i < s->runs.count; i++) text = join(e->p, text, emit_run(e, s, s->runs.at[i], value != NULL));
     return format(e->p, "if (__ck_ok%u) { %s} %s", s->id, text, emit_trace(e, s));
 }
 
@@ -144,7 +149,7 @@ static const char *emit_change(emitter *e, node *n, const site *s, const char *n
 
 const char *emit_access(emitter *e, node *n, const site *s) {
     program *p = e->p;
-    if (!p->checks.memory && !s->shadowed && !s->traced && !is_pointer(s->type)) {
+    if (!p->checks.memory && !s->shadowed && !s->traced && !is_pointer(s->type) && !n->steps) {
         s->node->site = NULL;
         return emit_parts(e, n);
     }
@@ -152,18 +157,21 @@ const char *emit_access(emitter *e, node *n, const site *s) {
     path to = follow(e, s->node);
     const char *name = format(p, "__ck_x%u", s->id);
     const char *check = emit_check(e, s, to.ref, to.pointer, to.delta, NULL, NULL);
-    const char *load = format(p, "%s%s", emit_zeroed(e, s->type, to.lvalue, name), emit_move(e, s, name, to.lvalue));
-    const char *store = emit_move(e, s, to.lvalue, name);
+    const char *load = format(p, "%s%s%s", emit_zeroed(e, s->type, to.lvalue, name), emit_step(e, s->node),
+                              emit_move(e, s, name, to.lvalue));
+    /* An update's work-items can only have parted since its load if its value has steps of its own. */
+    bool steps_again = s->access == A_WRITE || (n->kind == N_ASSIGN && n->operands[1]->has_steps);
+    const char *store = format(p, "%s%s", steps_again ? emit_step(e, n) : "", emit_move(e, s, to.lvalue, name));
     const char *shadow = emit_shadow(e, s, s->access == A_WRITE ? name : NULL);
 
-    if (s->access == A_READ) return format(p, "({ %s%s%s%s%s; })", to.setup, check, shadow, load, name);
+    if (s->access == A_READ) return format(p, "({ %s%s%s%s%s; })", to.setup, check, load, shadow, name);
     if (s->access == A_WRITE)
         return format(p, "({ %s%s__CK_TYPE(%s) %s = (%s); %s%s%s%s; })", early, to.setup, to.lvalue, name, value, check,
-                      shadow, store, name);
+                      store, shadow, name);
     const char *result = n->kind == N_POSTFIX ? format(p, "__ck_y%u", s->id) : name;
     const char *old = n->kind == N_POSTFIX ? format(p, "__typeof__(%s) %s = %s; ", name, result, name) : "";
-    return format(p, "({ %s%s%s%s%s%s%s%s%s; })", early, to.setup, check, shadow, load, old,
-                  emit_change(e, n, s, name, value), store, result);
+    return format(p, "({ %s%s%s%s%s%s%s%s%s; })", early, to.setup, check, load, old, emit_change(e, n, s, name, value),
+                  store, shadow, result);
 }
 
 /* An output in memory goes to a variable, and from there to its place. */
@@ -178,8 +186,8 @@ const char *emit_assembly(emitter *e, node *n) {
         before = format(p, "%s%s%s%s", before, to.setup, emit_check(e, s, to.ref, to.pointer, to.delta, NULL, NULL),
                         emit_zeroed(e, s->type, to.lvalue, name));
         if (s->access == A_UPDATE) before = format(p, "%s%s", before, emit_move(e, s, name, to.lvalue));
-        after = format(p, "%s%s%s", after, emit_shadow(e, s, s->access == A_WRITE ? name : NULL),
-                       emit_move(e, s, to.lvalue, name));
+        after = format(p, "%s%s%s", after, emit_move(e, s, to.lvalue, name),
+                       emit_shadow(e, s, s->access == A_WRITE ? name : NULL));
         n->children.at[i]->emitted = name;
     }
     return *after ? format(p, "do { %s%s; %s} while (0)", before, emit_parts(e, n), after) : emit_parts(e, n);

@@ -59,30 +59,64 @@ static const char *vector_call_text(emitter *e, const node *call, const argument
                   vector.lanes, call->name, all->names[0], vector.lanes, memory);
 }
 
+/* What a builtin stores through its last argument: its first as it is, or else what it stores in a variable. */
+static const char *stored_value(emitter *e, const node *call, const arguments *all, const site *s) {
+    static const char *const units[] = {[1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong"};
+    program *p = e->p;
+    size_t last = call->children.count - 1;
+    if (s->access != A_WRITE || !s->shadowed) return NULL;
+    if (strstr(call->name, "atomic_init"))
+        return format(p, "(%s)%s", plain_spelling_of(p, call->children.at[last]->type), all->names[last]);
+    const char *element = plain_spelling_of(p, s->node->type->element), *whole = element;
+    arguments again = {.names =
+                           memcpy(allocate(p, last + 1, sizeof *all->names), all->names, last * sizeof *all->names)};
+    if (builtin_is(call, B_VECTOR)) {
+        vector_access vector = describe_vector_access(call->name);
+        if (!vector.converts && strip(call->children.at[0])->type->kind == T_VECTOR) return all->names[0];
+        whole = format(p, "%s%.0u", units[s->bytes / vector.lanes], vector.lanes > 1 ? vector.lanes : 0);
+        again.names[last - 1] = "0";
+    }
+    again.names[last] = format(p, "(__private %s *)&__ck_again", element);
+    return format(p, "({ %s __ck_again; %s; __ck_again; })", whole, call_text(e, call, &again));
+}
+
+/* The result of one of clang's atomics is said to lie in the memory that it came from. */
+static const char *emit_result(emitter *e, const node *call, const char *text, const char *name) {
+    bool is_plain = !call->type->space || call->type->space == __CK_PRIVATE;
+    return is_plain ? emit_zeroed(e, call->type, text, name)
+                    : format(e->p, "%s %s = 0; ", plain_spelling_of(e->p, call->type), name);
+}
+
+/* Declares __ck_swapped. */
+static const char *emit_outcome(emitter *e, const node *call, const arguments *all, const char *result) {
+    switch (swap_kind_of(call)) {
+    case SWAP_GIVES_OLD:
+        return format(e->p, "bool __ck_swapped = %s == (__typeof__(%s))%s; ", result, result, all->names[1]);
+    case SWAP_GIVES_SUCCESS: return format(e->p, "bool __ck_swapped = %s; ", result);
+    default: return "";
+    }
+}
+
 static const char *emit_pointer_call(emitter *e, node *call) {
     program *p = e->p;
     arguments all = evaluate_arguments(e, call);
-    const char *checks = "", *guard = "true";
+    const char *checks = "", *shadow = "", *guard = "true";
     const char *text = builtin_is(call, B_VECTOR) ? vector_call_text(e, call, &all) : call_text(e, call, &all);
     for (size_t i = 0; i < call->children.count; i++) {
         const site *s = call->children.at[i]->site;
         if (!s) continue;
-        const char *delta = "0", *value = NULL;
-        if (builtin_is(call, B_VECTOR)) {
-            vector_access vector = describe_vector_access(call->name);
-            delta = format(p, "(size_t)%s * %llu", all.names[i - 1], (unsigned long long)vector_step(s));
-            if (s->access == A_WRITE && !vector.converts && strip(call->children.at[0])->type->kind == T_VECTOR)
-                value = all.names[0];
-        }
-        const char *check = emit_check(e, s, all.refs[i], all.names[i], delta, NULL, NULL);
-        checks = format(p, "%s%s%s", checks, check, emit_shadow(e, s, value));
+        const char *delta = builtin_is(call, B_VECTOR)
+                                ? format(p, "(size_t)%s * %llu", all.names[i - 1], (unsigned long long)vector_step(s))
+                                : "0";
+        checks = join(p, checks, emit_check(e, s, all.refs[i], all.names[i], delta, NULL, NULL));
+        shadow = join(p, shadow, emit_shadow(e, s, stored_value(e, call, &all, s)));
         guard = format(p, "%s && %s", guard, emit_guard(e, s));
     }
-    if (call->type->kind == T_VOID)
-        return format(p, "({ %s%sif (%s) __CK_TOUCH(%s); })", all.setup, checks, guard, text);
+    const char *before = format(p, "%s%s%s", all.setup, checks, emit_step(e, call));
+    if (call->type->kind == T_VOID) return format(p, "({ %sif (%s) __CK_TOUCH(%s); %s})", before, guard, text, shadow);
     const char *name = format(p, "__ck_x%u_", call->id);
-    return format(p, "({ %s%s%sif (%s) __CK_TOUCH(%s = %s); %s; })", all.setup, checks,
-                  emit_zeroed(e, call->type, text, name), guard, name, text, name);
+    return format(p, "({ %s%sif (%s) __CK_TOUCH(%s = %s); %s%s%s; })", before, emit_result(e, call, text, name), guard,
+                  name, text, emit_outcome(e, call, &all, name), shadow, name);
 }
 
 /* All of the group must still make the call, so one that is dropped has its count set to 0. */
@@ -105,26 +139,32 @@ static const char *emit_counted_call(emitter *e, node *call, size_t count_index)
     all.names[count_index] = format(p, "%s ? %s : 0", guard, count);
     const char *text = call_text(e, call, &all);
     if (builtin_is(call, B_WAIT))
-        return format(p, "({ %s%s__CK_TOUCH(%s); %s})", all.setup, checks, text,
+        return format(p, "({ %s%s%s__CK_TOUCH(%s); %s})", all.setup, checks, emit_gathering(e), text,
                       p->copy_count ? format(p, "__ck_finish_copies(__ck, %#llxul); ",
                                              (unsigned long long)copies_left_running(p, call))
                                     : "");
-    return format(p, "({ %s%s%sevent_t __ck_x%u_; __CK_TOUCH(__ck_x%u_ = %s); __ck_x%u_; })", all.setup, checks, shadow,
-                  call->id, call->id, text, call->id);
+    return format(p, "({ %s%s%s%sevent_t __ck_x%u_; __CK_TOUCH(__ck_x%u_ = %s); __ck_x%u_; })", all.setup, checks,
+                  emit_gathering(e), shadow, call->id, call->id, text, call->id);
 }
 
-static const char *emit_barrier(emitter *e, node *call) {
-    bool fences, known = known_fence(call, &fences);
-    if (!e->p->shadow_sites.count || !fences) return emit_parts(e, call);
-    arguments all = evaluate_arguments(e, call);
-    const char *ends = known ? "true" : format(e->p, "(%s & CLK_LOCAL_MEM_FENCE) != 0", all.names[0]);
-    all.names[0] = format(e->p, "%s | __CK_SHADOW_FENCE", all.names[0]);
-    const char *judge = call->control->ends_stamped_epoch ? format(e->p, "__ck_next_epoch(__ck, %s); ", ends) : "";
-    return format(e->p, "({ %s%s; %s})", all.setup, call_text(e, call, &all), judge);
+/* A helper that stays apart (serial.c) asks the context, which has these in this order. */
+static const char *emit_query(emitter *e, node *call) {
+    static const char *const kept[] = {"get_global_id",  "get_local_id",   "get_group_id",     "get_global_size",
+                                       "get_local_size", "get_num_groups", "get_global_offset"};
+    for (size_t i = 0; e->f->stays_apart && i < CLPAD_COUNT_OF(kept); i++)
+        if (is(call->name, kept[i]))
+            return format(e->p, "__ck_query(__ck, %zu, (%s))", i, emit(e, call->children.at[0]));
+    int64_t dimension;
+    if (is(call->name, "get_local_id") && constant_value(call->children.at[0], &dimension) && (uint64_t)dimension < 3)
+        return format(e->p, "__CK_LOCAL_ID(%d)", (int)dimension);
+    return emit_parts(e, call);
+}
+
+static const char *emit_after(emitter *e, const char *statement, node *call) {
+    return *statement ? format(e->p, "({ %s%s; })", statement, emit_parts(e, call)) : emit_parts(e, call);
 }
 
 const char *emit_builtin(emitter *e, node *call) {
-    int64_t dimension;
     switch (call->builtin->kind) {
     case B_POINTERS:
     case B_VECTOR: return emit_pointer_call(e, call);
@@ -138,10 +178,10 @@ const char *emit_builtin(emitter *e, node *call) {
         return format(
             e->p, "({ if (!__ck->who) __ck_report(__ck->log, __CK_KEY(__CK_UNTRACED, %u), 0, 0, 0, 0, 0, 0, 0); %s; })",
             call->control->id, emit_parts(e, call));
+    case B_FENCE: return emit_after(e, emit_step(e, call), call);
+    case B_COLLECTIVE: return emit_after(e, emit_gathering(e), call);
     default:
-        if (is(call->name, "get_local_id") && constant_value(call->children.at[0], &dimension) &&
-            (uint64_t)dimension < 3)
-            return format(e->p, "__CK_LOCAL_ID(%d)", (int)dimension);
+        if (is_work_item_query(call)) return emit_query(e, call);
     }
     return emit_parts(e, call);
 }

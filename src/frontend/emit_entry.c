@@ -33,6 +33,7 @@ static size_t known_capacity(const program *p) {
 }
 
 const char *emit_switches(program *p, const unit *u) {
+    unsigned item_bits = bits_for(p->max_group_size);
     const struct {
         const char *name;
         size_t value;
@@ -53,10 +54,18 @@ const char *emit_switches(program *p, const unit *u) {
         {"GROUP", has_group_state(p)},
         {"READS", p->stamps_reads},
         {"ATOMICS", p->stamps_atomics},
+        {"ATOMIC_LOADS", p->stamps_atomic_loads},
+        {"VALUE_WORDS", p->value_words},
+        {"LOCKSTEP_BITS", p->uses_sub_groups             ? 0
+                          : p->lockstep_bits < item_bits ? p->lockstep_bits
+                                                         : item_bits},
+        {"STEPS", p->keeps_step},
+        {"CAPABILITY", p->capability},
+        {"RANGE", p->keeps_range},
         {"COPIES", p->copy_count},
         {"SUB_GROUPS", p->uses_sub_groups},
         {"SITE_BITS", bits_for(p->shadow_sites.count)},
-        {"ITEM_BITS", bits_for(p->max_group_size)},
+        {"ITEM_BITS", item_bits},
     };
     const char *text = "";
     for (size_t i = 0; i < CLPAD_COUNT_OF(switches); i++)
@@ -136,8 +145,10 @@ static const char *emit_argument_ref(program *p, const object *o) {
     const char *ref = object_ref(p, o, o->name, size_of(p, o), format(p, "%u", o->align),
                                  o->granule ? format(p, "__ck_cell%u", o->id) : "0");
     if (o->space != __CK_LOCAL) ref = format(p, "__ck_widen(%s, __ck_launch.at[%zu])", ref, word_of(p, o->id) + 1);
+    /* An earlier launch may have saved the address of a buffer. */
+    bool listed = p->recalls && (o->escapes || o->space != __CK_LOCAL);
     return format(p, "__ck_ref %s = %s;%s\n", name, ref,
-                  p->recalls ? format(p, " __ck_introduce(__ck, %s);", name) : "");
+                  listed ? format(p, " __ck_introduce(__ck, %s, %d);", name, o->published) : "");
 }
 
 const char *emit_entry_prologue(emitter *e) {
@@ -174,7 +185,7 @@ const char *emit_global_introductions(program *p, unit *u) {
             clang_Cursor_isNull(clang_getCursorDefinition(u->globals.at[i])))
             continue;
         object_of(p, v);
-        text = format(p, "%s__ck_introduce(__ck, %s);\n", text, variable_ref(p, v));
+        text = join(p, text, format(p, "__ck_introduce(__ck, %s, true);\n", variable_ref(p, v)));
     }
-    return format(p, "__CK_HOT void __ck_introduce_globals(__ck_context *__ck) {\n%s}\n", text);
+    return format(p, "\n__CK_HOT void __ck_introduce_globals(__ck_context *__ck) {\n%s}\n", text);
 }

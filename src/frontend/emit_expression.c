@@ -3,6 +3,7 @@
 
 #include "frontend/builtins.h"
 #include "frontend/pointers.h"
+#include "frontend/serial.h"
 #include "frontend/sites.h"
 #include "frontend/tree.h"
 #include "frontend/types.h"
@@ -35,7 +36,7 @@ const char *emit_zeroed(emitter *e, const type *t, const char *like, const char 
 }
 
 static const char *emit_call(emitter *e, node *n) {
-    const char *added = emit_context_argument(e, n);
+    const char *added = emit_stepped_context(e, n, emit_context_argument(e, n));
     for (size_t i = 0; i < n->callee->parameters.count; i++) {
         if (!is_pointer(n->callee->parameters.at[i]->type)) continue;
         if (i >= n->children.count) refuse(e->p, n, "'%s' is called with too few arguments", n->name);
@@ -55,6 +56,7 @@ static bool steps_a_counter(const node *loop) {
 
 const char *emit_loop_condition(emitter *e, node *loop) {
     const char *condition = emit_turn(e, loop, loop->operands[0] ? emit(e, loop->operands[0]) : "1");
+    condition = emit_stepped_turn(e, loop, condition);
     bool may_run_away = e->p->drops && loop->checked && !steps_a_counter(loop) && (!loop->syncs || e->f->predicated) &&
                         !(loop->operands[0] && is_null_pointer(loop->operands[0]));
     return may_run_away ? format(e->p, "(%s) && __CK_SANE(__ck)", condition) : condition;
@@ -103,29 +105,36 @@ static const char *emit_node(emitter *e, node *n) {
     }
     if (n->kind == N_DECLARE && n->operands[0] && is_traced(n->variable)) return emit_pointer_declaration(e, n);
     if (copies_skippable_vector(e, n)) return format(e->p, "__CK_OPAQUE((%s))", emit_parts(e, n));
-    if (n->kind == N_ASM) return emit_assembly(e, n);
+    if (n->kind == N_ASM) return emit_stepped_statement(e, n, emit_assembly(e, n));
     if (is_loop(n)) return emit_loop(e, n);
     if (n->kind == N_RETURN || n->kind == N_BREAK || n->kind == N_CONTINUE || n->kind == N_GOTO) {
         const char *jump = e->f->predicated ? emit_predicated_jump(e, n) : NULL;
         if (jump) return jump;
-        if (n->kind == N_RETURN) return emit_return(e, n);
+        return n->kind == N_RETURN ? emit_return(e, n) : emit_stepped_statement(e, n, emit_parts(e, n));
     }
     return emit_parts(e, n);
 }
 
 /* A local variable may be reached through a pointer that another work-item put away. */
-static const char *introduce_locals(emitter *e, node *n, const char *text) {
-    for (size_t i = 0; i < n->children.count; i++) {
-        const variable *v = n->children.at[i]->variable;
+const char *emit_introductions(emitter *e, const node *declarations) {
+    const char *text = "";
+    for (size_t i = 0; e->p->recalls && i < declarations->children.count; i++) {
+        const variable *v = declarations->children.at[i]->variable;
         if (v && v->object && v->object->escapes && v->type->space == __CK_LOCAL)
-            text = format(e->p, "%s __ck_introduce(__ck, %s);", text, variable_ref(e->p, v));
+            text = format(e->p, "%s __ck_introduce(__ck, %s, %d);", text, variable_ref(e->p, v), v->object->published);
     }
     return text;
 }
 
+const char *emit_veiled(emitter *e, const char *condition) {
+    return e->p->serial ? format(e->p, "(!(%s) == __ck->nil)", condition) : condition;
+}
+
 const char *emit(emitter *e, node *n) {
     if (n->emitted) return n->emitted;
-    if (e->p->recalls && !n->being_kept && is_put_away(n)) return emit_put_away(e, n);
-    const char *text = emit_node(e, n);
-    return e->p->recalls && n->kind == N_DECLARATIONS ? introduce_locals(e, n, text) : text;
+    const char *text = e->p->recalls && !n->being_kept && is_put_away(n) ? emit_put_away(e, n) : emit_node(e, n);
+    if (n->kind == N_DECLARATIONS) text = join(e->p, text, emit_introductions(e, n));
+    if (is_veiled(e->p, n) && !n->being_kept)
+        text = n->parent->kind == N_SWITCH ? format(e->p, "((%s) ^ __ck->nil)", text) : emit_veiled(e, text);
+    return fold(e->p, text);
 }

@@ -15,12 +15,48 @@ const char *turn_off(emitter *e, node *cause, unsigned until) {
 }
 
 const char *emit_any(emitter *e, const char *condition) {
-    return e->f->may_split ? format(e->p, "__ck_vote(__ck, %s, false)", condition) : condition;
+    return emit_veiled(e, e->f->may_split ? format(e->p, "__ck_vote(__ck, %s)", condition) : condition);
 }
 
-static const char *hoist_children(emitter *e, node *n) {
+const char *emit_unless_off(emitter *e, node *n) {
+    const char *text = is_pointer(n->type) ? emit_pointer(e, n).text : emit(e, n);
+    const char *name = format(e->p, "__ck_g%u", n->id);
+    return format(e->p, "({ %sif (!__ck->off) %s = (%s); %s; })", emit_zeroed(e, n->type, text, name), name, text,
+                  name);
+}
+
+/* Makes the reads, calls and assignments in `n` now. Arithmetic on them stays, so that it is fused as before. */
+static const char *evaluate_early(emitter *e, node *n) {
+    if (n->unevaluated || n->foldable || n->emitted) return "";
+    bool is_value = n->type && n->type->kind != T_VOID && n->type->kind != T_ARRAY && n->type->kind != T_OPAQUE;
+    bool reads = n->kind == N_IMPLICIT && is_lvalue(n->operands[0]) && !decayed_array(n);
+    bool acts = n->kind == N_CALL || n->kind == N_ASSIGN || n->kind == N_STATEMENT_VALUE || n->kind == N_SELECTION ||
+                is_step(n) || is_choice(n) || is(n->name, ",");
+    if (is_value && (reads || acts)) {
+        const char *name = format(e->p, "__ck_e%u", n->id);
+        const char *text = format(e->p, "__auto_type %s = %s;\n", name, emit_unless_off(e, n));
+        n->emitted = name;
+        return text;
+    }
     const char *text = "";
-    for (size_t i = 0; i < n->children.count; i++) text = format(e->p, "%s%s", text, hoist(e, n->children.at[i]));
+    for (size_t i = 0; i < n->children.count && !acts; i++)
+        text = join(e->p, text, evaluate_early(e, n->children.at[i]));
+    return text;
+}
+
+/* What stands before such a call is evaluated before it, in clang's order: from the left, but a scalar before the place
+ * that it is assigned to. */
+static const char *hoist_children(emitter *e, node *n) {
+    bool backwards = n->kind == N_ASSIGN && n->type->kind != T_RECORD;
+    size_t count = n->children.count, left = 0;
+    for (size_t i = 0; i < count; i++) left += n->children.at[i]->syncs && !n->children.at[i]->unevaluated;
+    const char *text = "";
+    for (size_t i = 0; left; i++) {
+        node *child = n->children.at[backwards ? count - 1 - i : i];
+        left -= child->syncs && !child->unevaluated;
+        text = join(e->p, text, hoist(e, child));
+        if (left) text = join(e->p, text, evaluate_early(e, child));
+    }
     return text;
 }
 
@@ -28,26 +64,12 @@ static const char *hoist_children(emitter *e, node *n) {
 static void guard_argument(emitter *e, node *argument) {
     const node *plain = strip(argument);
     if (argument->foldable || is_null_pointer(argument) || (plain->kind == N_VARIABLE && !plain->site)) return;
-    const char *text = is_pointer(argument->type) ? emit_pointer(e, argument).text : emit(e, argument);
-    const char *name = format(e->p, "__ck_g%u", argument->id);
-    argument->emitted = format(e->p, "({ %sif (!__ck->off) %s = (%s); %s; })",
-                               emit_zeroed(e, argument->type, text, name), name, text, name);
-}
-
-static const char *hoist_barrier(emitter *e, node *n) {
-    bool fences, known = known_fence(n, &fences);
-    const char *flag = known ? format(e->p, "%d", fences)
-                             : format(e->p, "!__ck->off && (%s) & CLK_LOCAL_MEM_FENCE", emit(e, n->children.at[0]));
-    const char *meeting =
-        e->f->may_split ? format(e->p, "__ck_meet(__ck, %u, %s)", n->control->id, flag)
-                        : format(e->p, "(barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE), !__ck->off && %s)", flag);
-    n->emitted = "((void)0)";
-    return format(e->p, n->control->ends_stamped_epoch ? "__ck_next_epoch(__ck, %s);\n" : "%s;\n", meeting);
+    argument->emitted = emit_unless_off(e, argument);
 }
 
 static const char *hoist_call(emitter *e, node *n) {
     program *p = e->p;
-    if (builtin_is(n, B_BARRIER)) return hoist_barrier(e, n);
+    if (builtin_is(n, B_BARRIER)) return emit_predicated_barrier(e, n);
     for (size_t i = 0; n->callee && i < n->children.count; i++) guard_argument(e, n->children.at[i]);
     n->being_kept = true; /* whoever uses the result does that */
     const char *call = is_pointer(n->type) ? emit_pointer(e, n).text : emit(e, n), *name = format(p, "__ck_h%u", n->id);
@@ -77,32 +99,23 @@ static const char *hoist_choice(emitter *e, node *n) {
         text = format(p, "%sif (!__ck->off && %s%s) %s\n%sif (__ck->off == %u) __ck->off = 0;\n", text,
                       skipped_if_true ? "" : "!", name, off, hoist(e, n->children.at[i]), resume_point(n, 0));
     }
-    return text;
-}
-
-static bool uses_earlier_declarator(const node *n, const node *declarations) {
-    for (size_t i = 0; n->kind == N_VARIABLE && i < declarations->children.count; i++)
-        if (declarations->children.at[i]->variable == n->variable) return true;
-    for (size_t i = 0; i < n->children.count; i++)
-        if (uses_earlier_declarator(n->children.at[i], declarations)) return true;
-    return false;
+    return fold(p, text);
 }
 
 const char *hoist(emitter *e, node *n) {
     if (!n || !n->syncs || n->unevaluated) return "";
     if (n->kind == N_STATEMENT_VALUE)
         refuse(e->p, n, "a barrier in a statement expression may be reached by only part of a group");
-    if (n->kind == N_DECLARE && uses_earlier_declarator(n->operands[0], n->parent))
-        refuse(e->p, n, "'%s' is initialized through a barrier, from a variable of the same declaration",
-               n->variable->name);
+    if (n->kind == N_DECLARE && mentions(n->operands[0], n->variable))
+        refuse(e->p, n, "'%s' is initialized through a barrier, from itself", n->variable->name);
     if (is_choice(n)) return hoist_choice(e, n);
     if (n->kind == N_BINARY && is(n->name, ",")) {
         const char *first = hoist(e, n->operands[0]);
         first = format(e->p, "%sif (!__ck->off) %s;\n", first, emit(e, n->operands[0]));
         n->operands[0]->emitted = "((void)0)";
-        return format(e->p, "%s%s", first, hoist(e, n->operands[1]));
+        return join(e->p, first, hoist(e, n->operands[1]));
     }
     const char *text = hoist_children(e, n);
     bool is_syncing_call = n->callee ? n->callee->syncs : builtin_syncs(n->builtin);
-    return is_syncing_call ? format(e->p, "%s%s", text, hoist_call(e, n)) : text;
+    return is_syncing_call ? join(e->p, text, hoist_call(e, n)) : text;
 }

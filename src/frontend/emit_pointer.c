@@ -115,7 +115,7 @@ traced emit_pointer(emitter *e, node *n) {
     if (n->emitted && n->emitted_ref) return (traced){n->emitted, n->emitted_ref};
     traced pointer = trace(e, n);
     n->emitted_ref = pointer.ref;
-    return pointer;
+    return (traced){fold(e->p, pointer.text), pointer.ref};
 }
 
 const char *emit_put_away(emitter *e, node *n) {

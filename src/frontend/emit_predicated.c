@@ -5,8 +5,11 @@
  * keep their own control flow, in runs that a turned-off work-item jumps over. */
 #include "frontend/emit.h"
 
+#include "frontend/parse.h"
 #include "frontend/tree.h"
 #include "frontend/types.h"
+
+#include <string.h>
 
 /* The two places to resume at that a statement can have. */
 enum { AT_END, AT_NEXT };
@@ -44,63 +47,84 @@ const char *emit_predicated_jump(emitter *e, node *jump) {
                   turn_off(e, jump, resume_point(target, jump->kind == N_CONTINUE ? AT_NEXT : AT_END)), e->run->id);
 }
 
+/* The pragmas that stand before a statement in its block. Those that open a function's body have been written. */
+static const char *pragmas_before(emitter *e, const node *statement) {
+    const node *block = statement->parent;
+    if (!statement->rank && block == e->f->body) return "";
+    const char *text = e->f->unit->text;
+    unsigned from = statement->rank ? block->children.at[statement->rank - 1]->end : block->begin;
+    const char *first = memchr(text + from, '#', statement->begin - from);
+    return first ? format(e->p, "\n%.*s\n", (int)(text + statement->begin - first), first) : "";
+}
+
 static const char *emit_run(emitter *e, node *const *statements, size_t count) {
-    clpad_text text = {0};
     e->run = statements[0];
     e->run_end = statements[count - 1];
-    for (size_t i = 0; i < count; i++) {
-        const char *statement = emit(e, statements[i]);
-        clpad_text_printf(&text, "%s;\n", statement);
-    }
-    return format(e->p, "if (__ck->off) goto __ck_skip%u;\n%s__ck_skip%u:;\n", e->run->id, keep_text(e->p, &text),
-                  e->run->id);
+    const char *text = format(e->p, "if (__ck->off) goto __ck_skip%u;\n", e->run->id);
+    for (size_t i = 0; i < count; i++)
+        text = join(e->p, text,
+                    format(e->p, "%s%s;\n", i ? pragmas_before(e, statements[i]) : "", emit(e, statements[i])));
+    return join(e->p, text, format(e->p, "__ck_skip%u:;\n", statements[0]->id));
 }
 
-/* Whether the last `goto` back to `label` is in the statement at `index`. */
-static bool loops_back(const emitter *e, const node *label, const node *statement) {
-    const node *last = NULL;
-    for (size_t i = 0; i < e->f->nodes.count; i++) {
-        const node *n = e->f->nodes.at[i];
-        if (n->kind == N_GOTO && n->target == label && n->begin > label->begin && (!last || n->begin > last->begin))
-            last = n;
-    }
-    return last && contains(statement, last);
-}
-
-/* A jump back makes a loop, which the others wait at the end of. */
-static const char *emit_jumps_back(emitter *e, const node *block, size_t index) {
+/* A jump back makes a loop, which the others wait at the end of. `labels` are those of the block so far. */
+static const char *emit_jumps_back(emitter *e, const node_list *labels, const node *statement) {
     const char *text = "";
-    for (size_t i = index + 1; i--;)
-        for (node *label = block->children.at[i]; is_label(label); label = label->operands[0])
-            if (label->kind == N_LABEL && loops_back(e, label, block->children.at[index]))
-                text = format(e->p, "%sif (!__ck->off) %s\nif (%s) goto %s;\n%s", text,
-                              turn_off(e, label, resume_point(label, AT_NEXT)),
-                              emit_any(e, format(e->p, "__ck->off == %u", resume_point(label, AT_END))), label->name,
-                              resume(e, label, AT_NEXT));
+    for (size_t i = labels->count; i--;) {
+        node *label = labels->at[i];
+        if (contains(statement, label->last_jump_back))
+            text = format(e->p, "%sif (!__ck->off) %s\n%sif (%s) goto %s;\n%s", text,
+                          turn_off(e, label, resume_point(label, AT_NEXT)), emit_step(e, label->last_jump_back),
+                          emit_any(e, format(e->p, "__ck->off == %u", resume_point(label, AT_END))), label->name,
+                          resume(e, label, AT_NEXT));
+    }
     return text;
-}
-
-static bool has_labels(const node *block) {
-    for (size_t i = 0; i < block->children.count; i++)
-        if (is_label(block->children.at[i])) return true;
-    return false;
 }
 
 static const char *emit_statements(emitter *e, node *block) {
     const char *text = "";
     node *const *all = block->children.at;
-    bool labelled = has_labels(block);
+    node_list labels = {0};
     for (size_t i = 0; i < block->children.count; i++) {
         size_t first = i;
-        const char *back = labelled ? emit_jumps_back(e, block, i) : "", *piece;
+        for (node *label = all[i]; is_label(label); label = label->operands[0])
+            if (label->last_jump_back) PUSH(e->p, labels, label);
+        const char *back = emit_jumps_back(e, &labels, all[i]), *piece;
         if (all[i]->syncs || is_label(all[i])) {
             piece = emit_statement(e, all[i]);
         } else {
             while (!*back && i + 1 < block->children.count && !all[i + 1]->syncs && !is_label(all[i + 1]))
-                back = labelled ? emit_jumps_back(e, block, ++i) : (i++, "");
+                back = emit_jumps_back(e, &labels, all[++i]);
             piece = emit_run(e, all + first, i - first + 1);
         }
-        text = format(e->p, "%s%s%s", text, piece, back);
+        text = join(e->p, text, format(e->p, "%s%s%s", pragmas_before(e, all[first]), piece, back));
+    }
+    return text;
+}
+
+/* Each declarator becomes a declaration, so that its calls are made after those before it have their values. */
+static const char *emit_declarations(emitter *e, node *n) {
+    const unit *u = e->f->unit;
+    const char *text = "";
+    size_t at = end_of_specifiers(u, n->begin, n->children.at[0]->begin);
+    token specifiers = {n->begin, u->tokens.at[at].begin};
+    for (size_t i = 0; i < n->children.count; i++) {
+        node *declarator = n->children.at[i];
+        if (declarator->kind != N_DECLARE)
+            refuse(e->p, n, "one declaration defines a type and has a barrier that part of a group may miss");
+        size_t end = end_of_item(u, at);
+        const char *calls = hoist(e, declarator), *middle = emit(e, declarator);
+        clpad_text whole = {0};
+        copy_source(u, specifiers.begin, specifiers.end, &whole);
+        clpad_text_puts(&whole, " ");
+        copy_source(u, u->tokens.at[at].begin, declarator->begin, &whole);
+        clpad_text_puts(&whole, middle);
+        copy_source(u, declarator->end, u->tokens.at[end].end, &whole);
+        char *statement = keep_text(e->p, &whole);
+        statement[strlen(statement) - 1] = ';';
+        declarator->emitted = i + 1 < n->children.count ? statement : join(e->p, statement, emit_introductions(e, n));
+        text = join(e->p, text, join(e->p, calls, emit_run(e, &declarator, 1)));
+        at = end + 1;
     }
     return text;
 }
@@ -134,20 +158,20 @@ static const char *emit_loop(emitter *e, node *n) {
 static const char *emit_switch(emitter *e, node *n) {
     program *p = e->p;
     const char *calls = hoist(e, n->operands[0]), *cases = "";
-    for (size_t i = 0; i < e->f->nodes.count; i++) {
-        node *label = e->f->nodes.at[i];
-        if (label->kind != N_CASE || label->target != n) continue;
+    for (size_t i = 0; i < n->cases.count; i++) {
+        node *label = n->cases.at[i];
         if (block_of(label) != n->operands[1])
             refuse(p, label, "a nested case label stands beside a barrier that only part of a group may reach");
-        cases = format(p, "%s%.*s\n%s break;\n", cases, (int)(label->operands[0]->begin - label->begin),
-                       e->f->unit->text + label->begin, turn_off(e, label, resume_point(label, AT_END)));
+        cases = join(p, cases,
+                     format(p, "%.*s\n%s break;\n", (int)(label->operands[0]->begin - label->begin),
+                            e->f->unit->text + label->begin, turn_off(e, label, resume_point(label, AT_END))));
     }
     const char *choice = format(p, "%sif (!__ck->off) { switch (%s) {\n%s}\nif (!__ck->off) %s }\n", calls,
                                 emit(e, n->operands[0]), cases, turn_off(e, n, resume_point(n, AT_END)));
     return format(p, "%s%s%s", choice, emit_scope(e, n->operands[1]), resume(e, n, AT_END));
 }
 
-static const char *emit_statement(emitter *e, node *n) {
+static const char *emit_unfolded_statement(emitter *e, node *n) {
     if (is_label(n) && block_of(n))
         return format(e->p, "%s%s%s%s", n->kind == N_LABEL ? n->name : "", n->kind == N_LABEL ? ": " : "",
                       resume(e, n, AT_END), emit_statement(e, n->operands[0]));
@@ -160,11 +184,14 @@ static const char *emit_statement(emitter *e, node *n) {
     case N_SWITCH: return emit_switch(e, n);
     case N_ATTRIBUTED: return emit_statement(e, n->operands[0]);
     default: {
+        if (n->kind == N_DECLARATIONS && n->children.count > 1) return emit_declarations(e, n);
         const char *calls = hoist(e, n);
-        return format(e->p, "%s%s", calls, emit_run(e, &n, 1));
+        return join(e->p, calls, emit_run(e, &n, 1));
     }
     }
 }
+
+static const char *emit_statement(emitter *e, node *n) { return fold(e->p, emit_unfolded_statement(e, n)); }
 
 const char *emit_predicated_body(emitter *e) {
     const char *body = emit_statements(e, e->f->body), *end = resume(e, e->f->body, AT_END);

@@ -66,6 +66,7 @@ const char *emit_trace_variables(emitter *e) {
     if (!is_tracing(e)) return "";
     const char *text = "uint __ck_path = __ck->path";
     for (size_t i = 0; i < e->f->nodes.count; i++)
-        if (is_loop(e->f->nodes.at[i])) text = format(e->p, "%s, __ck_turn%u = 0", text, e->f->nodes.at[i]->id);
+        if (is_loop(e->f->nodes.at[i]))
+            text = join(e->p, text, format(e->p, ", __ck_turn%u = 0", e->f->nodes.at[i]->id));
     return format(e->p, "%s;\n", text);
 }

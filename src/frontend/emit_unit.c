@@ -78,7 +78,7 @@ static void write_header(program *p, const unit *u, const function *f, const dec
 
 static const char *emit_references(emitter *e) {
     clpad_text text = {0};
-    clpad_text_puts(&text, emit_trace_variables(e));
+    clpad_text_printf(&text, "%s%s", emit_trace_variables(e), emit_step_variables(e));
     for (size_t i = 0; i < e->f->variables.count; i++) {
         const variable *v = e->f->variables.at[i];
         if (is_traced(v) && !v->is_parameter) PUSH(e->p, e->temporaries, shadow_name(e->p, v));
@@ -101,12 +101,13 @@ static void write_body(program *p, function *f, clpad_text *out) {
     if (f->predicated) {
         statements = emit_predicated_body(&e);
     } else {
-        statements = emit(&e, body) + opening;
+        statements = emit_parts(&e, body) + opening;
         statements = copy_text(p, statements, strlen(statements) - 1);
     }
     const char *prologue = is_entry ? emit_entry_prologue(&e) : "", *references = emit_references(&e);
     clpad_text_append(out, f->unit->text + body->begin, opening);
-    clpad_text_printf(out, "\n%s%s%s\n%s}", prologue, references, statements, e.leaves ? emit_entry_epilogue(&e) : "");
+    unfold(p, format(p, "\n%s%s%s\n%s}", prologue, references, statements, e.leaves ? emit_entry_epilogue(&e) : ""),
+           out);
 }
 
 /* Lets the layer see that the device defines a macro which was taken for undefined. */
@@ -144,6 +145,6 @@ const char *emit_unit(program *p, unit *u) {
             clpad_text_puts(&out, ";");
     }
     copy_source(u, at, (unsigned)u->length, &out);
-    if (has_entry && p->recalls) clpad_text_printf(&out, "\n%s", emit_global_introductions(p, u));
+    if (has_entry && p->recalls) unfold(p, emit_global_introductions(p, u), &out);
     return keep_text(p, &out);
 }

@@ -32,12 +32,6 @@ static node *user_of(node *n) {
     return n;
 }
 
-static bool is_discarded(node *n) {
-    const node *user = user_of(n);
-    return user->kind == N_BLOCK ? !user->parent || user->parent->kind != N_STATEMENT_VALUE
-                                 : user->kind == N_IF || is_loop(user);
-}
-
 static node *joined_event(const node *copy) { return copy->children.at[copy->children.count - 1]; }
 
 /* The one place that has a copy's event. */

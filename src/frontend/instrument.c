@@ -4,11 +4,14 @@
 #include "base/cache.h"
 #include "base/json.h"
 #include "frontend/emit.h"
+#include "frontend/forms.h"
+#include "frontend/lockstep.h"
 #include "frontend/objects.h"
 #include "frontend/phases.h"
 #include "frontend/pointers.h"
 #include "frontend/ranges.h"
 #include "frontend/reply.h"
+#include "frontend/serial.h"
 #include "frontend/shadow.h"
 #include "frontend/sites.h"
 #include "frontend/tree.h"
@@ -44,11 +47,14 @@ static clpad_key key_of(program *p) {
 static void write_twin(job *j) {
     program *p = &j->p;
     build_trees(p, p->kernel);
+    vet_forms(p);
     find_sites(p);
     trace_pointers(p);
     find_uniformity(p);
     plan_shadow(p);
     find_phases(p);
+    plan_lockstep(p);
+    plan_serial(p);
     choose_traced_sites(p);
     raise_alignments(p);
     /* The reply owns them meanwhile, as a later stage may refuse. */

@@ -20,6 +20,7 @@ typedef struct {
     bool dead;
     value returned;
     unsigned returns;
+    LIST(const variable *) renewed; /* these had a work-item's own value, and have since been given a common one */
 } walker;
 
 static value walk(walker *w, node *n, reach how);
@@ -38,6 +39,20 @@ static value read_variable(walker *w, const variable *v) {
     value held = w->variables[v->id];
     if (!v->assigned && !v->addressed) return held;
     return (value){.varies = v->varying || v->addressed || held.varies, .per_item = held.per_item};
+}
+
+static void renew(walker *w, const variable *v) {
+    if (!v || !w->variables[v->id].per_item) return;
+    w->variables[v->id].per_item = false;
+    PUSH(w->p, w->renewed, v);
+}
+
+/* Walks what may not run. Those who pass it by keep the values that they had. */
+static value walk_optional(walker *w, node *n, reach how) {
+    size_t before = w->renewed.count;
+    value result = walk(w, n, how);
+    while (w->renewed.count > before) w->variables[w->renewed.at[--w->renewed.count]->id].per_item = true;
+    return result;
 }
 
 static value walk_address(walker *w, node *n, reach how) {
@@ -75,6 +90,7 @@ static void walk_function(walker *w, node *call, const value *arguments, reach h
     walk(w, f->body, how);
     if (w->returns == 1) *result = w->returned;
     outer.steps = w->steps;
+    outer.renewed = w->renewed;
     *w = outer;
 }
 
@@ -112,7 +128,9 @@ static value walk_choice(walker *w, node *n, reach how) {
     for (int taken = 0; taken < 2; taken++) {
         if (is_constant(condition) && (condition.bits != 0) != taken) continue;
         w->dead = false;
-        value arm = arms[taken] ? walk(w, arms[taken], under(how, n, condition)) : condition;
+        value arm = !arms[taken]             ? condition
+                    : is_constant(condition) ? walk(w, arms[taken], how)
+                                             : walk_optional(w, arms[taken], under(how, n, condition));
         all_dead &= w->dead;
         if (n->kind == N_BINARY && is_constant(arm)) arm = constant(arm.bits != 0);
         result = is_constant(condition) ? arm : mixture(result, arm);
@@ -149,11 +167,11 @@ static void walk_loop(walker *w, node *n, reach how) {
     reach before = w->left, inside = under(how, n, condition);
     inside.doubtful |= n->kind == N_SWITCH && is_constant(condition);
     if (!is_constant(condition) || condition.bits || n->kind == N_DO || n->kind == N_SWITCH) {
-        walk(w, n->operands[1], inside);
+        (n->kind == N_DO ? walk : walk_optional)(w, n->operands[1], inside);
         w->dead = false;
-        walk(w, n->operands[3], inside);
+        walk_optional(w, n->operands[3], inside);
         /* Those who break out in one turn are missed at the barriers of the next. */
-        if (w->left.split && !before.split && is_loop(n) && n->syncs) walk(w, n->operands[1], inside);
+        if (w->left.split && !before.split && is_loop(n) && n->syncs) walk_optional(w, n->operands[1], inside);
     }
     if (!has_kind(n, N_RETURN) && !(n->kind == N_SWITCH && has_kind(n, N_CONTINUE))) w->left = before;
     w->dead = false;
@@ -174,7 +192,7 @@ static value walk_parts(walker *w, node *n, reach how) {
     value all = {0};
     for (size_t i = 0; i < n->children.count; i++) {
         node *child = n->children.at[i];
-        if (w->dead && !has_label(child)) continue;
+        if (w->dead && !child->has_label) continue;
         w->dead = false;
         all = mixture(all, walk(w, child, how));
     }
@@ -190,6 +208,7 @@ static value walk(walker *w, node *n, reach how) {
     if (n->type && is_lvalue(n)) return walk_lvalue(w, n, how, NULL);
     if (n->kind == N_ASSIGN || is_step(n)) {
         value stored = n->kind == N_ASSIGN ? walk(w, n->operands[1], how) : (value){0};
+        if (is(n->name, "=")) renew(w, strip_parens(n->operands[0])->variable);
         return mixture(stored, walk_lvalue(w, n->operands[0], how, &stored));
     }
     if (is_choice(n)) return walk_choice(w, n, how);

@@ -37,7 +37,28 @@ bool has_kind(const node *n, node_kind kind) {
     return n->kind == kind;
 }
 
-bool has_label(const node *n) { return has_kind(n, N_LABEL) || has_kind(n, N_CASE); }
+bool mentions(const node *n, const variable *v) {
+    for (size_t i = 0; i < n->children.count; i++)
+        if (mentions(n->children.at[i], v)) return true;
+    return n->variable == v;
+}
+
+bool is_discarded(const node *n) {
+    const node *user = n->parent;
+    bool is_last = user->children.at[user->children.count - 1] == n;
+    switch (user->kind) {
+    case N_BLOCK:
+        return !is_last || !user->parent || user->parent->kind != N_STATEMENT_VALUE || is_discarded(user->parent);
+    case N_CAST:
+    case N_IMPLICIT:
+    case N_PAREN: return user->type->kind == T_VOID || is_discarded(user);
+    case N_BINARY: return is(user->name, ",") && (!is_last || is_discarded(user));
+    case N_CONDITIONAL: return user->operands[0] != n && is_discarded(user);
+    case N_LABEL:
+    case N_CASE: return true;
+    default: return (user->kind == N_IF || user->kind == N_SWITCH || is_loop(user)) && user->operands[0] != n;
+    }
+}
 
 const node *enclosing_loop(const node *n) {
     do n = n->parent;
@@ -85,7 +106,7 @@ bool constant_value(const node *n, int64_t *value) {
 bool is_null_pointer(node *n) {
     for (n = strip(n); n->kind == N_CAST;) n = strip(n->operands[0]);
     int64_t value;
-    return constant_value(n, &value) && !value;
+    return n->kind == N_CONSTANT && is_pointer(n->type) ? true : constant_value(n, &value) && !value;
 }
 
 const char *text_of(program *p, const node *n) {

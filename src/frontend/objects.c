@@ -90,7 +90,7 @@ static object *add_carved(program *p, node *call) {
 object *object_of_node(program *p, node *n) {
     if (n->object) return n->object;
     if (n->kind == N_CALL) return n->object = add_carved(p, n);
-    if (n->kind != N_STRING && n->kind != N_COMPOUND_LITERAL && n->kind != N_OTHER)
+    if (n->kind != N_STRING && n->kind != N_COMPOUND_LITERAL)
         refuse(p, n, "a pointer is taken into a value that has no name");
     n->object =
         add_object(p, n->kind == N_COMPOUND_LITERAL ? "a compound literal" : "a string literal", n->type, place_of(n));

@@ -71,6 +71,24 @@ size_t closing_token(const unit *u, size_t index) {
     return index;
 }
 
+size_t end_of_item(const unit *u, size_t index) {
+    while (index + 1 < u->tokens.count && !strchr(",;)]}", u->text[u->tokens.at[index].begin]))
+        index = closing_token(u, index) + 1;
+    return index < u->tokens.count ? index : u->tokens.count - 1;
+}
+
+static bool takes_parentheses(const unit *u, size_t at) {
+    return token_is(u, at, "__attribute__") || token_is(u, at, "__typeof__") || token_is(u, at, "__typeof") ||
+           token_is(u, at, "_Alignas") || token_is(u, at, "_Atomic");
+}
+
+size_t end_of_specifiers(const unit *u, unsigned begin, unsigned name_at) {
+    size_t at = token_from(u, begin);
+    for (; u->tokens.at[at].begin < name_at && !token_is(u, at, "*") && !token_is(u, at, "("); at++)
+        at = closing_token(u, at + takes_parentheses(u, at));
+    return at;
+}
+
 static bool is_in_text(const unit *u, CXSourceLocation location) {
     CXFile file;
     clang_getFileLocation(location, &file, NULL, NULL, NULL);

@@ -26,4 +26,10 @@ const char *token_text(program *p, const unit *u, size_t index);
 /* The index of the token that closes the bracket at `index`. */
 size_t closing_token(const unit *u, size_t index);
 
+/* The comma, semicolon or closing bracket that ends the argument or declarator which starts at `index`. */
+size_t end_of_item(const unit *u, size_t index);
+
+/* The first token of the first declarator, in a declaration from `begin` whose first name stands at `name_at`. */
+size_t end_of_specifiers(const unit *u, unsigned begin, unsigned name_at);
+
 #endif

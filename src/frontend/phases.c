@@ -17,7 +17,7 @@ static void feed(tracer *t, set *into, set regions) { t->changed |= set_unite(t-
 
 /* Sets that are passed by value are never changed. */
 static set both(tracer *t, set a, set b) {
-    if (a.words == b.words || !b.word_count) return a;
+    if (set_includes(&a, &b)) return a;
     set all = {0};
     set_unite(t->p, &all, &a);
     set_unite(t->p, &all, &b);
@@ -27,26 +27,26 @@ static set both(tracer *t, set a, set b) {
 static set trace(tracer *t, node *n, set before);
 
 static set trace_barrier(tracer *t, node *n, set before) {
-    size_t index = 0;
-    while (index < t->barriers.count && t->barriers.at[index] != n) index++;
-    if (index == t->barriers.count) PUSH(t->p, t->barriers, n);
+    if (!n->exits.word_count) {
+        PUSH(t->p, t->barriers, n);
+        set_add(t->p, &n->exits, t->barriers.count);
+    }
     bool fences, known = known_fence(n, &fences);
-    set own = {0};
-    set_add(t->p, &own, index + 1);
-    return !known ? both(t, before, own) : fences ? own : before;
+    return !known ? both(t, before, n->exits) : fences ? n->exits : before;
 }
 
 /* Operands are evaluated in no fixed order, so those without a barrier may run in any region of the others. */
 static set trace_expression(tracer *t, node *n, set before) {
     set after = before, all = before;
     size_t syncing = 0;
+    for (size_t i = 0; i < n->children.count; i++) syncing += n->children.at[i]->syncs;
     for (size_t i = 0; i < n->children.count; i++) {
         if (!n->children.at[i]->syncs) continue;
-        after = trace(t, n->children.at[i], syncing++ ? both(t, all, n->regions) : before);
+        after = trace(t, n->children.at[i], syncing > 1 ? both(t, before, n->regions) : before);
         all = both(t, all, after);
     }
     for (size_t i = 0; i < n->children.count; i++)
-        if (!n->children.at[i]->syncs || syncing > 1) trace(t, n->children.at[i], all);
+        if (!n->children.at[i]->syncs) trace(t, n->children.at[i], all);
     if (n->site || n->control || n->syncs) feed(t, &n->regions, all);
     if (syncing > 1 || is_choice(n)) after = all;
     if (builtin_is(n, B_BARRIER)) return trace_barrier(t, n, after);
@@ -96,6 +96,7 @@ static set trace(tracer *t, node *n, set before) {
 /* What one region does, for each kind of access. */
 typedef struct {
     set targets[A_CONTROL], aliases[A_CONTROL];
+    set stored_twice; /* the objects that two sites store to */
 } summary;
 
 /* An assignment happens after all of its operands, and a builtin after all of its arguments. */
@@ -131,13 +132,36 @@ static void choose_checks(program *p, const summary *summaries, site *s) {
         break;
     default:
         s->stamped = writes || (reads && s->access != A_ATOMIC_READ);
+        s->stamped_on_failure = writes && swap_kind_of(s->call);
         s->deferred = s->stamped || atomic_stores;
-        p->stamps_atomics |= s->stamped;
+        *(s->access == A_ATOMIC_READ ? &p->stamps_atomic_loads : &p->stamps_atomics) |= s->stamped;
+        p->stamps_atomic_loads |= s->stamped_on_failure;
     }
 }
 
+/* A store that meets only itself does not count: no order among its work-items is to be had. */
+static bool is_contended(const summary *summaries, const site *s) {
+    bool contended = false;
+    for (access_kind other = A_READ; other < A_CONTROL; other++) {
+        bool both_atomic = s->access >= A_ATOMIC_READ && other >= A_ATOMIC_READ;
+        bool both_store = s->access == A_WRITE && other == A_WRITE;
+        if (!both_atomic && !both_store && (site_writes(s) || access_writes(other)))
+            contended |= meets(summaries, s, other);
+    }
+    FOR_MEMBERS(region, regions_of(s))
+    contended |= s->access == A_WRITE && set_meets(&s->aliases, &summaries[region].stored_twice);
+    return contended && !s->is_copy;
+}
+
+static void summarize(program *p, summary *region, const site *s) {
+    FOR_MEMBERS(target, &s->targets)
+    if (s->access == A_WRITE && set_has(&region->targets[A_WRITE], target)) set_add(p, &region->stored_twice, target);
+    set_unite(p, &region->targets[s->access], &s->targets);
+    set_unite(p, &region->aliases[s->access], &s->aliases);
+}
+
 void find_phases(program *p) {
-    if (!p->checks.race || !p->shadow_sites.count) return;
+    if (!p->shadow_sites.count) return;
     tracer t = {.p = p, .changed = true};
     set_add(p, &p->kernel->entry_regions, 0);
     while (t.changed) {
@@ -151,15 +175,13 @@ void find_phases(program *p) {
     summary *summaries = allocate(p, t.barriers.count + 1, sizeof *summaries);
     for (size_t i = 0; i < p->shadow_sites.count; i++) {
         const site *s = p->shadow_sites.at[i];
-        FOR_MEMBERS(region, regions_of(s)) {
-            set_unite(p, &summaries[region].targets[s->access], &s->targets);
-            set_unite(p, &summaries[region].aliases[s->access], &s->aliases);
-        }
+        FOR_MEMBERS(region, regions_of(s)) summarize(p, &summaries[region], s);
     }
     set stamped = {0};
     for (size_t i = 0; i < p->shadow_sites.count; i++) {
         site *s = p->shadow_sites.at[i];
-        choose_checks(p, summaries, s);
+        s->contended = is_contended(summaries, s);
+        if (p->checks.race) choose_checks(p, summaries, s);
         if (s->deferred) set_unite(p, &stamped, regions_of(s));
     }
     for (size_t i = 0; i < t.barriers.count; i++)

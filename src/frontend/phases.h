@@ -3,7 +3,7 @@
 
 #include "frontend/program.h"
 
-/* Decides which shadowed sites must leave stamps, and which barriers must judge them. */
+/* Decides which shadowed sites must leave stamps, which barriers must judge them, and which sites are contended. */
 void find_phases(program *p);
 
 #endif

@@ -62,14 +62,19 @@ static bool becomes_integer(const node *n) {
 
 bool is_put_away(node *n) {
     if (!is_pointer(n->type) || n->unevaluated || is_null_pointer(n)) return false;
+    if (n->kind == N_INITIALIZERS) return false;
     const node *parent = n->parent;
+    while (parent->kind == N_INITIALIZERS && is_pointer(parent->type)) parent = parent->parent;
     switch (parent->kind) {
     case N_ASSIGN:
         return is(parent->name, "=") && parent->operands[1] == n &&
                value_origin(parent->operands[0]).kind == FROM_MEMORY;
     case N_DECLARE: return !is_traced(parent->variable);
-    case N_INITIALIZERS: return !is_pointer(parent->type);
-    case N_OTHER: return true; /* a designated initializer, or something that we cannot see through */
+    case N_INITIALIZERS:
+    case N_DESIGNATED:
+    case N_COMPOUND_LITERAL:
+    case N_SELECTION:
+    case N_REARRANGE: return true;
     case N_BLOCK:
         return parent->parent && parent->parent->kind == N_STATEMENT_VALUE && is_pointer(parent->parent->type) &&
                parent->children.at[parent->children.count - 1] == n;
@@ -140,6 +145,14 @@ static void add_escaping(program *p, set *targets, const set *escaping, unsigned
         set_add(p, targets, target);
 }
 
+static bool shares_pointers(program *p) {
+    for (size_t i = 0; i < p->sites.count; i++) {
+        const site *s = p->sites.at[i];
+        if (site_writes(s) && s->space != __CK_PRIVATE && holds_pointer(p, s->type)) return true;
+    }
+    return false;
+}
+
 void trace_pointers(program *p) {
     set escaping = {0}, by_address = {0};
     for (size_t i = 0; i < p->kernel->parameters.count; i++) {
@@ -156,11 +169,17 @@ void trace_pointers(program *p) {
     }
 
     add_escaping(p, &by_address, &escaping, __CK_GENERIC);
+    set listed = {0};
+    set_unite(p, &listed, &escaping);
+    add_ancestors(p, &listed);
+    bool shared = shares_pointers(p);
     for (size_t i = 0; i < p->objects.count; i++) {
         object *o = p->objects.at[i];
         o->by_address |= set_has(&by_address, i + 1);
-        o->escapes = set_has(&escaping, i + 1);
-        p->keeps_global |= o->escapes && o->space == __CK_GLOBAL;
+        o->escapes = set_has(&listed, i + 1);
+        o->published =
+            set_has(&escaping, i + 1) && ((shared && o->space != __CK_PRIVATE) || set_has(&by_address, i + 1));
+        p->keeps_global |= set_has(&escaping, i + 1) && o->space == __CK_GLOBAL;
     }
     for (size_t i = 0; i < p->sites.count; i++) {
         site *s = p->sites.at[i];

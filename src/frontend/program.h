@@ -42,8 +42,8 @@ typedef struct {
 
 /* A set of small numbers. All zeros is empty. */
 typedef struct {
-    uint64_t *words;
-    size_t word_count;
+    uint64_t *words; /* from the one with members 64 * first and up */
+    size_t first, word_count;
 } set;
 
 typedef struct {
@@ -79,19 +79,19 @@ struct unit {
     LIST(object *) raised; /* those with a `raised_align`, in order */
 };
 
-typedef enum { T_VOID, T_INTEGER, T_FLOAT, T_VECTOR, T_POINTER, T_ARRAY, T_RECORD, T_OPAQUE } type_kind;
+typedef enum { T_VOID, T_INTEGER, T_FLOAT, T_VECTOR, T_POINTER, T_ARRAY, T_RECORD, T_OPAQUE, T_UNKNOWN } type_kind;
 
 typedef struct type {
     type_kind kind;
     CXType clang;
     uint64_t size, count; /* 0 where incomplete; count is of an array's elements or a vector's lanes */
     unsigned align, space;
-    bool is_const, is_signed;
+    bool is_const, is_volatile, is_signed;
     const struct type *element; /* also what a pointer points to */
 } type;
 
 typedef enum {
-    N_OTHER,
+    N_UNKNOWN,  /* forms.c refuses these */
     N_CONSTANT, /* a literal, an enumerator, sizeof and its kin */
     N_STRING,
     N_VARIABLE,
@@ -107,11 +107,16 @@ typedef enum {
     N_MEMBER,
     N_LANES,
     N_CALL,
+    N_REARRANGE, /* a value made of its operands' bits or lanes, by one of clang's keywords */
+    N_SELECTION, /* a _Generic that is one of its evaluated children, and is no lvalue; any other is an N_PAREN */
     N_INITIALIZERS,
+    N_DESIGNATED, /* its operand is the value */
     N_COMPOUND_LITERAL,
     N_STATEMENT_VALUE,
+    N_EMPTY,
     N_BLOCK,
     N_DECLARATIONS,
+    N_DEFINE,  /* declares no variable: a type, a member, a function, an assertion */
     N_DECLARE, /* its operand is the initializer */
     N_IF,      /* operands: condition, then, else */
     N_WHILE,   /* for all loops: condition, body, start, step, each NULL if absent */
@@ -138,24 +143,30 @@ struct node {
     const type *type; /* NULL for a statement */
     function *owner;
     node *parent;
+    unsigned rank;      /* among its parent's children */
     node_list children; /* in the order of the text; a call's are its arguments */
     node *operands[4];
     const char *name; /* an operator, member, label or callee */
     variable *variable;
     function *callee;
     const struct builtin *builtin;
-    node *target;       /* of a jump */
-    object *object;     /* of a string literal or a carved array */
-    site *site;         /* of the access that this node makes, or a builtin makes through this argument */
-    site *control;      /* of a barrier or work-group function, or of a branch that may keep work-items from one */
-    uint64_t offset;    /* of a member */
-    set regions;        /* the barriers that can be the last before this node */
-    set exits, repeats; /* likewise before a loop's `break` and `continue` statements */
+    node *target;         /* of a jump */
+    node *last_jump_back; /* to a label */
+    node_list cases;      /* of a switch */
+    object *object;       /* of a string literal or a carved array */
+    site *site;           /* of the access that this node makes, or a builtin makes through this argument */
+    site *control;        /* of a barrier or work-group function, or of a branch that may keep work-items from one */
+    uint64_t offset;      /* of a member */
+    set regions;          /* the barriers that can be the last before this node */
+    set exits, repeats;   /* likewise before a loop's `break` and `continue` statements; after a barrier */
     const char *emitted, *emitted_ref; /* its new text and reference, where those were made out of turn */
     bool arrow, unevaluated, foldable, being_kept;
-    bool pure;    /* has no side effects */
-    bool syncs;   /* may come to a barrier or work-group function */
-    bool varying; /* a loop or switch that work-items may leave at different times */
+    bool pure;                               /* has no side effects */
+    bool has_label;                          /* or a case: a jump may enter it */
+    bool syncs;                              /* may come to a barrier or work-group function */
+    bool varying;                            /* a loop or switch that work-items may leave at different times */
+    bool steps, has_steps, may_wait, yields; /* see lockstep.c */
+    unsigned position;
     bool checked; /* has a checked access or a call to a function in it */
 };
 
@@ -190,6 +201,10 @@ struct function {
     bool takes_context;         /* and a reference for each pointer parameter */
     bool predicated, may_split; /* a predicated function that the group cannot split in needs no votes */
     bool syncs, returns_varying, has_varying_goto;
+    bool flags_vary;     /* those of one of its barriers */
+    bool stays_apart;    /* see serial.c */
+    uint64_t call_paths; /* from the kernel, up to some large number */
+    uint64_t positions;  /* see lockstep.c */
 };
 
 /* A function's definition or prototype, as text. */
@@ -209,7 +224,9 @@ struct object {
     set parents;        /* that it may be carved from */
     int size_argument;  /* for a group's slot of the pool, the kernel parameter that has its size; else -1 */
     bool is_argument, carved;
-    bool by_address, escapes;
+    bool by_address;
+    bool escapes;   /* a pointer to it, or to an array carved from it, is put into memory or an integer */
+    bool published; /* and may come back from there at another work-item, or changed */
     unsigned raised_align, raised_at; /* in the twin, unless 0; and where its declarator ends */
     unsigned granule;                 /* 0 without shadow */
     uint64_t cell;                    /* its first, if it is a variable */
@@ -241,6 +258,8 @@ struct site {
     set targets, aliases; /* the objects that it may touch; those and what they are carved from */
     run_list runs;
     bool shadowed, stamped, deferred, seeds_exchange, is_copy, traced;
+    bool stamped_on_failure; /* of a compare-and-swap, which is then an atomic load */
+    bool contended;          /* between two barriers, another access may touch its bytes, and one of them writes */
     unsigned shadow_id, copy_id, trace_id;
     bool ends_stamped_epoch; /* of a barrier */
 };
@@ -261,7 +280,9 @@ struct program {
     bool drops;            /* a faulty access is not made */
     const json_t *profile; /* NULL unless one is asked for */
     unsigned address_bits, max_group_size;
-    unsigned event_bytes; /* 0 where the parser's own size of event_t will do */
+    unsigned event_bytes;   /* 0 where the parser's own size of event_t will do */
+    unsigned lockstep_bits; /* the user vouches that runs of 2^n work-items are in lockstep */
+    unsigned capability;    /* of an NVIDIA device: 90 for 9.0 */
     bool nvidia, serial;
     bool only_reads; /* there will be no twin, so what a twin cannot do is no obstacle */
 
@@ -270,7 +291,8 @@ struct program {
     json_t *assumed, *diagnostics;
     bool self_contained;
 
-    map types, variables, functions;
+    map types, variables, functions, builtins;
+    string_list folded; /* see fold.h */
     unsigned node_count, variable_count;
     function *kernel;
     LIST(function *) reachable; /* callees first */
@@ -282,7 +304,10 @@ struct program {
     LIST(object *) shadowed; /* variables first, then those that the launch sizes */
     uint64_t fixed_cells;
     unsigned copy_count;
-    bool stamps_reads, stamps_atomics, ends_stamped, uses_sub_groups, votes;
+    unsigned value_words; /* that the widest cell's value takes */
+    bool stamps_reads, stamps_atomics, stamps_atomic_loads, ends_stamped, uses_sub_groups, votes;
+    bool keeps_range; /* the context has the work-item's ids and sizes; see serial.c */
+    bool keeps_step;  /* see lockstep.c */
 };
 
 /* Ends the work on this kernel, for a reason that the user will see. `at` may be NULL. */
@@ -304,6 +329,7 @@ void *map_get(const map *m, const void *key, size_t length);
 bool set_has(const set *s, size_t member);
 bool set_add(program *p, set *s, size_t member);       /* true if that changed it */
 bool set_unite(program *p, set *s, const set *others); /* likewise */
+bool set_includes(const set *s, const set *part);
 bool set_meets(const set *a, const set *b);
 size_t set_next(const set *s, size_t from); /* SIZE_MAX after the last */
 #define FOR_MEMBERS(member, s)                                                                                         \

@@ -414,7 +414,7 @@ static bool is_structured(const program *p) {
         for (size_t k = 0; k < p->reachable.at[i]->nodes.count; k++) {
             const node *n = p->reachable.at[i]->nodes.at[k], *outer = n->parent;
             if (n->kind == N_GOTO || n->kind == N_ASM || n->kind == N_STATEMENT_VALUE ||
-                (n->kind == N_OTHER && !n->pure))
+                (n->kind == N_SELECTION && !n->pure))
                 return false;
             while (n->kind == N_CASE && (outer->kind == N_CASE || outer->kind == N_BLOCK)) outer = outer->parent;
             if (n->kind == N_CASE && outer != n->target) return false;

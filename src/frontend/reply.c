@@ -97,8 +97,8 @@ json_t *reply_checks(program *p) {
         const object *o = p->shadowed.at[i];
         json_array_append_new(shadowed, json_pack("[iIi]", o->id, (json_int_t)o->cell, o->size_argument));
     }
-    return json_pack("{so*sosososIsisbsbsb}", "trace", p->profile ? reply_trace(p) : NULL, "sites", sites,
+    return json_pack("{so*sosososIsisisbsbsb}", "trace", p->profile ? reply_trace(p) : NULL, "sites", sites,
                      "shadow_sites", shadow_sites, "shadowed", shadowed, "fixed_cells", (json_int_t)p->fixed_cells,
-                     "planes", shadow_planes(p), "group", has_group_state(p), "races",
+                     "planes", shadow_planes(p), "value_words", p->value_words, "group", has_group_state(p), "races",
                      p->checks.race && p->shadow_sites.count, "follows_pointers", p->recalls);
 }

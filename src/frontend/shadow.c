@@ -9,9 +9,7 @@
 #include "frontend/tree.h"
 #include "frontend/types.h"
 
-#include <string.h>
-
-enum { LARGEST_GRANULE = 16 };
+enum { LARGEST_GRANULE = 16, WORD = 4, FEWEST_EPOCH_BITS = 3 };
 
 unsigned bits_for(uint64_t count) {
     unsigned bits = 0;
@@ -21,7 +19,9 @@ unsigned bits_for(uint64_t count) {
 
 bool has_group_state(const program *p) { return p->shadow_sites.count || p->votes; }
 
-unsigned shadow_planes(const program *p) { return 1 + 2 * p->stamps_reads + 2 * p->stamps_atomics + p->checks.race; }
+unsigned shadow_planes(const program *p) {
+    return 1 + 2 * (p->stamps_reads + p->stamps_atomics + p->stamps_atomic_loads) + p->value_words;
+}
 
 static bool owns_cells(const object *o) { return o->carved ? o->size_argument >= 0 : o->space == __CK_LOCAL; }
 
@@ -75,16 +75,34 @@ static void find_seeds(program *p, const function *f, node *exchange) {
     }
 }
 
+/* Every cell has room for the value of the widest, so a small wide object must not set the width for a large narrow
+ * one. What the launch sizes counts as large. */
+static void limit_granules(program *p) {
+    uint64_t largest = 0;
+    unsigned widest = WORD;
+    for (size_t i = 0; i < p->objects.count; i++) {
+        const object *o = p->objects.at[i];
+        uint64_t size = !o->granule ? 0 : o->size ? o->size : UINT64_MAX;
+        if (size > largest || (size && size == largest && o->granule > widest))
+            largest = size, widest = o->granule > WORD ? o->granule : WORD;
+    }
+    for (size_t i = 0; i < p->objects.count; i++)
+        if (p->objects.at[i]->granule > widest) p->objects.at[i]->granule = widest;
+    p->value_words = widest / WORD;
+}
+
 void plan_shadow(program *p) {
     if (!p->checks.race && !p->checks.uninit) return;
     for (size_t i = 0; i < p->sites.count; i++) shadow_site(p, p->sites.at[i]);
-    if (p->shadow_sites.count > 1 << __CK_PAIR_SHIFT)
-        refuse(p, NULL, "more than %d places touch local memory; --checks memory,barrier has no such limit",
-               1 << __CK_PAIR_SHIFT);
+    unsigned site_bits = 31 - FEWEST_EPOCH_BITS - bits_for(p->max_group_size);
+    if (site_bits > __CK_PAIR_SHIFT) site_bits = __CK_PAIR_SHIFT;
+    if (p->shadow_sites.count > 1U << site_bits)
+        refuse(p, NULL, "more than %u places touch local memory; --checks memory,barrier has no such limit",
+               1U << site_bits);
+    if (p->checks.race) limit_granules(p);
     for (size_t i = 0; i < p->shadow_sites.count; i++) {
         node *call = p->shadow_sites.at[i]->call;
-        if (call && (strstr(call->name, "cmpxchg") || strstr(call->name, "compare_exchange")))
-            find_seeds(p, call->owner, call);
+        if (call && swap_kind_of(call)) find_seeds(p, call->owner, call);
     }
     for (int launch_sized = 0; launch_sized < 2; launch_sized++)
         for (size_t i = 0; i < p->objects.count; i++) {

@@ -9,6 +9,7 @@
 #include "frontend/types.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <string.h>
 
 typedef enum { USE_PART, USE_ADDRESS, USE_READ, USE_WRITE, USE_UPDATE } use;
@@ -19,7 +20,9 @@ bool is_traced(const variable *v) {
     return v && is_pointer(v->type) && !v->addressed && !v->is_static && v->type->space != __CK_LOCAL;
 }
 
-bool site_writes(const site *s) { return s->access != A_READ && s->access != A_ATOMIC_READ && s->access != A_CONTROL; }
+bool access_writes(access_kind access) { return access != A_READ && access != A_ATOMIC_READ && access != A_CONTROL; }
+
+bool site_writes(const site *s) { return access_writes(s->access); }
 
 uint64_t vector_step(const site *s) {
     vector_access vector = describe_vector_access(s->call->name);
@@ -173,14 +176,32 @@ static void add_vector_site(program *p, node *call) {
     PUSH(p, s->runs, (run){RUN_DATA, 0, 0, s->bytes});
 }
 
+/* As atomic_or(p, 0), which is how OpenCL C 1 loads atomically. */
+static bool leaves_value(const node *call) {
+    int64_t operand;
+    return !fnmatch("*_@(add|sub|or|xor)?(_*)", call->name, FNM_EXTMATCH) && call->children.count > 1 &&
+           constant_value(call->children.at[1], &operand) && !operand;
+}
+
+/* An exchange reads too, unless its result is thrown away. Only a compare-and-swap has a second place, for the value
+ * that it expects; any other pointer would be stored. */
+static void add_pointer_site(program *p, node *call, size_t index) {
+    access_kind access = call->builtin->access;
+    if (access == A_ATOMIC_WRITE && call->type->kind != T_VOID && !is_discarded(call)) access = A_ATOMIC_UPDATE;
+    bool is_second = index && call->children.at[0]->site && call->children.at[0]->site->call == call;
+    if (is_second && (index > 1 || !strstr(call->name, "compare_exchange")))
+        refuse(p, call, "'%s' stores a pointer, which clpad cannot follow", call->name);
+    if (access == A_ATOMIC_UPDATE && leaves_value(call)) access = A_ATOMIC_READ;
+    add_argument_site(p, call, index, is_second ? A_UPDATE : access);
+}
+
 static void add_builtin_sites(program *p, node *call) {
     if (builtin_syncs(call->builtin)) call->control = add_site(p, call, A_CONTROL);
-    size_t pointers = 0;
     for (size_t i = 0; i < call->children.count; i++) {
         if (!is_pointer(call->children.at[i]->type)) continue;
         switch (call->builtin->kind) {
         case B_VECTOR: add_vector_site(p, call); break;
-        case B_POINTERS: add_argument_site(p, call, i, pointers++ ? A_UPDATE : call->builtin->access); break;
+        case B_POINTERS: add_pointer_site(p, call, i); break;
         case B_COPY: add_argument_site(p, call, i, i ? A_READ : A_WRITE)->is_copy = true; break;
         case B_WAIT: add_argument_site(p, call, i, A_READ); break;
         case B_EFFECT:

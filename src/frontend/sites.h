@@ -7,6 +7,7 @@
 void find_sites(program *p);
 site *add_site(program *p, node *n, access_kind access);
 uint64_t vector_step(const site *s); /* the bytes that the index of a vload or vstore counts in */
+bool access_writes(access_kind access);
 bool site_writes(const site *s);
 
 /* A pointer variable that carries its object's bounds in a variable of its own. */

@@ -1,12 +1,14 @@
 /* Turns libclang's cursors into trees that later stages can walk up and down and annotate. This is where libclang's
  * gaps are filled: it names neither operators nor swizzles, leaves out the empty parts of a `for`, visits the
- * condition of `a ?: b` three times, and ends `(float4)(x)` before its last parenthesis. */
+ * condition of `a ?: b` three times, ends `(float4)(x)` before its last parenthesis, shows a constant sampler as its
+ * initializer, and has one kind of cursor for a dozen kinds of expression. What is not recognised stays N_UNKNOWN. */
 #include "frontend/tree.h"
 
 #include "frontend/builtins.h"
 #include "frontend/parse.h"
 #include "frontend/types.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 enum { DEEPEST_TREE = 20000 };
@@ -139,7 +141,9 @@ static node_kind kind_of(enum CXCursorKind kind) {
     case CXCursor_ReturnStmt: return N_RETURN;
     case CXCursor_UnexposedStmt: return N_ATTRIBUTED;
     case CXCursor_GCCAsmStmt: return N_ASM;
-    default: return N_OTHER;
+    case CXCursor_NullStmt: return N_EMPTY;
+    case CXCursor_GenericSelectionExpr: return N_SELECTION;
+    default: return clang_isDeclaration(kind) ? N_DEFINE : N_UNKNOWN;
     }
 }
 
@@ -147,10 +151,28 @@ static node *last_child(const node *n) { return n->children.count ? n->children.
 
 static const char *token_after(builder *b, const node *n) { return token_text(b->p, b->u, token_from(b->u, n->end)); }
 
+static bool evaluate_integer(CXCursor cursor, long long *value) {
+    CXEvalResult result = clang_Cursor_Evaluate(cursor);
+    bool is_integer = result && clang_EvalResult_getKind(result) == CXEval_Int;
+    if (is_integer) *value = clang_EvalResult_getAsLongLong(result);
+    if (result) clang_EvalResult_dispose(result);
+    return is_integer;
+}
+
+/* libclang does not say which association a _Generic takes, but it is one that has the type of the whole. */
+static bool may_be_selected(const node *n, const cursor_list *parts, size_t index) {
+    long long condition;
+    if (n->cursor.kind != CXCursor_GenericSelectionExpr)
+        return evaluate_integer(parts->at[0], &condition) && index == (condition ? 1 : 2);
+    return index && clang_equalTypes(clang_getCursorType(n->cursor), clang_getCursorType(parts->at[index]));
+}
+
 /* Types, sizes and case labels hold expressions that are never evaluated. */
-static bool is_unevaluated_part(const builder *b, const node *n, const cursor_list *parts, size_t index) {
+static bool is_unevaluated_part(const node *n, const cursor_list *parts, size_t index) {
     switch (n->kind) {
-    case N_CONSTANT: return true;
+    case N_CONSTANT:
+    case N_DEFINE: return true;
+    case N_DESIGNATED:
     case N_CAST:
     case N_COMPOUND_LITERAL:
     case N_CASE: return index + 1 < parts->count;
@@ -159,10 +181,44 @@ static bool is_unevaluated_part(const builder *b, const node *n, const cursor_li
               part = extent_of(parts->at[index]);
         return n->variable->is_static || initializer.begin != part.begin || initializer.end != part.end;
     }
-    case N_OTHER:
-        return clang_isDeclaration(n->cursor.kind) || token_is(b->u, token_from(b->u, n->begin), "__builtin_offsetof");
+    case N_SELECTION: return !may_be_selected(n, parts, index);
     default: return false;
     }
+}
+
+/* The unexposed expressions that their first token tells. One that is only the start of a larger one is not. */
+static node_kind kind_by_keyword(const builder *b, const node *n, const cursor_list *parts) {
+    static const struct {
+        const char *start;
+        node_kind kind;
+    } keywords[] = {{".", N_DESIGNATED},
+                    {"[", N_DESIGNATED},
+                    {"__builtin_offsetof", N_CONSTANT},
+                    {"__builtin_types_compatible_p", N_CONSTANT},
+                    {"__builtin_choose_expr", N_SELECTION},
+                    {"__builtin_astype", N_REARRANGE},
+                    {"__builtin_convertvector", N_REARRANGE},
+                    {"__builtin_shufflevector", N_REARRANGE},
+                    {"__atomic_*", N_CALL},
+                    {"__c11_atomic_*", N_CALL},
+                    {"__opencl_atomic_*", N_CALL}};
+    if (parts->count && clang_isExpression(parts->at[0].kind) && extent_of(parts->at[0]).begin == n->begin)
+        return N_UNKNOWN;
+    size_t first = token_from(b->u, n->begin);
+    if (token_is(b->u, first + 1, ":") && n->type->kind == T_VOID) return N_DESIGNATED;
+    const char *word = token_text(b->p, b->u, first);
+    for (size_t i = 0; i < CLPAD_COUNT_OF(keywords); i++)
+        if (!fnmatch(keywords[i].start, word, 0))
+            return keywords[i].kind != N_CONSTANT || evaluate_integer(n->cursor, &(long long){0}) ? keywords[i].kind
+                                                                                                  : N_UNKNOWN;
+    return N_UNKNOWN;
+}
+
+static void finish_selection(node *n) {
+    size_t candidates = 0;
+    for (size_t i = 0; i < n->children.count; i++)
+        if (!n->children.at[i]->unevaluated) n->operands[0] = n->children.at[i], candidates++;
+    n->kind = candidates == 1 ? N_PAREN : candidates ? N_SELECTION : N_UNKNOWN;
 }
 
 static void finish_unexposed(builder *b, node *n) {
@@ -207,14 +263,21 @@ static void finish_for(builder *b, node *n) {
 
 static void finish_call(builder *b, node *n) {
     CXCursor callee = clang_getCursorReferenced(n->cursor);
-    if (callee.kind != CXCursor_FunctionDecl) refuse(b->p, n, "blocks and indirect calls are not supported");
-    n->name = keep_clang_string(b->p, clang_getCursorSpelling(callee));
-    n->callee = find_definition(b->p, b->u, callee);
+    const char *written = token_text(b->p, b->u, token_from(b->u, n->begin));
+    /* clang's atomics are keywords, or get the size of their operand added to their names. */
+    if (n->cursor.kind != CXCursor_CallExpr || clpad_starts_with(written, "__sync_")) {
+        n->name = written;
+    } else if (callee.kind == CXCursor_FunctionDecl) {
+        n->name = keep_clang_string(b->p, clang_getCursorSpelling(callee));
+        n->callee = find_definition(b->p, b->u, callee);
+    } else {
+        refuse(b->p, n, "blocks and indirect calls are not supported");
+    }
     if (n->callee && n->callee->visiting) refuse(b->p, n, "'%s' is recursive", n->name);
     if (n->callee)
         build_trees(b->p, n->callee);
     else
-        n->builtin = find_builtin(n->name);
+        n->builtin = find_builtin(b->p, n->name);
     n->pure &= builtin_is(n, B_PLAIN) || builtin_is(n, B_PER_ITEM);
     n->syncs |= n->callee ? n->callee->syncs : builtin_syncs(n->builtin);
 }
@@ -222,7 +285,7 @@ static void finish_call(builder *b, node *n) {
 static void finish_reference(builder *b, node *n) {
     CXCursor declared = clang_getCursorReferenced(n->cursor);
     if (declared.kind != CXCursor_VarDecl && declared.kind != CXCursor_ParmDecl) {
-        n->kind = declared.kind == CXCursor_EnumConstantDecl ? N_CONSTANT : N_OTHER;
+        n->kind = declared.kind == CXCursor_EnumConstantDecl ? N_CONSTANT : N_UNKNOWN;
         return;
     }
     n->variable = variable_of(b->p, b->u, b->f, declared);
@@ -253,7 +316,8 @@ static void finish_operator(builder *b, node *n) {
 static void finish(builder *b, node *n) {
     for (size_t i = 0; i < n->children.count && i < 3; i++) n->operands[i] = n->children.at[i];
     switch (n->kind) {
-    case N_OTHER: finish_unexposed(b, n); break;
+    case N_UNKNOWN: finish_unexposed(b, n); break;
+    case N_SELECTION: finish_selection(n); break;
     case N_VARIABLE: finish_reference(b, n); break;
     case N_CAST: finish_cast(b, n); break;
     case N_PREFIX:
@@ -278,6 +342,7 @@ static void finish(builder *b, node *n) {
     case N_GOTO: n->name = token_text(b->p, b->u, token_from(b->u, n->begin) + 1); break;
     case N_LABEL: n->name = token_text(b->p, b->u, token_from(b->u, n->begin)); /* fall through */
     case N_CASE:
+    case N_DESIGNATED:
     case N_COMPOUND_LITERAL:
     case N_ATTRIBUTED: n->operands[0] = last_child(n); break;
     default: break;
@@ -301,7 +366,7 @@ static bool can_fold(const node *n) {
 static bool can_be_array(const node *n) {
     if (n->kind == N_PAREN) return n->operands[0]->type->kind == T_ARRAY;
     return n->kind == N_VARIABLE || n->kind == N_MEMBER || n->kind == N_INDEX || n->kind == N_STRING ||
-           n->kind == N_COMPOUND_LITERAL || n->kind == N_INITIALIZERS || n->kind == N_OTHER || is_prefix(n, "*");
+           n->kind == N_COMPOUND_LITERAL || n->kind == N_INITIALIZERS || n->kind == N_UNKNOWN || is_prefix(n, "*");
 }
 
 /* Keeps the children in the order of the text, and each once. */
@@ -310,14 +375,48 @@ static void adopt(program *p, node *n, node *child) {
     PUSH(p, n->children, child);
     for (; at && n->children.at[at - 1]->begin > child->begin; at--) n->children.at[at] = n->children.at[at - 1];
     n->children.at[at] = child;
+    for (; at < n->children.count; at++) n->children.at[at]->rank = (unsigned)at;
     child->parent = n;
+    n->has_label |= child->has_label;
     if (child->end > n->end) n->end = child->end;
     n->pure &= child->pure || child->unevaluated;
     n->syncs |= child->syncs && !child->unevaluated;
 }
 
-static node *build(builder *b, CXCursor cursor, bool unevaluated) {
-    token extent = extent_of(cursor);
+/* One word that is no name of the program's is a macro of clang's header, such as NULL or FLT_MAX. Its parts have no
+ * text of their own. */
+static bool is_header_macro(const builder *b, const node *n, const cursor_list *parts) {
+    if (!n->type || n->kind == N_MEMBER || n->kind == N_UNKNOWN || !parts->count) return false;
+    return b->u->tokens.at[token_from(b->u, n->begin)].end == n->end;
+}
+
+static node *build(builder *b, CXCursor cursor, token extent, bool unevaluated);
+
+static bool is_constant_sampler(const node *n, CXCursor part) {
+    token extent = extent_of(part);
+    return clang_getCanonicalType(clang_getCursorType(part)).kind == CXType_OCLSampler &&
+           (extent.begin < n->begin || extent.end > n->end);
+}
+
+/* The text of the argument or initializer that follows the children which `n` has so far. */
+static token next_item(const builder *b, const node *n) {
+    const node *last = last_child(n);
+    size_t first = last ? token_from(b->u, last->end) + 1 : token_from(b->u, n->begin) + 2;
+    return (token){b->u->tokens.at[first].begin, b->u->tokens.at[end_of_item(b->u, first) - 1].end};
+}
+
+static void build_children(builder *b, node *n, const cursor_list *parts) {
+    bool is_elvis = n->cursor.kind == CXCursor_UnexposedExpr && parts->count == 4 &&
+                    extent_of(parts->at[0]).begin == extent_of(parts->at[1]).begin;
+    for (size_t i = n->cursor.kind == CXCursor_CallExpr; i < parts->count; i++) {
+        CXCursor part = parts->at[i];
+        if (clang_isReference(part.kind) || clang_isAttribute(part.kind) || (is_elvis && (i == 1 || i == 2))) continue;
+        bool unevaluated = n->unevaluated || is_unevaluated_part(n, parts, i);
+        adopt(b->p, n, build(b, part, is_constant_sampler(n, part) ? next_item(b, n) : extent_of(part), unevaluated));
+    }
+}
+
+static node *build(builder *b, CXCursor cursor, token extent, bool unevaluated) {
     node *n = NEW(b->p, node);
     *n = (node){.kind = kind_of(cursor.kind),
                 .begin = extent.begin,
@@ -327,6 +426,7 @@ static node *build(builder *b, CXCursor cursor, bool unevaluated) {
                 .owner = b->f,
                 .unevaluated = unevaluated,
                 .pure = true};
+    n->has_label = n->kind == N_LABEL || n->kind == N_CASE;
     if (++b->depth > DEEPEST_TREE) refuse(b->p, n, "the source is nested more than %d deep", DEEPEST_TREE);
     if (cursor.kind == CXCursor_BlockExpr || cursor.kind == CXCursor_IndirectGotoStmt)
         refuse(b->p, n, "blocks and computed jumps are not supported");
@@ -337,13 +437,13 @@ static node *build(builder *b, CXCursor cursor, bool unevaluated) {
     }
 
     cursor_list parts = children_of(b->p, cursor);
-    bool is_elvis = cursor.kind == CXCursor_UnexposedExpr && parts.count == 4 &&
-                    extent_of(parts.at[0]).begin == extent_of(parts.at[1]).begin;
-    for (size_t i = n->kind == N_CALL; i < parts.count; i++) {
-        enum CXCursorKind kind = parts.at[i].kind;
-        if (clang_isReference(kind) || clang_isAttribute(kind) || (is_elvis && (i == 1 || i == 2))) continue;
-        adopt(b->p, n, build(b, parts.at[i], unevaluated || is_unevaluated_part(b, n, &parts, i)));
+    if (extent.begin != extent_of(cursor).begin || is_header_macro(b, n, &parts)) {
+        n->kind = N_CONSTANT;
+        parts.count = 0;
+    } else if (cursor.kind == CXCursor_UnexposedExpr) {
+        n->kind = kind_by_keyword(b, n, &parts);
     }
+    build_children(b, n, &parts);
     b->depth--;
     /* The step into an anonymous struct or union has no text. */
     if (n->kind == N_MEMBER && n->children.count &&
@@ -357,16 +457,22 @@ static node *build(builder *b, CXCursor cursor, bool unevaluated) {
     return n;
 }
 
-static void resolve_jumps(function *f) {
+static void resolve_jumps(program *p, function *f) {
+    map labels = {0};
     for (size_t i = 0; i < f->nodes.count; i++) {
         node *n = f->nodes.at[i];
-        for (size_t k = 0; n->kind == N_GOTO && k < f->nodes.count; k++)
-            if (f->nodes.at[k]->kind == N_LABEL && is(f->nodes.at[k]->name, n->name)) n->target = f->nodes.at[k];
+        if (n->kind == N_LABEL) *map_slot(p, &labels, n->name, strlen(n->name)) = n;
+    }
+    for (size_t i = 0; i < f->nodes.count; i++) {
+        node *n = f->nodes.at[i];
+        if (n->kind == N_GOTO) n->target = map_get(&labels, n->name, strlen(n->name));
+        if (n->kind == N_GOTO && n->target->begin < n->begin) n->target->last_jump_back = n;
         if (n->kind == N_RETURN) n->target = f->body;
         if (n->kind != N_BREAK && n->kind != N_CONTINUE && n->kind != N_CASE) continue;
         n->target = n->parent;
         while (!(n->kind != N_CASE && is_loop(n->target)) && !(n->kind != N_CONTINUE && n->target->kind == N_SWITCH))
             n->target = n->target->parent;
+        if (n->kind == N_CASE) PUSH(p, n->target->cases, n);
     }
 }
 
@@ -375,9 +481,10 @@ void build_trees(program *p, function *f) {
     builder b = {p, f, f->unit, 0};
     cursor_list parts = children_of(p, f->cursor);
     f->visiting = true;
-    f->body = build(&b, parts.at[parts.count - 1], false);
+    CXCursor body = parts.at[parts.count - 1];
+    f->body = build(&b, body, extent_of(body), false);
     f->visiting = false;
     f->syncs = f->body->syncs;
-    resolve_jumps(f);
+    resolve_jumps(p, f);
     PUSH(p, p->reachable, f);
 }

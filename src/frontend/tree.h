@@ -24,7 +24,8 @@ bool is_step(const node *n);   /* ++ or -- */
 bool is_prefix(const node *n, const char *op);
 bool contains(const node *outer, const node *inner);
 bool has_kind(const node *n, node_kind kind); /* `n` itself, or anything in it */
-bool has_label(const node *n);                /* or a case: a jump may enter it */
+bool mentions(const node *n, const variable *v);
+bool is_discarded(const node *n); /* nothing uses its value */
 const node *enclosing_loop(const node *n);
 
 /* The array lvalue that a pointer expression is, or NULL. */

@@ -34,8 +34,19 @@ static type_kind kind_of(CXType canonical) {
     case CXType_ConstantArray:
     case CXType_IncompleteArray: return T_ARRAY;
     case CXType_Record: return T_RECORD;
-    default: return T_OPAQUE;
+    case CXType_Atomic:
+    case CXType_OCLSampler:
+    case CXType_OCLEvent: return T_OPAQUE;
+    default:
+        return canonical.kind >= CXType_OCLImage1dRO && canonical.kind <= CXType_OCLImage3dRW ? T_OPAQUE : T_UNKNOWN;
     }
+}
+
+/* An enum with no negative member is unsigned. */
+static bool is_signed(CXType canonical) {
+    if (canonical.kind == CXType_Enum)
+        canonical = clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(canonical)));
+    return canonical.kind >= CXType_Char_S && canonical.kind <= CXType_Int128;
 }
 
 static uint64_t positive(long long number) { return number > 0 ? (uint64_t)number : 0; }
@@ -70,12 +81,12 @@ const type *type_of(program *p, CXType clang) {
     t->kind = kind_of(canonical);
     t->clang = clang;
     t->space = clang_getAddressSpace(canonical);
-    if (t->space > __CK_GENERIC) t->space = 0;
+    if (t->space > __CK_GENERIC) t->kind = T_UNKNOWN, t->space = 0;
     t->is_const = clang_isConstQualifiedType(canonical);
-    t->is_signed =
-        (canonical.kind >= CXType_Char_S && canonical.kind <= CXType_Int128) || canonical.kind == CXType_Enum;
+    t->is_volatile = clang_isVolatileQualifiedType(canonical);
+    t->is_signed = is_signed(canonical);
     t->align = 1;
-    if (t->kind != T_VOID &&
+    if (t->kind != T_VOID && t->kind != T_UNKNOWN &&
         (t->kind != T_OPAQUE || canonical.kind == CXType_Atomic || canonical.kind == CXType_OCLEvent)) {
         t->size = positive(clang_Type_getSizeOf(clang));
         if (clang_Type_getAlignOf(clang) > 0) t->align = (unsigned)clang_Type_getAlignOf(clang);
@@ -202,3 +213,12 @@ static void add_runs(program *p, const type *t, uint64_t offset, run_list *runs)
 }
 
 void list_runs(program *p, const type *t, run_list *runs) { add_runs(p, t, 0, runs); }
+
+bool holds_pointer(program *p, const type *t) {
+    while (t->kind == T_ARRAY) t = t->element;
+    field_collector c = {.p = p};
+    if (t->kind == T_RECORD) clang_Type_visitFields(clang_getCanonicalType(t->clang), collect_field, &c);
+    for (size_t i = 0; i < c.fields.count; i++)
+        if (holds_pointer(p, type_of(p, clang_getCursorType(c.fields.at[i])))) return true;
+    return is_pointer(t);
+}

@@ -18,6 +18,9 @@ const char *plain_spelling_of(program *p, const type *t);
 /* Appends the bytes of a value of this type, in order. */
 void list_runs(program *p, const type *t, run_list *runs);
 
+/* Whether it is a pointer, or has one among its members or elements. */
+bool holds_pointer(program *p, const type *t);
+
 static inline bool is_pointer(const type *t) { return t && t->kind == T_POINTER; }
 
 #endif

@@ -60,7 +60,8 @@ static bool walk_call(walker *w, node *n, bool split) {
         varies |= argument;
     }
     if (n->callee ? n->callee->syncs : builtin_syncs(n->builtin)) {
-        mark(w, &w->f->may_split, split || w->some_left || (builtin_is(n, B_BARRIER) && varies));
+        mark(w, &w->f->flags_vary, builtin_is(n, B_BARRIER) && varies);
+        mark(w, &w->f->may_split, split || w->some_left || w->f->flags_vary);
     }
     return n->callee ? n->callee->returns_varying : varies || !builtin_is(n, B_PLAIN);
 }
@@ -139,7 +140,8 @@ void find_uniformity(program *p) {
     }
     for (size_t i = p->reachable.count; i--;) {
         function *f = p->reachable.at[i];
-        f->predicated |= (f->may_split && p->checks.barrier) || (p->serial && may_skip_a_barrier(f));
+        f->predicated |= (f->may_split && p->checks.barrier) || (f->flags_vary && p->checks.race) ||
+                         (p->serial && may_skip_a_barrier(f));
         p->votes |= f->predicated && f->may_split;
         /* A work-item that is turned off still makes the calls that lead to barriers. */
         for (size_t k = 0; f->predicated && k < f->nodes.count; k++) {

@@ -89,7 +89,7 @@ const char *clpad_recipe_bind(const clpad_recipe *recipe, const clpad_launch_fac
         uint64_t cells = count_cells(recipe, facts->arguments);
         if (cells > MOST_CELLS) return "one group's memory is too large to shadow";
         uint64_t shadow = WORD * (__CK_SHADOW_HEADER + checks->planes * cells);
-        uint64_t ledger = WORD * (__CK_LEDGER_HEADER + __CK_LEDGER_WORDS * cells);
+        uint64_t ledger = WORD * (__CK_LEDGER_HEADER + (__CK_LEDGER_STAMPS + 2 * checks->value_words) * cells);
         if (checks->races) ledger_slots = count_slots(facts, facts->slots, LEDGER_BUDGET, ledger);
         if (shadow <= facts->local_room) {
             binding->shadow_bytes = shadow;

@@ -53,7 +53,7 @@ struct clpad_recipe_checks {
     const twin_shadowed *shadowed; /* in the order of their cells */
     size_t site_count, shadow_site_count, shadowed_count;
     uint64_t fixed_cells;
-    unsigned planes;
+    unsigned planes, value_words;
     bool group, races;
 
     const clpad_term *terms;

@@ -77,9 +77,7 @@ static bool explain(decoder *d) {
     /* A group that splits at a barrier skips writes and loses its order. */
     if (d->diverged) return false;
     if (kind == __CK_UNWRITTEN) return explain_unwritten(d, &checks->shadow_sites[other]);
-    const twin_shadow_site *first = &checks->shadow_sites[writer], *second = &checks->shadow_sites[other];
-    if (first->site->access == ATOMIC_READ && second->site->access == READ) return false;
-    clpad_explain_race(&d->draft, first, second);
+    clpad_explain_race(&d->draft, &checks->shadow_sites[writer], &checks->shadow_sites[other]);
     return true;
 }
 

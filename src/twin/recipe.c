@@ -179,7 +179,8 @@ static void read_checks(reader *r, const json_t *all) {
     if (json_object_get(all, "trace")) read_trace(r, json_object_get(all, "trace"), checks);
     if (json_object_get(all, "proofs")) read_proofs(r, json_object_get(all, "proofs"), checks);
     checks->fixed_cells = below(r, json_object_get(all, "fixed_cells"), INT64_MAX);
-    checks->planes = (unsigned)below(r, json_object_get(all, "planes"), 8);
+    checks->planes = (unsigned)below(r, json_object_get(all, "planes"), 12);
+    checks->value_words = (unsigned)below(r, json_object_get(all, "value_words"), 5);
     checks->group = json_is_true(json_object_get(all, "group"));
     checks->races = json_is_true(json_object_get(all, "races"));
     r->recipe->follows_pointers = json_is_true(json_object_get(all, "follows_pointers"));

@@ -16,7 +16,7 @@ from pathlib import Path
 
 CHECKS = ["memory", "race", "uninit", "barrier"]
 SHARED = r"ptr addrspace\([1-4]\)"
-ACCESS = re.compile(rf"= load .*, {SHARED} |^\s*store .*, {SHARED} ")
+ACCESS = re.compile(rf"= load .*, {SHARED} |^\s*store .*, {SHARED} |= (atomicrmw|cmpxchg) .*{SHARED} ")
 PRIVATE = re.compile(r", ptr %[\w.]+, align \d+$")
 DERIVED = re.compile(r"\s*(%[\w.]+) = (?:getelementptr|addrspacecast).*?(%[\w.]+)(?:,| to)")
 POINTERS = re.compile(rf"{SHARED} (?:align \d+ )?(%[\w.]+)")
@@ -24,13 +24,14 @@ CALL = re.compile(r"call .*?@([\w.]+)\((.*)\)")
 TOUCHES_NOTHING = re.compile(r"__ck_|printf|prefetch|image|__to_|get_fence|llvm\.lifetime")
 
 
-def ask(frontend, action, source, options, generic, kernel="", platform="", **unit):
+def ask(frontend, action, source, options, generic, kernel="", platform="", request=None, **unit):
     version = "300" if generic else "110" if "CL1.1" in options else "120"
     macros = {"__OPENCL_C_VERSION__": version, "cl_khr_fp64": "1", "M_PI_F": "3.14159265f"}
-    request = {"action": action, "kernel": kernel, "checks": CHECKS,
-               "device": {"address_bits": 64, "max_group_size": 1024, "platform": platform},
-               "units": [{"source": source, "options": options, "generic": generic, "macros": macros, **unit}]}
-    done = subprocess.run([frontend], input=json.dumps(request), capture_output=True, text=True, check=True)
+    usual = {"action": action, "kernel": kernel, "checks": CHECKS,
+             "device": {"address_bits": 64, "max_group_size": 1024, "platform": platform},
+             "units": [{"source": source, "options": options, "generic": generic, "macros": macros, **unit}]}
+    done = subprocess.run([frontend], input=json.dumps(usual | (request or {})), capture_output=True, text=True,
+                          check=True)
     return json.loads(done.stdout)
 
 

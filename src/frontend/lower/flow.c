@@ -105,7 +105,7 @@ static cursor_list fields_of(program *p, const type *t) {
 
 static bool is_designated(const lowering *l, const node *n) {
     size_t first = token_from(l->u, n->begin);
-    return n->kind == N_OTHER && n->children.count && (token_is(l->u, first, ".") || token_is(l->u, first, "["));
+    return n->kind == N_DESIGNATED && (token_is(l->u, first, ".") || token_is(l->u, first, "["));
 }
 
 static cell *initialize_list(lowering *l, instance *in, const node *list) {

@@ -172,8 +172,7 @@ static const char *rewrite_node(lowering *l, instance *in, node *n) {
     case N_FOR:
     case N_ATTRIBUTED: return rewrite_loop(l, in, n);
     case N_DECLARATIONS: return needs_splitting(l, in, n) ? split_declarations(l, in, n) : NULL;
-    case N_OTHER:
-        if (!clang_isDeclaration(n->cursor.kind)) return NULL;
+    case N_DEFINE:
         if (has_bracket(l, n->begin, n->end))
             reject(l, n->begin, "a typedef or a member cannot have a run-time size; put it on the variable");
         return excerpt(l, n->begin, n->end);

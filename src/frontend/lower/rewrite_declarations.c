@@ -32,18 +32,6 @@ bool needs_splitting(lowering *l, instance *in, const node *declarations) {
     return needed;
 }
 
-static bool takes_parentheses(const unit *u, size_t at) {
-    return token_is(u, at, "__attribute__") || token_is(u, at, "__typeof__") || token_is(u, at, "__typeof") ||
-           token_is(u, at, "_Alignas") || token_is(u, at, "_Atomic");
-}
-
-/* The first token from `at` on that is neither a specifier nor at or past `limit`. */
-static size_t skip_specifiers(const unit *u, size_t at, unsigned limit) {
-    for (; u->tokens.at[at].begin < limit && !token_is(u, at, "*") && !token_is(u, at, "("); at++)
-        at = closing_token(u, at + takes_parentheses(u, at));
-    return at;
-}
-
 /* Defines the lengths in a variable's type, which C99 works out once, where it is declared. */
 static const char *define_lengths(lowering *l, instance *in, variable *v) {
     const char *text = "";
@@ -91,8 +79,8 @@ static const char *read_specifiers(lowering *l, instance *in, const node *declar
     for (size_t i = 0; i < declarations->children.count; i++) {
         node *n = declarations->children.at[i];
         size_t brace = token_from(l->u, n->begin);
-        while (n->kind == N_OTHER && brace < end && !token_is(l->u, brace, "{")) brace++;
-        if (n->kind != N_OTHER || brace >= end) continue;
+        while (n->kind == N_DEFINE && brace < end && !token_is(l->u, brace, "{")) brace++;
+        if (n->kind != N_DEFINE || brace >= end) continue;
         rewritten(l, in, n); /* for its refusal of run-time sizes */
         size_t after = closing_token(l->u, brace) + 1;
         while (token_is(l->u, after, "__attribute__")) after = closing_token(l->u, after + 1) + 1;
@@ -114,15 +102,13 @@ const char *split_declarations(lowering *l, instance *in, const node *declaratio
         if (n->kind != N_DECLARE) continue;
         const char *gap = "";
         if (!specifiers) {
-            at = skip_specifiers(u, token_from(u, declarations->begin), n->begin);
+            at = end_of_specifiers(u, declarations->begin, n->begin);
             specifiers = read_specifiers(l, in, declarations, at, &text);
         } else {
             bool same_line = place_at(u, u->tokens.at[at - 1].begin).line == place_of(n).line;
             gap = same_line && !array_of(l, n->variable) ? " " : format(l->p, "%s    ", line_mark(l, n->begin));
         }
-        size_t end = at;
-        while (end + 1 < u->tokens.count && !token_is(u, end, ",") && !token_is(u, end, ";"))
-            end = closing_token(u, end) + 1;
+        size_t end = end_of_item(u, at);
         const char *statement =
             borrows_type(l, n) || changes_type(l, in, n->variable)
                 ? declare_variable(l, in, n)

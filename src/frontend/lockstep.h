@@ -1,0 +1,9 @@
+#ifndef CLPAD_FRONTEND_LOCKSTEP_H
+#define CLPAD_FRONTEND_LOCKSTEP_H
+
+#include "frontend/program.h"
+
+/* Chooses the nodes at which the twin brings each warp together, and gives them their positions. */
+void plan_lockstep(program *p);
+
+#endif

@@ -1,0 +1,50 @@
+/* PoCL optimises a kernel, and only then turns what lies between its barriers into loops over the work-items. Checks
+ * change what the optimiser makes of a kernel, and PoCL does not take everything that it can make:
+ *
+ * - A chain of conditions that covers every value becomes a switch whose default is unreachable. PoCL 3.1 takes that
+ *   for a way out of the kernel, and lets all work-items follow the first. So conditions are veiled: mixed with a zero
+ *   that is known only once those loops are made.
+ * - A loop with a barrier that gains a second way out has all that follows it copied. So the condition of a predicated
+ *   loop is veiled too.
+ * - A helper that asks for an id or a size is inlined into all its callers, and they into theirs. Plain copies mostly
+ *   fold into each other and checked ones do not, so a helper with many paths to it stays apart, and asks the context.
+ */
+#include "frontend/serial.h"
+
+#include "frontend/builtins.h"
+#include "frontend/tree.h"
+
+enum { MOST_INLINED_COPIES = 16 };
+
+bool is_veiled(const program *p, const node *n) {
+    const node *user = n->parent;
+    if (!p->serial || !user || user->operands[0] != n || n->foldable || n->unevaluated) return false;
+    bool is_branch =
+        user->kind == N_IF || user->kind == N_SWITCH || (user->kind == N_CONDITIONAL && user->children.count == 3);
+    return is_branch && n->type->kind == T_INTEGER;
+}
+
+static void count_call_paths(program *p) {
+    p->kernel->call_paths = 1;
+    for (size_t i = p->reachable.count; i--;) {
+        function *f = p->reachable.at[i];
+        if (f->call_paths > UINT32_MAX) f->call_paths = UINT32_MAX;
+        for (size_t k = 0; k < f->nodes.count; k++)
+            if (f->nodes.at[k]->callee) f->nodes.at[k]->callee->call_paths += f->call_paths;
+    }
+}
+
+void plan_serial(program *p) {
+    if (!p->serial) return;
+    count_call_paths(p);
+    for (size_t i = 0; i < p->reachable.count; i++) {
+        function *f = p->reachable.at[i];
+        f->stays_apart = f->call_paths > MOST_INLINED_COPIES && !f->syncs;
+        for (size_t k = 0; k < f->nodes.count; k++) {
+            const node *n = f->nodes.at[k];
+            bool asks = f->stays_apart && is_work_item_query(n);
+            p->keeps_range |= asks;
+            f->takes_context |= asks || is_veiled(p, n) || (n->callee && n->callee->takes_context);
+        }
+    }
+}
