@@ -89,4 +89,17 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
+char *clpad_make_temporary_folder(const char *stem) {
+    enum { LONGEST_PARENT = 80 };
+    const char *parents[] = {secure_getenv("TMPDIR"), "/tmp", secure_getenv("XDG_RUNTIME_DIR"), "/dev/shm"};
+    for (size_t i = 0; i < CLPAD_COUNT_OF(parents); i++) {
+        if (!parents[i] || *parents[i] != '/' || strlen(parents[i]) > LONGEST_PARENT || strpbrk(parents[i], " :;$"))
+            continue;
+        char *folder = clpad_format("%s/%s-XXXXXX", parents[i], stem);
+        if (folder && mkdtemp(folder)) return folder;
+        free(folder);
+    }
+    return NULL;
+}
+
 bool clpad_remove_tree(const char *path) { return !nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS); }

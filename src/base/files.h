@@ -18,6 +18,11 @@ bool clpad_write_file(const char *path, const void *bytes, size_t length, mode_t
 /* Makes a folder and its missing parents, open to the user alone. */
 bool clpad_make_folders(const char *path);
 
+/* A new folder of the user's own, named `stem` and some random letters, for the caller to free; or NULL. It is in
+ * $TMPDIR, or failing that in one of the usual places. Its path is short enough for a socket in it, and has nothing
+ * that the dynamic linker would split or expand. */
+char *clpad_make_temporary_folder(const char *stem);
+
 /* Removes a folder and all in it, without following links. */
 bool clpad_remove_tree(const char *path);
 

@@ -1,4 +1,4 @@
-add_executable(clpad_command application.c check.c complain.c devices.c environment.c folder.c frontend.c main.c options.c
+add_executable(clpad_command application.c check.c children.c complain.c devices.c environment.c folder.c frontend.c main.c options.c
                              outputs.c request.c run.c service.c target.c)
 include(compile.cmake)
 target_compile_definitions(clpad_command PRIVATE

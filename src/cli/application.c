@@ -64,16 +64,16 @@ static bool is_for_application(const struct signalfd_siginfo *signal) {
 
 bool clpad_application_ended(clpad_application *application) {
     struct signalfd_siginfo signal;
-    while (read(application->signals, &signal, sizeof signal) == sizeof signal)
-        if (is_for_application(&signal) && (pid_t)signal.ssi_pid != application->pid)
+    while (read(application->signals, &signal, sizeof signal) == sizeof signal) {
+        if (application->ended)
+            application->interrupted |= signal.ssi_signo != SIGCHLD && signal.ssi_signo != SIGPIPE;
+        else if (is_for_application(&signal) && (pid_t)signal.ssi_pid != application->pid)
             kill(application->pid, (int)signal.ssi_signo);
-    int status;
-    for (pid_t child; (child = waitpid(-1, &status, WNOHANG)) > 0;) {
-        if (child != application->pid) continue;
-        application->status = status;
-        return true;
     }
-    return false;
+    int status;
+    for (pid_t child; (child = waitpid(-1, &status, WNOHANG)) > 0;)
+        if (child == application->pid && !application->ended) application->status = status, application->ended = true;
+    return application->ended;
 }
 
 int clpad_application_exit_status(const clpad_application *application) {

@@ -11,6 +11,8 @@ typedef struct {
     struct sigaction inherited_child_action;
     pid_t pid;
     int status; /* from waitpid */
+    bool ended;
+    bool interrupted; /* a signal has come since it ended */
 } clpad_application;
 
 /* From here on, signals that would end clpad wait to be passed on. Complains and returns false on failure. */
@@ -19,7 +21,7 @@ bool clpad_application_prepare(clpad_application *application);
 /* Returns 0, or complains and returns the exit status that a shell would give. */
 int clpad_application_start(clpad_application *application, char **argv, char **environment);
 
-/* Passes signals on and reaps all children that have ended. True once the application is one of them. */
+/* Passes signals on and reaps all children that have ended. True once the application has been one of them. */
 bool clpad_application_ended(clpad_application *application);
 
 /* The application's exit status. If a signal ended it, the same signal ends this process. */

@@ -56,12 +56,13 @@ static clpad_place place_of(check *c, const json_t *object, const char *file, co
 }
 
 /* The walk may come to one place many times, which is still one finding. */
-static void add(check *c, clpad_finding finding) {
+static const clpad_entry *add(check *c, clpad_finding finding) {
     clpad_entry *entry = clpad_report_add(&c->outputs.report, &finding);
     if (entry)
         entry->finding.count = 1;
     else
         c->outputs.report.failure = "memory ran out";
+    return entry;
 }
 
 static void add_compile_error(check *c, const json_t *diagnostic) {
@@ -129,12 +130,15 @@ static void add_kernel(check *c, const json_t *kernel) {
     }
     clpad_place place = place_of(c, kernel, "file", "line");
     add_local_memory(c, recipe, place);
-    if (json_object_get(kernel, "refusal"))
-        add(c, (clpad_finding){.kind = CLPAD_KIND_UNCHECKED,
-                               .severity = CLPAD_NOTE,
-                               .kernel = recipe->kernel,
-                               .place = place,
-                               .message = keep(c, clpad_format("not checked: %s", recipe->refusal))});
+    const clpad_entry *refusal =
+        !json_object_get(kernel, "refusal")
+            ? NULL
+            : add(c, (clpad_finding){.kind = CLPAD_KIND_UNCHECKED,
+                                     .severity = CLPAD_NOTE,
+                                     .kernel = recipe->kernel,
+                                     .place = place,
+                                     .message = keep(c, clpad_format("not checked: %s", recipe->refusal))});
+    if (refusal && !refusal->suppressor) c->outputs.report.failure = "not every kernel could be checked";
     clpad_recipe_free(recipe);
 }
 

@@ -13,23 +13,6 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A socket's path has 107 bytes at most. */
-enum { LONGEST_PARENT = 80 };
-
-static char *make_private_folder(void) {
-    const char *parents[] = {getenv("TMPDIR"), "/tmp", getenv("XDG_RUNTIME_DIR"), "/dev/shm"};
-    for (size_t i = 0; i < CLPAD_COUNT_OF(parents); i++) {
-        /* The dynamic linker would split or expand a path with one of these characters. */
-        if (!parents[i] || *parents[i] != '/' || strlen(parents[i]) > LONGEST_PARENT || strpbrk(parents[i], " :;$"))
-            continue;
-        char *folder = clpad_format("%s/clpad-XXXXXX", parents[i]);
-        if (folder && mkdtemp(folder)) return folder;
-        free(folder);
-    }
-    clpad_complain("cannot make a temporary folder: %s; set TMPDIR to a short, writable path", strerror(errno));
-    return NULL;
-}
-
 static char *writable_cache(const char *section) {
     char *folder = clpad_cache_folder(section);
     /* Only a write shows that the disk is full. */
@@ -66,6 +49,8 @@ static bool write_settings(const char *folder, const clpad_options *options, con
     clpad_document_set(&text, settings, "no_drop", pack_strings(&text, &options->undropped_kernels));
     clpad_document_set(&text, settings, "describe", json_boolean(options->profile || options->html));
     clpad_document_set(&text, settings, "dynamic_arrays", json_boolean(options->dynamic_arrays));
+    clpad_document_set(&text, settings, "lockstep", json_integer((json_int_t)options->lockstep));
+    clpad_document_set(&text, settings, "warp", json_integer((json_int_t)options->warp_size));
     if (options->profile)
         clpad_document_set(&text, settings, "profile",
                            json_pack("{sisi}", "warp", (int)options->warp_size, "banks", (int)options->banks));
@@ -78,8 +63,11 @@ static bool write_settings(const char *folder, const clpad_options *options, con
 }
 
 char *clpad_session_folder_make(const clpad_options *options) {
-    char *folder = make_private_folder();
-    if (!folder) return NULL;
+    char *folder = clpad_make_temporary_folder("clpad");
+    if (!folder)
+        return clpad_complain("cannot make a temporary folder: %s; set TMPDIR to a short, writable path",
+                              strerror(errno)),
+               NULL;
     char *sources = writable_cache("sources");
     bool cached = sources != NULL;
     /* Saved sources must outlast the session folder. */

@@ -24,6 +24,8 @@
 
 #define CACHE_SECTION "replies"
 
+enum { TIDYING_MS = 500 };
+
 char *clpad_private_file(const char *name, int mode) {
     char *self = realpath("/proc/self/exe", NULL);
     if (!self) return clpad_complain("cannot find its own executable: %s", strerror(errno)), NULL;
@@ -86,6 +88,8 @@ static void add_first_line(clpad_text *trouble, int errors) {
 static void supervise(const clpad_frontend *frontend, pid_t child, int output, clpad_text *reply, clpad_text *trouble) {
     bool ended = await(frontend, child, output, reply);
     int status = 0;
+    /* Given a moment, it removes its temporary files. */
+    if (!ended && !kill(child, SIGTERM)) poll(&(struct pollfd){output, 0, 0}, 1, TIDYING_MS);
     kill(-child, SIGKILL);
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
     if (!ended)

@@ -2,6 +2,7 @@
  * cannot change what an existing script means. */
 #include "cli/options.h"
 
+#include "base/words.h"
 #include "cli/complain.h"
 
 #include <errno.h>
@@ -56,6 +57,13 @@ static bool set_number(const option *o, void *field, const char *value) {
     if (end && !*end && *number >= o->least && *number <= o->most) return true;
     return clpad_complain("%s takes a number from %" PRIu64 " to %" PRIu64 ", not '%s'", o->name, o->least, o->most,
                           value);
+}
+
+static bool set_power_of_two(const option *o, void *field, const char *value) {
+    const uint64_t *number = field;
+    return set_number(o, field, value) &&
+           (!(*number & (*number - 1)) ||
+            clpad_complain("%s takes a power of two, such as 32 or 64, not '%s'", o->name, value));
 }
 
 static bool set_size(const option *o, void *field, const char *value) {
@@ -113,6 +121,8 @@ static const option table[] = {
      "leave these kernels alone (may repeat)"},
     {"--no-drop", "GLOB", CLPAD_FOR_RUN, add_string, FIELD(undropped_kernels), 0, 0,
      "let these kernels make their faulty accesses (may repeat)"},
+    {"--assume-lockstep", "N", CLPAD_FOR_RUN, set_power_of_two, FIELD(lockstep), 1, 1024,
+     "accept races within each run of N work-items, as in a warp"},
     {"--local-mem-size", "N", REPORTING, set_size, FIELD(local_mem_size), 1, 1 << 30,
      "act as a device with N bytes; 32K is the portable minimum"},
     {"--device", "N", CLPAD_FOR_CHECK, set_number, FIELD(device), 0, 1023,
@@ -121,8 +131,7 @@ static const option table[] = {
      "accept run-time-sized arrays in kernels"},
     {"--profile", NULL, CLPAD_FOR_RUN, set_flag, FIELD(profile), 0, 0,
      "report bank conflicts and uncoalesced accesses"},
-    {"--warp-size", "N", CLPAD_FOR_RUN, set_number, FIELD(warp_size), 1, 128,
-     "work-items that access memory together (default 32)"},
+    {"--warp-size", "N", CLPAD_FOR_RUN, set_number, FIELD(warp_size), 1, 128, "work-items in a warp (default 32)"},
     {"--banks", "N", CLPAD_FOR_RUN, set_number, FIELD(banks), 1, 128, "4-byte banks of local memory (default 32)"},
     {"-o", "FILE", CLPAD_FOR_COMPILE, set_once, FIELD(output), 0, 0, "write the result there"},
     {"--suppress", "FILE", REPORTING, add_string, FIELD(suppression_files), 0, 0,
@@ -138,6 +147,8 @@ static const option table[] = {
      "exit with N after an error (default 1; 0 for no change)"},
     {"--instrument-timeout", "S", ~0u, set_number, FIELD(instrument_timeout), 1, 86400,
      "seconds to spend on one kernel or file (default 120)"},
+    {"--wait-for-children", "S", CLPAD_FOR_RUN, set_number, FIELD(child_seconds), 0, 86400,
+     "seconds to wait for what the application leaves running (default 10)"},
     {"--help", NULL, ~0u, set_flag, FIELD(help), 0, 0, "print this"},
 };
 
@@ -149,8 +160,12 @@ static const option *find(clpad_command command, const char *argument) {
 }
 
 static bool set_defaults(clpad_options *options, size_t argument_count) {
-    *options = (clpad_options){
-        .error_exitcode = 1, .instrument_timeout = 120, .warp_size = 32, .banks = 32, .device = UINT64_MAX};
+    *options = (clpad_options){.error_exitcode = 1,
+                               .child_seconds = 10,
+                               .instrument_timeout = 120,
+                               .warp_size = 32,
+                               .banks = 32,
+                               .device = UINT64_MAX};
     clpad_strings *lists[] = {&options->checks, &options->kernels, &options->skipped_kernels,
                               &options->undropped_kernels, &options->suppression_files};
     for (size_t i = 0; i < CLPAD_COUNT_OF(lists); i++) {
@@ -162,10 +177,8 @@ static bool set_defaults(clpad_options *options, size_t argument_count) {
 }
 
 void clpad_options_quote(clpad_text *text, const char *name, const char *value) {
-    bool plain = !strpbrk(value, " \t\r\n\"\\");
-    clpad_text_printf(text, " %s %s", name, plain ? "" : "\"");
-    for (const char *c = value; *c; c++) clpad_text_printf(text, "%s%c", *c == '"' || *c == '\\' ? "\\" : "", *c);
-    clpad_text_puts(text, plain ? "" : "\"");
+    clpad_text_printf(text, " %s ", name);
+    clpad_word_quote(value, text);
 }
 
 static bool is_build_option(const char *argument) {

@@ -175,6 +175,12 @@ static void show(clpad_outputs *outputs, bool with_profile) {
 
 void clpad_outputs_show_new(clpad_outputs *outputs) { show(outputs, false); }
 
+void clpad_outputs_remark(clpad_outputs *outputs, const char *message) {
+    clpad_text text = {0};
+    clpad_write_remark(&text, (clpad_remark){.message = message}, outputs->colour);
+    emit(outputs, &outputs->log, &text);
+}
+
 static void write_rules(clpad_text *text, const clpad_report *report) {
     clpad_text_puts(text, CLPAD_SUPPRESSIONS_HEADER "\n");
     for (const clpad_entry *entry = report->first; entry; entry = entry->next) {

@@ -28,6 +28,9 @@ void clpad_outputs_begin(clpad_outputs *outputs);
 /* Prints the findings that have not been printed yet. */
 void clpad_outputs_show_new(clpad_outputs *outputs);
 
+/* Says what the command is waiting for. It is no part of the report. */
+void clpad_outputs_remark(clpad_outputs *outputs, const char *message);
+
 /* Prints the rest and the summary, and writes the files. False, after a complaint, if any write failed. */
 bool clpad_outputs_finish(clpad_outputs *outputs);
 

@@ -1,5 +1,6 @@
 /* `clpad run`: starts the application with the layer in it, serves the layer while it runs, and reports. */
 #include "cli/application.h"
+#include "cli/children.h"
 #include "cli/clock.h"
 #include "cli/commands.h"
 #include "cli/complain.h"
@@ -18,7 +19,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SHOW_EVERY_MS = 1000, STRAGGLER_GRACE_MS = 2000, STRAGGLER_POLL_MS = 10 };
+enum { SHOW_EVERY_MS = 1000, SLOW_BUILD_MS = 5000, STRAGGLER_GRACE_MS = 2000, STRAGGLER_POLL_MS = 20 };
 
 typedef struct {
     clpad_options options;
@@ -27,7 +28,9 @@ typedef struct {
     clpad_service service;
     clpad_journal *journal;
     clpad_launch_counts launches;
-    bool ends_as_application;
+    clpad_inherited inherited;
+    uint64_t next_showing;
+    bool had_findings, ends_as_application;
 } run;
 
 static void print_help(void) {
@@ -41,45 +44,67 @@ static void print_help(void) {
 }
 
 /* Findings are printed now and then, not at once: a short run reads better with each count complete. */
-static void follow(run *r) {
+static void serve(run *r, int milliseconds) {
     struct pollfd watch[] = {{r->application.signals, POLLIN, 0}, {r->service.listener, POLLIN, 0}};
-    bool seen_last_time = false;
-    for (uint64_t next = clpad_milliseconds() + SHOW_EVERY_MS; !clpad_application_ended(&r->application);) {
-        if (poll(watch, CLPAD_COUNT_OF(watch), SHOW_EVERY_MS / 4) > 0 && watch[1].revents)
-            clpad_service_accept(&r->service);
-        if (clpad_milliseconds() < next) continue;
-        next = clpad_milliseconds() + SHOW_EVERY_MS / 2;
-        clpad_journal_collect(r->journal, false, &r->outputs.report, &r->launches);
-        if (seen_last_time) clpad_outputs_show_new(&r->outputs);
-        clpad_totals totals = clpad_report_totals(&r->outputs.report);
-        seen_last_time = totals.errors || totals.warnings || r->launches.unchecked;
+    if (poll(watch, CLPAD_COUNT_OF(watch), milliseconds) > 0 && watch[1].revents) clpad_service_accept(&r->service);
+    uint64_t now = clpad_milliseconds();
+    if (now < r->next_showing) return;
+    r->next_showing = now + SHOW_EVERY_MS / 2;
+    clpad_journal_collect(r->journal, false, &r->outputs.report, &r->launches);
+    if (r->had_findings) clpad_outputs_show_new(&r->outputs);
+    clpad_totals totals = clpad_report_totals(&r->outputs.report);
+    r->had_findings = totals.errors || totals.warnings || r->launches.unchecked;
+    for (const char *delay; (delay = clpad_journal_next_delay(r->journal, now, SLOW_BUILD_MS));)
+        clpad_outputs_remark(&r->outputs, delay);
+}
+
+/* What the application leaves running may yet use OpenCL, or may be a daemon that never ends. True if something is
+ * still there when the wait is over. A child that is known to use OpenCL always gets a moment, and is never passed
+ * over. */
+static bool outwait_stragglers(run *r, clpad_child *child) {
+    uint64_t start = clpad_milliseconds(),
+             limit = WIFSIGNALED(r->application.status) ? 0 : 1000 * r->options.child_seconds;
+    for (bool told = false;; serve(r, STRAGGLER_POLL_MS)) {
+        clpad_application_ended(&r->application);
+        bool found = clpad_children_find(&r->inherited, child);
+        if (!(found && limit) && !clpad_journal_in_use(r->journal)) return false;
+        uint64_t waited = clpad_milliseconds() - start;
+        if (r->application.interrupted || (waited >= limit && waited >= STRAGGLER_GRACE_MS)) return true;
+        if (told || waited < STRAGGLER_GRACE_MS) continue;
+        char *remark = clpad_format("waiting for '%s' (process %ld), which the application left running", child->name,
+                                    (long)child->pid);
+        if (remark) clpad_outputs_remark(&r->outputs, remark);
+        free(remark);
+        told = true;
     }
 }
 
-/* Children often end just after their parent. One that does not may be a daemon, so the wait is short. */
-static bool outwait_stragglers(run *r) {
-    struct pollfd watch = {r->service.listener, POLLIN, 0};
-    for (uint64_t deadline = clpad_milliseconds() + STRAGGLER_GRACE_MS; clpad_journal_in_use(r->journal);) {
-        if (clpad_milliseconds() >= deadline) return false;
-        if (poll(&watch, 1, STRAGGLER_POLL_MS) > 0) clpad_service_accept(&r->service);
-    }
-    return true;
+static bool report_straggler(run *r, const clpad_child *child) {
+    char *message = clpad_format(
+        "the application left a process running, '%s'; its later launches are not in this report", child->name);
+    bool added = message &&
+                 clpad_report_add(&r->outputs.report,
+                                  &(clpad_finding){.kind = CLPAD_KIND_UNCHECKED,
+                                                   .severity = CLPAD_WARNING,
+                                                   .message = message,
+                                                   .fix = "have the application wait for it, or raise "
+                                                          "--wait-for-children; if it never uses OpenCL, set that to 0",
+                                                   .count = 1});
+    free(message);
+    return added;
 }
 
 static int conclude(run *r) {
-    static const clpad_finding left_running = {
-        .kind = CLPAD_KIND_UNCHECKED,
-        .severity = CLPAD_WARNING,
-        .message = "the application left a process running that uses OpenCL; its later launches are not in this report",
-        .fix = "have the application wait for its children",
-        .count = 1};
     clpad_report *report = &r->outputs.report;
-    bool alone = outwait_stragglers(r), joined = clpad_journal_was_joined(r->journal);
+    clpad_child child = {.name = "?"};
+    bool left = outwait_stragglers(r, &child), joined = clpad_journal_was_joined(r->journal);
     bool killed = WIFSIGNALED(r->application.status);
-    if (!clpad_journal_collect(r->journal, true, report, &r->launches) ||
-        (!alone && !clpad_report_add(report, &left_running)))
+    report->signal = killed ? WTERMSIG(r->application.status) : 0;
+    if (left && !killed)
+        report->failure = "a process of the application's was still running, so this report may be incomplete";
+    if (!clpad_journal_collect(r->journal, true, report, &r->launches) || (left && !report_straggler(r, &child)))
         report->failure = "some findings could not be recorded; is memory or the temporary folder full?";
-    if (!joined)
+    if (!joined && !left)
         report->failure = "nothing was checked: the application made no OpenCL call, found no OpenCL driver, "
                           "or opens a loader of its own that ignores layers";
     if (!clpad_outputs_finish(&r->outputs) || (report->failure && (joined || !killed))) return CLPAD_EXIT_FAILURE;
@@ -96,11 +121,13 @@ static int run_in(run *r, const char *folder) {
         clpad_complain("cannot prepare '%s': %s", folder, strerror(errno));
         return CLPAD_EXIT_FAILURE;
     }
+    clpad_children_adopt(&r->inherited);
     int status = clpad_application_start(&r->application, r->options.operands, environment);
     if (!status) {
         r->outputs.report.launches = &r->launches;
         clpad_outputs_begin(&r->outputs);
-        follow(r);
+        r->next_showing = clpad_milliseconds() + SHOW_EVERY_MS;
+        while (!clpad_application_ended(&r->application)) serve(r, SHOW_EVERY_MS / 4);
         status = conclude(r);
     }
     clpad_journal_close(r->journal);

@@ -4,8 +4,12 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
 /* libclpad marks its arrays with these. */
-__attribute__((overloadable)) __local void *__clpad_array(const volatile __local void *, ulong, __constant char *);
-__attribute__((overloadable)) __global void *__clpad_array(const volatile __global void *, ulong, __constant char *);
+#define __CK_MARK(name)                                                                                                \
+    __attribute__((overloadable)) __local void *name(const volatile __local void *, ulong, __constant char *);         \
+    __attribute__((overloadable)) __global void *name(const volatile __global void *, ulong, __constant char *)
+__CK_MARK(__clpad_array);
+__CK_MARK(__clpad_contiguous_array);
+__CK_MARK(__clpad_interleaved_array);
 __global void *__clpad_group_memory(const volatile __global void *, ulong);
 
 /* As macros, these would blur the extents of their arguments. */

@@ -12,10 +12,12 @@
 #define clpad_shared(space, base, label, size, step, layout)                                                           \
     ((space uchar *)clpad_array(base + (layout).s1, (layout).s0 * size, label))
 #define clpad_interleaved(space, base, label, size, step, layout)                                                      \
-    ((space uchar *)clpad_array(base + (layout).s1, (layout).s0 * size * clpad_stride, label) + clpad_item * size)
+    ((space uchar *)clpad_interleaved_array(base + (layout).s1, (layout).s0 * size * clpad_stride, label) +            \
+     clpad_item * size)
 #define clpad_contiguous(space, base, label, size, step, layout)                                                       \
-    ((space uchar *)clpad_array(base + (layout).s1 + clpad_item * (((layout).s0 + step - 1) / step | 1) * step * size, \
-                                (layout).s0 * size, label))
+    ((space uchar *)clpad_contiguous_array(base + (layout).s1 +                                                        \
+                                               clpad_item * (((layout).s0 + step - 1) / step | 1) * step * size,       \
+                                           (layout).s0 * size, label))
 
 /* The checker needs to see the builtin. */
 #if defined(clpad_local_0) && !defined(__CLPAD_CHECKED__)

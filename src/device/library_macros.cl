@@ -81,3 +81,12 @@
 #define clpad_array(start, bytes, name) (start)
 #define clpad_group_memory(start, bytes) (start)
 #endif
+
+/* One work-item's own array; and those of the whole group, element by element. Older checkers know one kind only. */
+#if defined(__CLPAD_CHECKED__) && __CLPAD_CHECKED__ >= 2
+#define clpad_contiguous_array __clpad_contiguous_array
+#define clpad_interleaved_array __clpad_interleaved_array
+#else
+#define clpad_contiguous_array clpad_array
+#define clpad_interleaved_array clpad_array
+#endif

@@ -33,7 +33,9 @@ static void read_request(program *p) {
     p->capability = (unsigned)json_integer_value(json_object_get(device, "capability"));
     p->lockstep_bits = bits_for((uint64_t)json_integer_value(json_object_get(p->request, "lockstep")) & 0xFFFF);
     p->nvidia = strstr(platform, "NVIDIA");
-    p->serial = strstr(platform, "Portable Computing Language") && json_is_true(json_object_get(device, "cpu"));
+    p->cpu = json_is_true(json_object_get(device, "cpu"));
+    p->serial = strstr(platform, "Portable Computing Language") && p->cpu;
+    p->warp = (unsigned)json_integer_value(json_object_get(p->request, "warp"));
     const char *directory = keep_json_string(p, json_object_get(p->request, "directory"));
     /* Only a relative #include needs the folder, and that fails by name. */
     if (*directory && chdir(directory) && chdir(p->folder)) refuse(p, NULL, "cannot enter %s", directory);

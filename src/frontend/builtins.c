@@ -29,7 +29,7 @@ static const builtin table[] = {
     {"work_group_@(all|any|broadcast|reduce_*|scan_*)", B_COLLECTIVE, 0},
     {"sub_group_barrier", B_SUB_GROUP_BARRIER, 0},
     {"?(__)to_@(global|local|private)", B_CONVERT, 0},
-    {"__clpad_array", B_ARRAY, 0},
+    {"__clpad_?(contiguous_|interleaved_)array", B_ARRAY, 0},
     {"__clpad_group_memory", B_GROUP_MEMORY, 0},
     {"@(printf|prefetch|get_fence|write_image@(f|h|i|ui)|__builtin_@(prefetch|assume|unreachable|trap))", B_EFFECT, 0},
     {"get_@(work_dim|global_size|local_size|enqueued_local_size|num_groups|group_id|global_offset|image_*)", B_PLAIN,

@@ -7,6 +7,7 @@
 #include "frontend/sites.h"
 #include "frontend/tree.h"
 #include "frontend/types.h"
+#include "layer/questions.h"
 
 #include <string.h>
 
@@ -116,7 +117,10 @@ static void write_assumptions(program *p, clpad_text *out) {
     const char *name;
     json_t *value;
     clpad_text_puts(out, "#if 0");
-    json_object_foreach(p->assumed, name, value) clpad_text_printf(out, " \\\n || defined(%s)", name);
+    json_object_foreach(p->assumed, name, value) {
+        clpad_text_puts(out, " \\\n || ");
+        if (!clpad_write_question(out, name)) clpad_text_printf(out, "defined(%s)", name);
+    }
     clpad_text_puts(out, "\n__kernel void clpad_stale(void) {}\n#endif\n");
 }
 

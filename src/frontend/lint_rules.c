@@ -5,6 +5,7 @@
 #include "frontend/objects.h"
 #include "frontend/reply.h"
 #include "frontend/sites.h"
+#include "twin/advice.h"
 
 typedef struct {
     const char *kind;
@@ -47,7 +48,8 @@ static void report_weak(program *p, json_t *findings, const site *s, const objec
     v.is_error = certain;
     v.message = format(p, "%s %s '%s', which is only sure to be %u-byte aligned", describe(p, s),
                        certain ? "through" : "that may go through", o->name, o->align);
-    v.fix = format(p, "declare it '__local %s *'", needed_type(p, widest));
+    v.fix = format(p, CLPAD_RETYPE_ADVICE, needed_type(p, widest),
+                   o->element->size > 1 ? CLPAD_RETYPED_ELEMENTS : CLPAD_RETYPED_BYTES);
     add(p, findings, v);
 }
 

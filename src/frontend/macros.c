@@ -2,6 +2,8 @@
  * sees it and the driver expands it later: PoCL's `min` is `_cl_min`, which means nothing to our parser. */
 #include "frontend/macros.h"
 
+#include "layer/questions.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +28,7 @@ static const char *const fixed_macros[][2] = {
     {"__kernel_exec(X, T)",
      "__kernel __attribute__((work_group_size_hint(X, 1, 1))) __attribute__((vec_type_hint(T)))"},
     {"kernel_exec(X, T)", "__kernel_exec(X, T)"},
-    {"__CLPAD_CHECKED__", "1"},
+    {"__CLPAD_CHECKED__", "2"},
 };
 
 /* What clang defines even with -undef. */
@@ -59,10 +61,16 @@ static bool is_fixed(const char *name) {
     return false;
 }
 
+/* With no device to ask, clang answers for itself. */
+static bool asks_device(const unit *u) { return json_is_true(json_object_get(u->request, "probed")); }
+
 void write_device_macros(program *p, const unit *u, clpad_text *out) {
     const json_t *macros = json_object_get(u->request, "macros");
     for (size_t i = 0; i < CLPAD_COUNT_OF(clang_macros); i++)
         if (macros) clpad_text_printf(out, "#undef %s\n", clang_macros[i]);
+    for (size_t i = 0; asks_device(u) && i < CLPAD_COUNT_OF(clpad_questions); i++)
+        clpad_text_printf(out, "#undef %s\n#define %s(x) " CLPAD_QUESTION_PREFIX "%s_##x\n", clpad_questions[i],
+                          clpad_questions[i], clpad_questions[i]);
     const char *name;
     json_t *value;
     json_object_foreach((json_t *)macros, name, value) {
@@ -78,16 +86,13 @@ void write_device_macros(program *p, const unit *u, clpad_text *out) {
 
 typedef struct {
     const char *at, *end;
-    unsigned line;
 } scanner;
 
 static bool looking_at(const scanner *s, const char *text) {
     return (size_t)(s->end - s->at) >= strlen(text) && !memcmp(s->at, text, strlen(text));
 }
 
-static void advance(scanner *s, size_t count) {
-    for (; count && s->at < s->end; count--) s->line += *s->at++ == '\n';
-}
+static void advance(scanner *s, size_t count) { s->at = count < (size_t)(s->end - s->at) ? s->at + count : s->end; }
 
 static bool skip_continuation(scanner *s) {
     size_t length = looking_at(s, "\\\n") ? 2 : looking_at(s, "\\\r\n") ? 3 : 0;
@@ -127,7 +132,8 @@ static void read_names(program *p, scanner *s, string_list *names) {
             PUSH(p, *names, copy_text(p, word, length));
 }
 
-static void read_directive(program *p, scanner *s, macro_uses *uses, line_directives *lines) {
+/* True if it is a #line. */
+static bool read_directive(program *p, scanner *s, macro_uses *uses) {
     const char *word = "";
     size_t length = next_word(s, &word);
     const char *name = copy_text(p, word, length);
@@ -137,19 +143,17 @@ static void read_directive(program *p, scanner *s, macro_uses *uses, line_direct
         void **body = map_slot(p, &uses->bodies, word, length);
         if (!*body) *body = NEW(p, string_list);
         read_names(p, s, *body);
-    } else if (isdigit((unsigned char)*name) || (is(name, "line") && (length = next_word(s, &word)))) {
-        unsigned claimed = (unsigned)strtoul(copy_text(p, word, length), NULL, 10);
-        read_names(p, s, NULL);
-        PUSH(p, *lines, (line_directive){s->line, claimed});
     }
+    return isdigit((unsigned char)*name) || is(name, "line");
 }
 
 line_directives scan_directives(program *p, const char *text, size_t length, macro_uses *uses) {
     line_directives lines = {0};
-    for (scanner s = {text, text + length, 1}; s.at < s.end; advance(&s, 1)) {
+    for (scanner s = {text, text + length}; s.at < s.end; advance(&s, 1)) {
         const char *word;
-        if (next_word(&s, &word) == 1 && *word == '#') read_directive(p, &s, uses, &lines);
+        bool renumbers = next_word(&s, &word) == 1 && *word == '#' && read_directive(p, &s, uses);
         read_names(p, &s, NULL);
+        if (renumbers) PUSH(p, lines, (token){(unsigned)(word - text), (unsigned)(s.at - text)});
     }
     return lines;
 }
@@ -162,6 +166,14 @@ void assume_name_undefined(program *p, const unit *u, const char *name) {
     if (clpad_starts_with(name, "__has_") || clpad_starts_with(name, "__is_") || is_fixed(name)) return;
     if (!json_object_get(json_object_get(u->request, "macros"), name))
         json_object_set_new(p->assumed, name, json_true());
+}
+
+void assume_answers(program *p, const unit *u, const char *warnings) {
+    for (const char *at = warnings; (at = strstr(at, "'" CLPAD_QUESTION_PREFIX));) {
+        const char *name = ++at;
+        while (is_name_character(*at)) at++;
+        assume_name_undefined(p, u, copy_text(p, name, (size_t)(at - name)));
+    }
 }
 
 void assume_undefined(program *p, const unit *u, macro_uses *uses) {

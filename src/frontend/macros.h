@@ -7,12 +7,8 @@
 /* Appends the directives that make clang's preprocessor decide as the device's would. */
 void write_device_macros(program *p, const unit *u, clpad_text *out);
 
-/* A #line directive, which reports see through. */
-typedef struct {
-    unsigned line, claimed;
-} line_directive;
-
-typedef LIST(line_directive) line_directives;
+/* Where a file's #line directives stand, which reports see through. */
+typedef LIST(token) line_directives;
 
 typedef struct {
     string_list tested; /* names in conditions */
@@ -24,6 +20,9 @@ line_directives scan_directives(program *p, const char *text, size_t length, mac
 
 /* Adds to program.assumed the names that conditions depend on and that the device was not asked about. */
 void assume_undefined(program *p, const unit *u, macro_uses *uses);
+
+/* Likewise for the questions to the compiler, such as __has_builtin, that clang's warnings show to be open. */
+void assume_answers(program *p, const unit *u, const char *warnings);
 void assume_name_undefined(program *p, const unit *u, const char *name);
 
 #endif

@@ -72,11 +72,16 @@ static object *add_carved(program *p, node *call) {
         if (*literal != '"') refuse(p, call, "an array's name is not a string literal");
         name = copy_text(p, literal + 1, strlen(literal) - 2);
     }
-    /* The mark gives `void *`; the cast around it has the element type. */
+    /* The mark gives `void *`; the last cast on the way to the array's own pointer has the element type. */
     const node *outer = call;
-    while (outer->parent->kind == N_PAREN || (outer->parent->kind == N_CAST && is_pointer(outer->parent->type)))
+    while (is_pointer(outer->parent->type) &&
+           (outer->parent->kind == N_PAREN || outer->parent->kind == N_CAST || is(outer->parent->name, "+")))
         outer = outer->parent;
     object *o = add_object(p, name, outer->type->element, place_of(call));
+    o->spelling = format(p, "%s[]", plain_spelling_of(p, outer->type->element));
+    o->element = outer->type->element;
+    o->interleaved = strstr(call->name, "interleaved");
+    o->per_item = o->interleaved || strstr(call->name, "contiguous");
     o->size = 0;
     o->carved = o->by_address = true;
     if (builtin_is(call, B_ARRAY)) return o;

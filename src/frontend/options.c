@@ -1,7 +1,8 @@
-/* Splits options as drivers do: at white space, except inside double quotes, which are then dropped. */
+/* The layer has rewritten each definition with quotes in it, so that it reads here as it does for the driver. */
 #include "frontend/options.h"
 
-#include <ctype.h>
+#include "base/words.h"
+
 #include <string.h>
 
 typedef struct {
@@ -9,20 +10,11 @@ typedef struct {
 } word;
 
 static bool next_word(program *p, const char **at, word *found) {
-    while (isspace((unsigned char)**at)) ++*at;
-    const char *begin = *at, *c = begin;
+    clpad_word next = clpad_next_word(at, false);
     clpad_text text = {0};
-    for (bool quoted = false; *c && (quoted || !isspace((unsigned char)*c)); c++) {
-        if (*c == '\\' && (c[1] == '"' || c[1] == ' ' || (quoted && c[1] == '\\')))
-            clpad_text_append(&text, ++c, 1);
-        else if (*c == '"')
-            quoted = !quoted;
-        else
-            clpad_text_append(&text, c, 1);
-    }
-    *at = c;
-    *found = (word){keep_text(p, &text), copy_text(p, begin, (size_t)(c - begin))};
-    return c != begin;
+    clpad_word_unquote(next, &text);
+    *found = (word){keep_text(p, &text), copy_text(p, next.start, next.length)};
+    return next.length;
 }
 
 /* The value of an option that may stand apart from it. */
@@ -34,10 +26,7 @@ static word value_of(program *p, word option, const char *name, const char **at)
     return (word){option.text + strlen(name), option.raw + strlen(name)};
 }
 
-/* Quotes around a value with spaces only hold it together; around any other they make a string. */
-static const char *definition(program *p, word value) {
-    const char *text =
-        strpbrk(value.text, " \t\n") || *value.raw == '"' || strchr(value.raw, '\\') ? value.text : value.raw;
+static const char *definition(program *p, const char *text) {
     int name = (int)strcspn(text, "=");
     const char *body = text[name] ? text + name + 1 : "1";
     return format(p, "#define %.*s %.*s", name, text, (int)strcspn(body, "\r\n"), body);
@@ -49,7 +38,7 @@ build_options read_options(program *p, const char *text) {
     clpad_text_puts(&rest, "-w");
     for (word option; next_word(p, &text, &option);) {
         if (clpad_starts_with(option.text, "-D")) {
-            PUSH(p, options.directives, definition(p, value_of(p, option, "-D", &text)));
+            PUSH(p, options.directives, definition(p, value_of(p, option, "-D", &text).text));
         } else if (clpad_starts_with(option.text, "-U")) {
             PUSH(p, options.directives, format(p, "#undef %s", value_of(p, option, "-U", &text).text));
         } else if (clpad_starts_with(option.text, "-I")) {

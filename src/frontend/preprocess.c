@@ -1,6 +1,7 @@
 /* Runs clang's preprocessor with the device's macros in place of its own, so that every access stands in the text
  * where it can be rewritten. Line markers become a table of places. The preprocessor leaves the operand of
- * `#pragma unroll` alone although its definition vanishes, so a second pass over just the macros expands it. */
+ * `#pragma unroll` alone although its definition vanishes, so a second pass over just the macros expands it.
+ * Markers obey #line, so where there is one, the places come from a pass over copies that have none. */
 #include "frontend/preprocess.h"
 
 #include "base/files.h"
@@ -21,21 +22,20 @@ enum { LARGEST_INCLUDE = 256 << 20 };
 typedef struct {
     size_t file;
     const char *name;
-    line_directives directives;
+    const char *copy; /* without its #line directives; NULL if it has none */
 } input;
 
 /* One level of #include. */
 typedef struct {
     const input *input;
-    unsigned line; /* physical */
-    long shift;    /* what #line has added to it */
-    size_t next_directive;
+    unsigned line;
 } frame;
 
 typedef struct {
     program *p;
     unit *u;
     map inputs;
+    LIST(const input *) renumbered;
     const input *main;
     const char *shim;
     macro_uses uses;
@@ -55,7 +55,16 @@ static void write_temporary(program *p, const char *path, const char *bytes, siz
 
 static const input *add_input(reader *r, const char *name, source_file file, const clpad_text *text) {
     input *added = NEW(r->p, input);
-    *added = (input){r->p->files.count, name, scan_directives(r->p, clpad_text_string(text), text->length, &r->uses)};
+    *added = (input){r->p->files.count, name, NULL};
+    line_directives lines = scan_directives(r->p, clpad_text_string(text), text->length, &r->uses);
+    if (lines.count) {
+        char *bytes = copy_text(r->p, text->data, text->length);
+        for (const token *line = lines.at; line < lines.at + lines.count; line++)
+            for (char *c = bytes + line->begin; c < bytes + line->end; c++) *c = *c == '\n' ? '\n' : ' ';
+        added->copy = format(r->p, "%s/copies/%zu.cl", r->p->folder, added->file);
+        write_temporary(r->p, added->copy, bytes, text->length);
+        PUSH(r->p, r->renumbered, added);
+    }
     PUSH(r->p, r->p->files, file);
     *map_slot(r->p, &r->inputs, name, strlen(name)) = added;
     if (text->length && memmem(text->data, text->length, "__has_include", 13)) r->p->self_contained = false;
@@ -72,6 +81,7 @@ static const input *add_request_text(reader *r, const char *path, const json_t *
 }
 
 static const input *find_input(reader *r, const char *name) {
+    if (is(name, "<stdin>")) return r->main;
     if (*name == '<' || is(name, r->shim)) return NULL;
     char *real = realpath(name, NULL);
     const char *path = real ? copy_text(r->p, real, strlen(real)) : name;
@@ -126,25 +136,14 @@ static const char *read_quoted(program *p, const char **at) {
     return keep_text(p, &text);
 }
 
-/* `# 12 "name" 1` enters a file, `2` returns to one, and no flag skips lines or repeats a #line. */
+/* `# 12 "name" 1` enters a file, `2` returns to one, and no flag skips lines. */
 static void follow_marker(reader *r, const char *line) {
     char *end;
     long claimed = strtol(line + 2, &end, 10);
     const char *at = end + 1, *name = read_quoted(r->p, &at);
     if (clpad_starts_with(at, " 1")) PUSH(r->p, r->stack, (frame){.input = find_input(r, name)});
     if (clpad_starts_with(at, " 2") && r->stack.count > 1) r->stack.count--;
-    frame *top = &r->stack.at[r->stack.count - 1];
-    if (top->input && !clpad_starts_with(at, " 1") && !clpad_starts_with(at, " 2")) {
-        const line_directives *directives = &top->input->directives;
-        for (size_t i = top->next_directive; i < directives->count; i++) {
-            line_directive directive = directives->at[i];
-            if (directive.claimed != claimed || directive.line + 1 < top->line) continue;
-            top->shift = claimed - (long)directive.line - 1;
-            top->next_directive = i + 1;
-            break;
-        }
-    }
-    top->line = (unsigned)(claimed - top->shift);
+    r->stack.at[r->stack.count - 1].line = (unsigned)claimed;
 }
 
 static const char *unroll_operand(const char *line) {
@@ -166,7 +165,7 @@ static const char *after_line(const char *line) {
 
 static string_list common_arguments(const reader *r) {
     const char *const fixed[] = {
-        "-E",      "-x",           "cl",      "-undef", "-cl-no-stdinc",          "-nostdinc",        "-w",
+        "-E",      "-x",           "cl",      "-undef", "-cl-no-stdinc",          "-nostdinc",        "-Wno-everything",
         "-Xclang", "-cl-ext=-all", "-target", "spir64", "-fno-caret-diagnostics", "-fno-show-column", r->u->standard};
     string_list arguments = {0};
     for (size_t i = 0; i < CLPAD_COUNT_OF(fixed); i++) PUSH(r->p, arguments, fixed[i]);
@@ -188,28 +187,36 @@ static const char *expand_pragmas(reader *r, const char *output) {
         write_temporary(r->p, path, text.data, text.length);
         string_list arguments = common_arguments(r);
         PUSH(r->p, arguments, path);
-        run_clang(r->p, &arguments, &expanded, &errors);
+        run_clang(r->p, &arguments, NULL, &expanded, &errors);
     }
     clpad_text_free(&text);
     clpad_text_free(&errors);
     return keep_text(r->p, &expanded);
 }
 
-static void read_output(reader *r, const char *output) {
-    const char *pragmas = expand_pragmas(r, output);
-    clpad_text text = {0};
+static bool is_marker(const char *line) { return line[0] == '#' && line[1] == ' ' && isdigit((unsigned char)line[2]); }
+
+static bool is_code(const char *line) {
+    return !is_marker(line) && !is_definition(line) && line[strspn(line, " \t")] != '\n';
+}
+
+static void read_places(reader *r, const char *output) {
+    r->stack.count = r->u->places.count = 0;
     PUSH(r->p, r->stack, (frame){.input = r->main});
     for (const char *line = output; *line; line = after_line(line)) {
-        if (line[0] == '#' && line[1] == ' ' && isdigit((unsigned char)line[2])) {
-            follow_marker(r, line);
-            continue;
-        }
         frame *top = &r->stack.at[r->stack.count - 1];
-        place where = {(top->input ? top->input : r->main)->file, top->line++};
-        const char *first = line + strspn(line, " \t");
-        if (*first == '\n' || is_definition(line)) continue;
+        if (is_code(line)) PUSH(r->p, r->u->places, (place){(top->input ? top->input : r->main)->file, top->line});
+        top->line++;
+        if (is_marker(line)) follow_marker(r, line);
+    }
+}
+
+static void read_text(reader *r, const char *output) {
+    const char *pragmas = expand_pragmas(r, output);
+    clpad_text text = {0};
+    for (const char *line = output; *line; line = after_line(line)) {
+        if (!is_code(line)) continue;
         PUSH(r->p, r->u->line_starts, (unsigned)text.length);
-        PUSH(r->p, r->u->places, where);
         const char *from = line, *mark = unroll_operand(line) ? strstr(pragmas, PRAGMA_MARK) : NULL;
         if (mark) {
             clpad_text_puts(&text, "#pragma unroll ");
@@ -233,7 +240,7 @@ static void read_errors(reader *r, const char *errors) {
         *mark = '\0';
         char *colon = strrchr(line, ':');
         if (colon) *colon = '\0';
-        const input *from = colon ? find_input(r, line) : NULL;
+        const input *from = !colon ? NULL : is(line, r->main->copy) ? r->main : find_input(r, line);
         add_diagnostic(r->p,
                        from ? (place){from->file, (unsigned)strtoul(colon + 1, NULL, 10)} : (place){r->main->file, 0},
                        message);
@@ -253,6 +260,73 @@ static const char *choose_standard(program *p, const unit *u, const char *asked)
     return version == 100 || version == 110 ? "-cl-std=CL1.1" : "-cl-std=CL1.2";
 }
 
+/* OpenCL puts a program's own headers first. Not every driver does. */
+static void refuse_rival_headers(reader *r, const string_list *folders) {
+    const json_t *headers = json_object_get(r->u->request, "headers");
+    for (size_t i = 0; i < json_array_size(headers); i++) {
+        const char *name = keep_json_string(r->p, json_object_get(json_array_get(headers, i), "name"));
+        const char *own = keep_json_string(r->p, json_object_get(json_array_get(headers, i), "source"));
+        for (size_t k = 0; k <= folders->count; k++) {
+            const char *path = format(r->p, "%s/%s", k < folders->count ? folders->at[k] : ".", name);
+            clpad_text rival = {0};
+            bool found = clpad_read_file(path, LARGEST_INCLUDE, &rival);
+            r->p->self_contained &= !found;
+            if (!is(keep_text(r->p, &rival), own) && found)
+                refuse(r->p, NULL, "the driver may have taken '%s' for the program's own header of that name", path);
+        }
+    }
+}
+
+/* The layer has found out where the driver looks into the working folder. */
+static bool searches(const unit *u, const char *where) {
+    return json_is_true(json_object_get(json_object_get(u->request, "working_folder"), where));
+}
+
+static string_list search_arguments(reader *r, const build_options *options) {
+    program *p = r->p;
+    string_list arguments = common_arguments(r);
+    PUSH(p, arguments, "-dD");
+    PUSH(p, arguments, "-Wundef");
+    PUSH(p, arguments, format(p, "-fmacro-prefix-map=%s/=", p->folder));
+    PUSH(p, arguments, format(p, "-I%s", header_folder(r, json_object_get(r->u->request, "headers"))));
+    if (searches(r->u, "first")) PUSH(p, arguments, "-I.");
+    for (size_t i = 0; i < options->include_folders.count; i++) {
+        const char *folder = options->include_folders.at[i];
+        PUSH(p, arguments, format(p, "-I%s%s", *folder == '/' ? "" : "./", folder));
+    }
+    PUSH(p, arguments, "-I.");
+    if (options->own_folder) PUSH(p, arguments, format(p, "-iquote%s", options->own_folder));
+    PUSH(p, arguments, format(p, "--include=%s", r->shim));
+    for (size_t i = 0; i < options->forced_includes.count; i++)
+        PUSH(p, arguments, format(p, "--include=%s", options->forced_includes.at[i]));
+    return arguments;
+}
+
+typedef struct {
+    const char *output, *messages;
+    bool clean;
+} pass;
+
+/* For clang, standard input lies in the working folder. */
+static pass run_pass(reader *r, string_list arguments, const char *source) {
+    bool is_beside = searches(r->u, "beside_source");
+    PUSH(r->p, arguments, is_beside ? "-" : source);
+    clpad_text output = {0}, errors = {0};
+    bool clean = run_clang(r->p, &arguments, is_beside ? source : NULL, &output, &errors);
+    pass done = {keep_text(r->p, &output), keep_text(r->p, &errors), clean};
+    read_places(r, done.output);
+    return done;
+}
+
+static pass run_without_line_directives(reader *r, string_list arguments) {
+    for (size_t i = 0; i < r->renumbered.count; i++) {
+        const input *file = r->renumbered.at[i];
+        const char *remap[] = {"-Xclang", "-remap-file", "-Xclang", format(r->p, "%s;%s", file->name, file->copy)};
+        for (size_t k = 0; file != r->main && k < CLPAD_COUNT_OF(remap); k++) PUSH(r->p, arguments, remap[k]);
+    }
+    return run_pass(r, arguments, r->main->copy ? r->main->copy : r->main->name);
+}
+
 bool preprocess(program *p, unit *u) {
     build_options options = read_options(p, keep_json_string(p, json_object_get(u->request, "options")));
     u->options = options.rest;
@@ -270,28 +344,18 @@ bool preprocess(program *p, unit *u) {
     write_temporary(p, r.shim, shim.data, shim.length);
     clpad_text_free(&shim);
 
-    string_list arguments = common_arguments(&r);
-    PUSH(p, arguments, "-dD");
-    PUSH(p, arguments, format(p, "-fmacro-prefix-map=%s/=", p->folder));
-    PUSH(p, arguments, format(p, "-I%s", header_folder(&r, json_object_get(u->request, "headers"))));
-    for (size_t i = 0; i < options.include_folders.count; i++)
-        PUSH(p, arguments,
-             format(p, "-I%s%s", *options.include_folders.at[i] == '/' ? "" : "./", options.include_folders.at[i]));
-    PUSH(p, arguments, "-I.");
-    if (options.own_folder) PUSH(p, arguments, format(p, "-iquote%s", options.own_folder));
-    PUSH(p, arguments, format(p, "--include=%s", r.shim));
-    for (size_t i = 0; i < options.forced_includes.count; i++)
-        PUSH(p, arguments, format(p, "--include=%s", options.forced_includes.at[i]));
-    PUSH(p, arguments, path);
-
-    clpad_text output = {0}, errors = {0};
-    bool clean = run_clang(p, &arguments, &output, &errors);
-    const char *messages = keep_text(p, &errors);
-    read_output(&r, keep_text(p, &output));
-    if (!clean) {
-        read_errors(&r, messages);
-        p->self_contained = false; /* a missing file may appear */
-    }
+    refuse_rival_headers(&r, &options.include_folders);
+    string_list arguments = search_arguments(&r, &options);
+    pass text = run_pass(&r, arguments, path),
+         lines = r.renumbered.count ? run_without_line_directives(&r, arguments) : text;
+    read_text(&r, text.output);
     assume_undefined(p, u, &r.uses);
-    return clean;
+    assume_answers(p, u, text.messages);
+    if (text.clean && u->places.count != u->line_starts.count)
+        refuse(p, NULL, "what is compiled depends on the line numbers that #line sets");
+    if (text.clean) return true;
+    u->line_starts.count = u->places.count = 0;
+    read_errors(&r, lines.clean ? text.messages : lines.messages);
+    p->self_contained = false; /* a missing file may appear */
+    return false;
 }

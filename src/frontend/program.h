@@ -224,6 +224,7 @@ struct object {
     set parents;        /* that it may be carved from */
     int size_argument;  /* for a group's slot of the pool, the kernel parameter that has its size; else -1 */
     bool is_argument, carved;
+    bool per_item, interleaved; /* of a carved array: it is one work-item's; its elements alternate with the others' */
     bool by_address;
     bool escapes;   /* a pointer to it, or to an array carved from it, is put into memory or an integer */
     bool published; /* and may come back from there at another work-item, or changed */
@@ -281,9 +282,10 @@ struct program {
     const json_t *profile; /* NULL unless one is asked for */
     unsigned address_bits, max_group_size;
     unsigned event_bytes;   /* 0 where the parser's own size of event_t will do */
+    unsigned warp;          /* work-items */
     unsigned lockstep_bits; /* the user vouches that runs of 2^n work-items are in lockstep */
     unsigned capability;    /* of an NVIDIA device: 90 for 9.0 */
-    bool nvidia, serial;
+    bool nvidia, serial, cpu;
     bool only_reads; /* there will be no twin, so what a twin cannot do is no obstacle */
 
     LIST(source_file) files;

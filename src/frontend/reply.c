@@ -5,6 +5,7 @@
 #include "frontend/emit.h"
 #include "frontend/objects.h"
 #include "frontend/parse.h"
+#include "frontend/serial.h"
 #include "frontend/shadow.h"
 #include "frontend/tree.h"
 #include "frontend/types.h"
@@ -24,11 +25,12 @@ json_t *reply_kernel(program *p) {
     json_t *objects = json_array();
     for (size_t i = 0; i < p->objects.count; i++) {
         const object *o = p->objects.at[i];
-        json_array_append_new(objects, json_pack("{sososisIsisIsisbsisI}", "name", clpad_json_string(o->name), "type",
-                                                 clpad_json_string(o->spelling), "space", o->space, "size",
-                                                 (json_int_t)o->size, "align", o->align, "file",
-                                                 (json_int_t)o->place.file, "line", o->place.line, "carved", o->carved,
-                                                 "granule", o->granule, "element", (json_int_t)o->element->size));
+        json_array_append_new(objects,
+                              json_pack("{sososisIsisIsisbsbsbsisI}", "name", clpad_json_string(o->name), "type",
+                                        clpad_json_string(o->spelling), "space", o->space, "size", (json_int_t)o->size,
+                                        "align", o->align, "file", (json_int_t)o->place.file, "line", o->place.line,
+                                        "carved", o->carved, "per_item", o->per_item, "interleaved", o->interleaved,
+                                        "granule", o->granule, "element", (json_int_t)o->element->size));
     }
     place where = place_at(p->kernel->unit, offset_of(clang_getCursorLocation(p->kernel->cursor)));
     return json_pack("{sosIsisosIso}", "kernel", clpad_json_string(p->kernel->name), "file", (json_int_t)where.file,
@@ -97,8 +99,9 @@ json_t *reply_checks(program *p) {
         const object *o = p->shadowed.at[i];
         json_array_append_new(shadowed, json_pack("[iIi]", o->id, (json_int_t)o->cell, o->size_argument));
     }
-    return json_pack("{so*sosososIsisisbsbsb}", "trace", p->profile ? reply_trace(p) : NULL, "sites", sites,
+    return json_pack("{so*sosososIsisisbsbsbsisbsI}", "trace", p->profile ? reply_trace(p) : NULL, "sites", sites,
                      "shadow_sites", shadow_sites, "shadowed", shadowed, "fixed_cells", (json_int_t)p->fixed_cells,
                      "planes", shadow_planes(p), "value_words", p->value_words, "group", has_group_state(p), "races",
-                     p->checks.race && p->shadow_sites.count, "follows_pointers", p->recalls);
+                     p->checks.race && p->shadow_sites.count, "follows_pointers", p->recalls, "warp", p->warp,
+                     "has_warps", !p->cpu, "stack_bytes", (json_int_t)stack_bytes(p));
 }

@@ -13,6 +13,7 @@
 
 #include "frontend/builtins.h"
 #include "frontend/tree.h"
+#include "frontend/types.h"
 
 enum { MOST_INLINED_COPIES = 16 };
 
@@ -32,6 +33,26 @@ static void count_call_paths(program *p) {
         for (size_t k = 0; k < f->nodes.count; k++)
             if (f->nodes.at[k]->callee) f->nodes.at[k]->callee->call_paths += f->call_paths;
     }
+}
+
+/* What lives across a barrier is kept for every work-item, in room that is not used twice. */
+uint64_t stack_bytes(const program *p) {
+    enum { FOR_CONTEXT = 512, FOR_VARIABLE = 8, FOR_REFERENCE = 48, FOR_BARRIER = 64, FOR_SITE = 8 };
+    if (!p->serial || !p->kernel->syncs) return 0;
+    double bytes = FOR_CONTEXT + (double)(p->recalls ? 2 * FOR_REFERENCE * p->objects.count : 0);
+    for (size_t i = 0; i < p->reachable.count; i++) {
+        const function *f = p->reachable.at[i];
+        uint64_t own = 0;
+        for (size_t k = 0; f->syncs && k < f->variables.count; k++) {
+            const variable *v = f->variables.at[k];
+            if (v->type->space != __CK_LOCAL && !v->is_static)
+                own += v->type->size + (is_pointer(v->type) ? FOR_REFERENCE : FOR_VARIABLE);
+        }
+        for (size_t k = 0; f->syncs && k < f->nodes.count; k++)
+            own += builtin_syncs(f->nodes.at[k]->builtin) ? FOR_BARRIER : f->nodes.at[k]->site ? FOR_SITE : 0;
+        bytes += (double)own * (double)f->call_paths;
+    }
+    return bytes < UINT32_MAX ? (uint64_t)bytes : UINT32_MAX;
 }
 
 void plan_serial(program *p) {

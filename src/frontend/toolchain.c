@@ -30,13 +30,13 @@ const char *clang_header_folder(program *p) {
     string_list arguments = {0};
     clpad_text output = {0}, errors = {0};
     PUSH(p, arguments, "-print-resource-dir");
-    run_clang(p, &arguments, &output, &errors);
+    run_clang(p, &arguments, NULL, &output, &errors);
     clpad_text_free(&errors);
     const char *folder = keep_text(p, &output);
     return format(p, "%.*s/include", (int)strcspn(folder, "\n"), folder);
 }
 
-bool run_clang(program *p, const string_list *arguments, clpad_text *output, clpad_text *errors) {
+bool run_clang(program *p, const string_list *arguments, const char *input, clpad_text *output, clpad_text *errors) {
     const char **argv = allocate(p, arguments->count + 2, sizeof *argv);
     argv[0] = find_clang(p);
     memcpy(argv + 1, arguments->at, arguments->count * sizeof *argv);
@@ -46,7 +46,7 @@ bool run_clang(program *p, const string_list *arguments, clpad_text *output, clp
     if (pipe2(ends, O_CLOEXEC)) refuse(p, NULL, "cannot make a pipe: %s", strerror(errno));
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, input ? input : "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, error_path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
     pid_t child;

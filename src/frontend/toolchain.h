@@ -8,6 +8,6 @@
 const char *clang_header_folder(program *p);
 
 /* Runs clang with these arguments and appends its standard output and error. False if it found errors. */
-bool run_clang(program *p, const string_list *arguments, clpad_text *output, clpad_text *errors);
+bool run_clang(program *p, const string_list *arguments, const char *input, clpad_text *output, clpad_text *errors);
 
 #endif

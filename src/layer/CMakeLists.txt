@@ -3,7 +3,7 @@ clpad_embed(clpad_macros clpad_macro_probe ../device/layer_macros.cl)
 target_link_libraries(clpad_macros PUBLIC clpad_report)
 
 # Links no OpenCL loader: its way to the driver is the dispatch table that the loader hands it.
-add_library(clpad_layer MODULE context.c entry.c extensions.c fault_build.c fault_launch.c fault_local.c inquiry.c
+add_library(clpad_layer MODULE context.c entry.c extensions.c fault_build.c fault_launch.c fault_local.c includes.c inquiry.c logs.c quoting.c group.c
                                kernel.c launch.c lowered.c lowered_hooks.c names.c next.c pending.c program.c registers.c runner.c
                                settings.c source.c
                                station.c stdin.c subject.c svm.c swap.c twin.c twin_cache.c waits.c)

@@ -162,6 +162,21 @@ void clpad_report_refusal(const clpad_launch *l, cl_int error) {
     clpad_text_free(&message);
 }
 
+cl_int clpad_refuse_other_device(const clpad_kernel *kernel, cl_device_id device) {
+    if (!clpad_program_lacks_device(kernel->program, device)) return CL_SUCCESS;
+    clpad_count_launch(CLPAD_RECORD_REFUSED, kernel->name);
+    clpad_text message = {0};
+    fault f = {.message = &message};
+    char *name = clpad_device_string(device, CL_DEVICE_NAME);
+    found(&f, "device", "name that device in clBuildProgram, or pass NULL to build for all",
+          "the program was not built for the queue's device, '%s'", name ? name : "");
+    if (clpad_settings.checks_launches)
+        tell(&f, kernel->name, NULL, "clEnqueueNDRangeKernel", CL_INVALID_PROGRAM_EXECUTABLE);
+    free(name);
+    clpad_text_free(&message);
+    return CL_INVALID_PROGRAM_EXECUTABLE;
+}
+
 static void explain_argument(fault *f, const clpad_kernel *kernel, cl_uint index, const clpad_argument *value) {
     const char *type = f->argument ? f->argument->type : NULL;
     bool local = f->argument && f->argument->space == CLPAD_SPACE_LOCAL;

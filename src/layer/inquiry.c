@@ -3,7 +3,8 @@
 
 #include "base/files.h"
 #include "base/json.h"
-#include "layer/macros.h"
+#include "layer/includes.h"
+#include "layer/quoting.h"
 #include "layer/session.h"
 #include "layer/settings.h"
 #include "report/document.h"
@@ -61,20 +62,41 @@ static void ask(clpad_inquiry *inquiry) {
 
 static json_t *describe_device(const clpad_station *station) {
     char *platform = clpad_device_platform_string(station->device, CL_PLATFORM_NAME);
-    bool cpu = clpad_device_number(station->device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
-    json_t *device = json_pack("{sisIsosb}", "address_bits", (int)station->address_bits, "max_group_size",
-                               (json_int_t)station->largest_group, "platform",
-                               clpad_json_string(platform ? platform : ""), "cpu", cpu);
+    json_t *device = json_pack("{sisisIsosb}", "capability", (int)station->capability, "address_bits",
+                               (int)station->address_bits, "max_group_size", (json_int_t)station->largest_group,
+                               "platform", clpad_json_string(platform ? platform : ""), "cpu", station->cpu);
     free(platform);
     return device;
+}
+
+/* Adds what the driver makes of a unit. Returns NULL, or why that is not known. */
+static const char *complete_unit(clpad_station *station, json_t *unit) {
+    if (!clpad_macros_fill(MACRO_DEVICE(station), unit))
+        return "the kernel that learns the device's macros did not build or run";
+    if (!clpad_settle_quotes(MACRO_DEVICE(station), unit))
+        return "what the driver makes of the quotes in a -D option could not be learnt";
+    if (!clpad_settle_includes(MACRO_DEVICE(station), unit))
+        return "where the driver looks for included files could not be learnt";
+    return NULL;
+}
+
+void clpad_inquiry_foresee(clpad_station *station, const clpad_source *source) {
+    const json_t *recorded = json_object_get(source->record, "units");
+    for (size_t i = 0; i < json_array_size(recorded); i++) {
+        json_t *unit = json_copy(json_array_get(recorded, i));
+        if (unit) complete_unit(station, unit);
+        json_decref(unit);
+    }
 }
 
 void clpad_inquiry_begin(clpad_inquiry *inquiry, clpad_station *station, const clpad_source *source,
                          const char *kernel) {
     clpad_inquiry_begin_with(inquiry, station, source,
-                             kernel ? json_pack("{sssosb}", "action", "instrument", "kernel", clpad_json_string(kernel),
-                                                "no_drop", !clpad_kernel_drops_faults(kernel))
-                                    : json_pack("{ss}", "action", "describe"));
+                             kernel
+                                 ? json_pack("{sIsIsssosb}", "lockstep", (json_int_t)clpad_settings.lockstep, "warp",
+                                             (json_int_t)clpad_settings.warp, "action", "instrument", "kernel",
+                                             clpad_json_string(kernel), "no_drop", !clpad_kernel_drops_faults(kernel))
+                                 : json_pack("{ss}", "action", "describe"));
 }
 
 void clpad_inquiry_begin_with(clpad_inquiry *inquiry, clpad_station *station, const clpad_source *source,
@@ -91,8 +113,9 @@ void clpad_inquiry_begin_with(clpad_inquiry *inquiry, clpad_station *station, co
     for (size_t i = 0; i < json_array_size(recorded); i++) {
         json_t *unit = json_copy(json_array_get(recorded, i));
         if (json_array_append_new(json_object_get(inquiry->request, "units"), unit)) return;
-        if (clpad_macros_fill(MACRO_DEVICE(station), unit)) continue;
-        inquiry->reply = broken("the kernel that learns the device's macros did not build or run");
+        const char *trouble = complete_unit(station, unit);
+        if (!trouble) continue;
+        inquiry->reply = broken(trouble);
         return;
     }
     ask(inquiry);

@@ -11,6 +11,10 @@ typedef struct {
     unsigned rounds;
 } clpad_inquiry;
 
+/* Runs the probes that an inquiry will need, and leaves their answers in the cache. They block, which a build may do
+ * and a launch in an event callback may not. */
+void clpad_inquiry_foresee(clpad_station *station, const clpad_source *source);
+
 /* Asks to instrument `kernel`, or to describe the source if that is NULL. */
 void clpad_inquiry_begin(clpad_inquiry *inquiry, clpad_station *station, const clpad_source *source,
                          const char *kernel);

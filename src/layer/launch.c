@@ -1,6 +1,6 @@
 /* Decides what becomes of each launch. A sound one runs as a twin. Any other goes to the driver as the application
  * gave it, which thus gets the driver's own answer, and is reported as refused or unchecked by that answer. Only an
- * overflow of local memory is stopped here, because some drivers abort on it. */
+ * overflow of local memory and a wrong device are stopped here, because some drivers abort on those. */
 #include "layer/launch.h"
 
 #include "layer/faults.h"
@@ -66,13 +66,15 @@ static cl_int run_wanted(clpad_launch *l, clpad_kernel *kernel) {
     clpad_next.clGetCommandQueueInfo(l->queue, CL_QUEUE_CONTEXT, sizeof owner, &owner, NULL);
     clpad_next.clGetCommandQueueInfo(l->queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL);
     if (owner != context->handle) return run_unchecked(l, "its queue belongs to another context");
+    cl_int error = clpad_refuse_other_device(kernel, device);
+    if (error) return error;
     clpad_station *station = clpad_context_enter(context, device);
     if (!station) return run_unchecked(l, "the driver gave clpad no queue of its own");
 
-    clpad_pending_make_room();
+    clpad_pending_make_room(l->queue);
     pthread_mutex_lock(&kernel->mutex);
     l->subject = clpad_subject_acquire(station, kernel);
-    cl_int error = l->subject ? run_subject(l) : run_unchecked(l, "clpad did not see how its program was made");
+    error = l->subject ? run_subject(l) : run_unchecked(l, "clpad did not see how its program was made");
     if (l->subject) {
         clpad_subject_unlock(l->subject);
         clpad_subject_release(l->subject);

@@ -3,6 +3,7 @@
 #include "layer/lowered.h"
 
 #include "base/json.h"
+#include "layer/faults.h"
 #include "layer/names.h"
 #include "layer/runner.h"
 #include "layer/settings.h"
@@ -217,6 +218,7 @@ bool clpad_lowered_launch(clpad_lowered *lowered, clpad_kernel *kernel, const cl
     cl_device_id device;
     if ((*error = clpad_next.clGetCommandQueueInfo(l->queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL)))
         return true;
+    if ((*error = clpad_refuse_other_device(kernel, device))) return true;
     pthread_mutex_lock(&kernel->mutex);
     pthread_mutex_lock(&lowered->mutex);
     lowered_kernel *k = find_kernel(lowered, kernel->name, device);

@@ -5,16 +5,19 @@
 
 #include "base/cache.h"
 #include "base/json.h"
+#include "base/words.h"
+#include "layer/questions.h"
 #include "report/document.h"
 #include "runtime/probe.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define CACHE_SECTION "macros"
 #define BLANKS " \t\r\n"
 
-enum { ANSWER_BYTES = 1 << 16 };
+enum { ANSWER_BYTES = 1 << 16, PATIENCE_MS = 20000 };
 
 /* What a probe tells of the compiler, a byte each, ahead of the macros. */
 typedef struct {
@@ -57,19 +60,18 @@ static void add_names(json_t *macros, const char *prefix, const char *words, con
     }
 }
 
-/* Copies the options that can change predefined macros. A word inside quotes is part of another option. */
+/* Copies the options that can change predefined macros. */
 static void add_dialect(clpad_text *dialect, const json_t *unit) {
     static const char *const relevant[] = {"-cl-std=", "-cl-ext=", "-cl-fast-relaxed-math", "-cl-finite-math-only",
                                            "-cl-opt-disable"};
     char *options = clpad_json_read_string(json_object_get(unit, "options"));
     dialect->failed |= !options;
     clpad_text_puts(dialect, "-w");
-    for (const char *at = options ? options : "", *end; *(at += strspn(at, BLANKS)); at = end) {
-        bool quoted = false;
-        for (end = at; *end && (quoted || !strchr(BLANKS, *end)); end++) quoted ^= *end == '"';
+    const char *at = options ? options : "";
+    for (clpad_word word; (word = clpad_next_word(&at, false)).length;)
         for (size_t i = 0; i < CLPAD_COUNT_OF(relevant); i++)
-            if (clpad_starts_with(at, relevant[i])) clpad_text_printf(dialect, " %.*s", (int)(end - at), at);
-    }
+            if (clpad_starts_with(word.start, relevant[i]))
+                clpad_text_printf(dialect, " %.*s", (int)word.length, word.start);
     free(options);
 }
 
@@ -83,6 +85,31 @@ static clpad_key dialect_key(const clpad_macro_device *target, const clpad_text 
     return key;
 }
 
+static void free_late(cl_event event, cl_int status, void *bytes) {
+    (void)event, (void)status;
+    free(bytes);
+}
+
+/* The device may be busy with a kernel that waits for the application, or may need this very thread, if that is in an
+ * event callback. A read that is given up takes `*bytes` with it. */
+static bool read_patiently(cl_command_queue queue, cl_mem buffer, char **bytes) {
+    cl_event event;
+    if (clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, ANSWER_BYTES, *bytes, 0, NULL, &event)) return false;
+    cl_int status = CL_QUEUED;
+    clFlush(queue);
+    for (int waited = 0; waited < PATIENCE_MS && status > CL_COMPLETE; waited++)
+        if (clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL) ||
+            status > CL_COMPLETE)
+            usleep(1000);
+    if (status > CL_COMPLETE) {
+        clSetEventCallback(event, CL_COMPLETE, free_late, *bytes);
+        *bytes = NULL;
+    }
+    bool done = status == CL_COMPLETE && !clWaitForEvents(1, &event);
+    clReleaseEvent(event);
+    return done;
+}
+
 static bool run_probe(const clpad_macro_device *target, const char *source, const char *options, clpad_text *answer) {
     const cl_uint room = ANSWER_BYTES;
     const size_t one = 1;
@@ -94,7 +121,7 @@ static bool run_probe(const clpad_macro_device *target, const char *source, cons
     cl_mem out = kernel ? clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, room, bytes, NULL) : NULL;
     bool ran = out && !clSetKernelArg(kernel, 0, sizeof out, &out) && !clSetKernelArg(kernel, 1, sizeof room, &room) &&
                !clEnqueueNDRangeKernel(target->queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL) &&
-               !clEnqueueReadBuffer(target->queue, out, CL_TRUE, 0, room, bytes, 0, NULL, NULL);
+               read_patiently(target->queue, out, &bytes);
     if (ran && !bytes[room - 1]) clpad_text_puts(answer, bytes);
     if (out) clReleaseMemObject(out);
     if (kernel) clReleaseKernel(kernel);
@@ -120,7 +147,13 @@ static bool probe(const clpad_macro_device *target, const clpad_text *dialect, j
                              "__constant char clpad_answers[] = \"\"\n");
     for (void *at = json_object_iter(macros); at; at = json_object_iter_next(macros, at)) {
         const char *name = json_object_iter_key(at);
-        clpad_text_printf(&source, "#ifdef %s\n\"%s=\" CLPAD_EXPAND((%s)) \"\\n\"\n#endif\n", name, name, name);
+        clpad_text question = {0};
+        if (clpad_write_question(&question, name))
+            clpad_text_printf(&source, "\"%s=\" CLPAD_EXPAND((%s)) \"\\n\"\n", name, clpad_text_string(&question));
+        else
+            clpad_text_printf(&source, "#ifdef %s\n\"%s=\" CLPAD_EXPAND((%s)) \"\\n\"\n#endif\n", name, name, name);
+        source.failed |= question.failed;
+        clpad_text_free(&question);
     }
     clpad_text_printf(&source, ";\n%s", clpad_macro_probe);
     clpad_key key = dialect_key(target, dialect, clpad_text_string(&source));
@@ -134,6 +167,10 @@ static bool probe(const clpad_macro_device *target, const clpad_text *dialect, j
     clpad_text_free(&source);
     clpad_text_free(&answer);
     return known;
+}
+
+bool clpad_macros_expand(const clpad_macro_device *target, const clpad_text *options, json_t *macros) {
+    return probe(target, options, macros, NULL);
 }
 
 static json_t *load_learnt(clpad_key key) {
@@ -156,7 +193,7 @@ bool clpad_macros_fill(const clpad_macro_device *target, json_t *unit) {
     add_names(macros, "", extensions ? extensions : "", "");
     traits found;
     bool known = probe(target, &dialect, macros, &found) && !json_object_update(macros, learnt) &&
-                 !json_object_set(unit, "macros", macros) &&
+                 !json_object_set(unit, "macros", macros) && !json_object_set_new(unit, "probed", json_true()) &&
                  !json_object_set_new(unit, "generic", json_boolean(found.pointers == 'g')) &&
                  !json_object_set_new(unit, "event_bytes", json_integer(found.event_bytes - '0'));
     free(extensions);

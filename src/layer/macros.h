@@ -3,6 +3,7 @@
 #ifndef CLPAD_LAYER_MACROS_H
 #define CLPAD_LAYER_MACROS_H
 
+#include "base/text.h"
 #include "runtime/opencl.h"
 
 #include <jansson.h>
@@ -13,10 +14,14 @@ typedef struct {
     cl_command_queue queue;
 } clpad_macro_device;
 
-/* Gives a unit its "generic", "event_bytes" and "macros". False if the probe fails. */
+/* Gives a unit its "probed", "generic", "event_bytes" and "macros". False if the probe fails. */
 bool clpad_macros_fill(const clpad_macro_device *target, json_t *unit);
 
 /* Probes `names`, and adds those that are defined to the unit and to what later units get. True if any is new. */
 bool clpad_macros_learn(const clpad_macro_device *target, json_t *unit, const json_t *names);
+
+/* Replaces the null of each name in `macros` that is defined under `options` with its text. False if the probe fails.
+ */
+bool clpad_macros_expand(const clpad_macro_device *target, const clpad_text *options, json_t *macros);
 
 #endif

@@ -35,6 +35,11 @@ FORWARD_COUNT(clRetainCommandQueue, cl_command_queue)
 FORWARD_COUNT(clRetainContext, cl_context)
 FORWARD_COUNT(clRetainEvent, cl_event)
 FORWARD_COUNT(clRetainMemObject, cl_mem)
+FORWARD_QUERY(clGetProgramInfo, cl_program, cl_program_info)
+FORWARD(cl_int, clFlush, (cl_command_queue queue), queue)
+FORWARD(cl_int, clSetEventCallback,
+        (cl_event event, cl_int status, void (*notify)(cl_event, cl_int, void *), void *user), event, status, notify,
+        user)
 FORWARD(cl_int, clFinish, (cl_command_queue queue), queue)
 FORWARD(cl_int, clWaitForEvents, (cl_uint count, const cl_event *events), count, events)
 

@@ -66,6 +66,9 @@ void clpad_program_drop(clpad_program *program);
 /* A new reference to the source of the build for `device`, or for any if that is NULL. NULL if there is none. */
 clpad_source *clpad_program_source(const clpad_program *program, cl_device_id device);
 
+/* Whether it was built, but only for other devices. */
+bool clpad_program_lacks_device(const clpad_program *program, cl_device_id device);
+
 /* The caller frees the list. If the driver does not tell, the count is 0 and the first device is NULL. */
 cl_device_id *clpad_program_devices(cl_program handle, size_t *count);
 cl_device_id clpad_program_first_device(cl_program handle);

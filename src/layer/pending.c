@@ -2,7 +2,10 @@
  * the station's hidden queue, and only after their launch is over, so no read can wait for a user event.
  *
  * Only a thread that holds `harvesting` unlinks a launch, and it keeps that lock until the launch is in the journal:
- * whoever returns from a harvest knows that all that had ended is recorded, even if another thread did the work. */
+ * whoever returns from a harvest knows that all that had ended is recorded, even if another thread did the work.
+ *
+ * The application may hang before it asks about a launch, so a watcher records those that have ended, a few times a
+ * second. It releases nothing: when an object dies is for the application's own calls to decide. */
 #include "layer/pending.h"
 
 #include "layer/settings.h"
@@ -11,11 +14,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 enum {
     HARVEST_EVERY = 32,  /* launches, if the application does not wait for them sooner */
-    USUAL_BACKLOG = 256, /* from here a launch waits for earlier ones, if that is safe */
+    USUAL_BACKLOG = 256, /* from here a launch waits for earlier ones, as long as they keep ending */
     LARGEST_BACKLOG = 8192,
+    BACKLOG_PATIENCE_MS = 200,
+    LAST_PATIENCE_MS = 30000, /* when there is no more room */
+    WATCH_EVERY_MS = 200,
     CALLBACK_PATIENCE_MS = 250,
     EXIT_PATIENCE_MS = 5000,
     MOST_STALLS = 3,
@@ -28,12 +35,14 @@ struct clpad_pending {
     cl_event event;
     cl_int status;
     cl_uint first_word;
+    bool compiles, delays; /* see clpad_pending_submit; the command has been told that this launch holds things up */
+    bool clean, recorded;
 };
 
 static pthread_mutex_t harvesting = PTHREAD_MUTEX_INITIALIZER, listing = PTHREAD_MUTEX_INITIALIZER;
 static clpad_pending *first, **end = &first;
-static atomic_uint backlog, launches, stalls;
-static atomic_int gates;
+static atomic_uint backlog, launches, stalls, unrecorded, ended_count;
+static atomic_bool watched, exiting;
 static _Thread_local unsigned must_not_block;
 
 static clpad_pending *take_all(void) {
@@ -57,12 +66,19 @@ static void put_back(clpad_pending *list) {
     pthread_mutex_unlock(&listing);
 }
 
+static void poll_status(clpad_pending *p) {
+    cl_int error =
+        clpad_next.clGetEventInfo(p->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof p->status, &p->status, NULL);
+    if (error) p->status = error;
+    bool delays = p->compiles && (p->status == CL_SUBMITTED || p->status == CL_RUNNING);
+    if (delays != p->delays) clpad_count_delay(p->subject->name, true, delays ? 1 : -1);
+    p->delays = delays;
+}
+
 static clpad_pending *take_ended(void) {
     clpad_pending *running = take_all(), *ended = NULL, **tail = &ended;
     for (clpad_pending **link = &running, *p; (p = *link);) {
-        cl_int error =
-            clpad_next.clGetEventInfo(p->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof p->status, &p->status, NULL);
-        if (error) p->status = error;
+        if (!p->recorded) poll_status(p);
         if (p->status > CL_COMPLETE) {
             link = &p->next;
             continue;
@@ -78,14 +94,17 @@ static clpad_pending *take_ended(void) {
 
 /* One wait for a whole run of launches. A word that does not arrive stays nonzero, and is asked for again. */
 static void read_first_words(clpad_pending *list) {
+    bool outstanding = false;
     for (clpad_pending *p = list; p; p = p->next) {
         const clpad_station *station = p->subject->station;
-        bool last = !p->next || p->next->subject->station != station;
-        p->first_word = 1;
-        bool asked = p->status == CL_COMPLETE &&
-                     !clpad_next.clEnqueueReadBuffer(station->queue, p->log->buffer, last, 0, sizeof p->first_word,
-                                                     &p->first_word, 0, NULL, NULL);
-        if (last && !asked) clpad_next.clFinish(station->queue);
+        bool last = !p->next || p->next->subject->station != station, wanted = !p->recorded && p->status == CL_COMPLETE;
+        bool at_hand = wanted && clpad_log_is_at_hand(p->log);
+        p->first_word = at_hand ? *p->log->shared : 1;
+        if (wanted && !at_hand &&
+            !clpad_next.clEnqueueReadBuffer(station->queue, p->log->buffer, last, 0, sizeof p->first_word,
+                                            &p->first_word, 0, NULL, NULL))
+            outstanding = !last;
+        if (last && outstanding) clpad_next.clFinish(station->queue), outstanding = false;
     }
 }
 
@@ -94,60 +113,105 @@ static void tell(void *user, const clpad_finding *finding) {
     clpad_tell(finding);
 }
 
-/* Returns why the launch is unchecked, or NULL. `clean` says whether the log is all zeros again. */
-static const char *read_log(const clpad_pending *p, bool *clean) {
+/* Returns why the launch is unchecked, or NULL. Leaves the log as zeros if it can, and then marks it clean. */
+static const char *read_log(clpad_pending *p) {
     cl_command_queue queue = p->subject->station->queue;
     cl_mem buffer = p->log->buffer;
     const char *const *names = clpad_subject_file_names(p->subject);
-    void *log = names ? malloc(p->log->size) : NULL;
+    bool at_hand = clpad_log_is_at_hand(p->log);
+    void *copy = at_hand ? NULL : malloc(p->log->size), *log = at_hand ? p->log->shared : copy;
     const char *reason = "its findings could not be read back from the device";
-    if (log && !clpad_next.clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, p->log->size, log, 0, NULL, NULL)) {
+    if (names && log &&
+        (at_hand || !clpad_next.clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, p->log->size, log, 0, NULL, NULL))) {
         reason = clpad_recipe_decode(p->subject->recipe, log, p->log->size, names, tell, NULL);
         memset(log, 0, CLPAD_LOG_BYTES);
-        *clean = !clpad_next.clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, CLPAD_LOG_BYTES, log, 0, NULL, NULL);
+        p->clean =
+            at_hand || !clpad_next.clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, CLPAD_LOG_BYTES, log, 0, NULL, NULL);
     }
-    free(log);
+    free(copy);
     return reason;
 }
 
-static void record(const clpad_pending *p) {
+static void record(clpad_pending *p) {
     clpad_subject *subject = p->subject;
-    bool clean = p->status == CL_COMPLETE && !p->first_word;
+    p->clean = p->status == CL_COMPLETE && !p->first_word;
     char *failure = p->status == CL_COMPLETE
                         ? NULL
                         : clpad_format("it failed on the device, or what it waited for did (%s, %d)",
                                        clpad_opencl_error_name(p->status), p->status);
-    const char *reason = clean                      ? NULL
-                         : p->status == CL_COMPLETE ? read_log(p, &clean)
-                         : failure                  ? failure
-                                                    : "it failed";
+    const char *reason = p->clean ? NULL : p->status == CL_COMPLETE ? read_log(p) : failure ? failure : "it failed";
     if (reason)
         clpad_count_unchecked(subject->name, clpad_subject_place(subject, NULL), reason, NULL);
     else
         clpad_count_launch(CLPAD_RECORD_CHECKED, subject->name);
     clpad_count_in_flight(subject->name, -1);
-    clpad_station_return_log(subject->station, p->log, clean);
     free(failure);
+    p->recorded = true;
+    unrecorded--;
+    ended_count++;
+}
+
+/* Needs `harvesting`. Returns the launches that have ended, which are off the list. */
+static clpad_pending *record_ended(void) {
+    clpad_pending *ended = take_ended();
+    read_first_words(ended);
+    for (clpad_pending *p = ended; p; p = p->next)
+        if (!p->recorded) record(p);
+    return ended;
 }
 
 void clpad_harvest(void) {
     if (!backlog || must_not_block) return;
     must_not_block++;
     pthread_mutex_lock(&harvesting);
-    clpad_pending *ended = take_ended();
-    read_first_words(ended);
-    for (const clpad_pending *p = ended; p; p = p->next) record(p);
+    clpad_pending *ended = record_ended();
     pthread_mutex_unlock(&harvesting);
     must_not_block--;
     /* Outside the lock: leaving may destroy a context, and so run the application's destructors. */
     for (clpad_pending *p = ended, *next; p; p = next) {
         clpad_context *context = p->subject->station->context;
         next = p->next;
+        clpad_log_return(p->subject->station, p->log, p->clean);
         clpad_next.clReleaseEvent(p->event);
         clpad_subject_release(p->subject);
         clpad_pending_cancel(p);
         clpad_context_leave(context);
     }
+}
+
+/* The application's signals are not for these threads. */
+static bool start_thread(pthread_t *thread, void *(*work)(void *)) {
+    sigset_t all, own;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &own);
+    int error = pthread_create(thread, NULL, work, NULL);
+    pthread_sigmask(SIG_SETMASK, &own, NULL);
+    return !error;
+}
+
+/* Ends after a round in which there was nothing to do, unless a launch has come just then. */
+static void *watch(void *unused) {
+    must_not_block++;
+    do {
+        for (unsigned seen = ended_count - 1; !exiting && (unrecorded || seen != ended_count);) {
+            seen = ended_count;
+            usleep(WATCH_EVERY_MS * 1000);
+            pthread_mutex_lock(&harvesting);
+            if (!exiting && unrecorded) put_back(record_ended());
+            pthread_mutex_unlock(&harvesting);
+        }
+        watched = false;
+    } while (!exiting && unrecorded && !atomic_exchange(&watched, true));
+    return unused;
+}
+
+static void start_watching(void) {
+    pthread_t thread;
+    if (atomic_exchange(&watched, true)) return;
+    if (start_thread(&thread, watch))
+        pthread_detach(thread);
+    else
+        watched = false;
 }
 
 static void *harvest_thread(void *unused) {
@@ -159,13 +223,8 @@ static void *harvest_thread(void *unused) {
  * a kernel that never ends. False if the harvest is still going on. */
 static bool harvest_aside(long patience_ms) {
     if (!backlog) return true;
-    sigset_t all, own;
     pthread_t thread;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &own);
-    int error = pthread_create(&thread, NULL, harvest_thread, NULL);
-    pthread_sigmask(SIG_SETMASK, &own, NULL);
-    if (error) return false;
+    if (!start_thread(&thread, harvest_thread)) return false;
     int64_t limit = clpad_source_now() + patience_ms * 1000000;
     struct timespec deadline = {limit / 1000000000, limit % 1000000000};
     if (patience_ms && !pthread_timedjoin_np(thread, NULL, &deadline)) return true;
@@ -181,30 +240,43 @@ void clpad_pending_call_back(void (*callback)(cl_event, cl_int, void *), cl_even
     must_not_block--;
 }
 
-static void harvest_at_exit(void) { harvest_aside(EXIT_PATIENCE_MS); }
+static void harvest_at_exit(void) {
+    exiting = true;
+    harvest_aside(EXIT_PATIENCE_MS);
+}
 
 /* Not before the first launch: the handler must run before those that the driver registers to shut itself down. */
 static void register_exit(void) { atexit(harvest_at_exit); }
 
-/* Waits for the launch in the middle of the list, which leaves the device the other half to work on. */
-static void wait_for_half(void) {
-    pthread_mutex_lock(&harvesting);
-    clpad_pending *list = take_all(), *middle = list;
-    for (unsigned i = 0; middle && middle->next && i < USUAL_BACKLOG / 2; i++) middle = middle->next;
-    cl_event event = middle && !clpad_next.clRetainEvent(middle->event) ? middle->event : NULL;
-    put_back(list);
-    pthread_mutex_unlock(&harvesting);
-    if (!event) return;
-    /* Asked only now, when the launch is known to be enqueued: a later user event cannot hold it up. */
-    if (!gates) clpad_next.clWaitForEvents(1, &event);
-    clpad_next.clReleaseEvent(event);
+/* Waits until only `room` launches are left, which the device has to work on meanwhile. The first of them may be
+ * waiting for this very thread, so the wait is given up if none ends, and is not tried again until one has. */
+static void catch_up(cl_command_queue queue, unsigned room, int64_t patience_ms, atomic_uint *given_up_at) {
+    enum { SHORTEST_NAP_US = 50, LONGEST_NAP_US = 5000 };
+    clpad_harvest();
+    if (*given_up_at == ended_count + 1) return;
+    clpad_next.clFlush(queue);
+    for (int64_t idle_us = 0, nap_us = SHORTEST_NAP_US; backlog > room;
+         nap_us += nap_us < LONGEST_NAP_US ? nap_us : 0) {
+        unsigned before = ended_count;
+        usleep((useconds_t)nap_us);
+        clpad_harvest();
+        idle_us = ended_count == before ? idle_us + nap_us : 0;
+        if (idle_us < patience_ms * 1000) continue;
+        *given_up_at = before + 1;
+        return;
+    }
 }
 
-void clpad_pending_make_room(void) {
+void clpad_pending_make_room(cl_command_queue queue) {
+    static atomic_uint usual_given_up_at, last_given_up_at;
     if (must_not_block) return;
-    bool crowded = backlog >= USUAL_BACKLOG && !gates;
-    if (crowded) wait_for_half();
-    if (++launches % HARVEST_EVERY == 0 || crowded) clpad_harvest();
+    bool is_due = ++launches % HARVEST_EVERY == 0;
+    if (backlog >= LARGEST_BACKLOG - HARVEST_EVERY)
+        catch_up(queue, LARGEST_BACKLOG - 2 * HARVEST_EVERY, LAST_PATIENCE_MS, &last_given_up_at);
+    else if (is_due && backlog >= USUAL_BACKLOG - HARVEST_EVERY)
+        catch_up(queue, USUAL_BACKLOG / 2, BACKLOG_PATIENCE_MS, &usual_given_up_at);
+    else if (is_due)
+        clpad_harvest();
 }
 
 clpad_pending *clpad_pending_reserve(void) {
@@ -218,10 +290,12 @@ void clpad_pending_cancel(clpad_pending *pending) {
     backlog--;
 }
 
-void clpad_pending_submit(clpad_pending *pending, clpad_subject *subject, clpad_log *log, cl_event event) {
+void clpad_pending_submit(clpad_pending *pending, clpad_subject *subject, clpad_log *log, cl_event event,
+                          bool compiles) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, register_exit);
-    *pending = (clpad_pending){.subject = subject, .log = log, .event = event};
+    *pending = (clpad_pending){.subject = subject, .log = log, .event = event, .compiles = compiles};
+    unrecorded++;
     clpad_subject_retain(subject);
     clpad_context_enter(subject->station->context, subject->station->device);
     clpad_count_in_flight(subject->name, 1);
@@ -229,6 +303,7 @@ void clpad_pending_submit(clpad_pending *pending, clpad_subject *subject, clpad_
     *end = pending;
     end = &pending->next;
     pthread_mutex_unlock(&listing);
+    start_watching();
 }
 
 static void on_abandoned_end(cl_event event, cl_int status, void *user) {
@@ -262,8 +337,6 @@ bool clpad_pending_holds(cl_event event) {
     return p != NULL;
 }
 
-void clpad_pending_count_gates(int change) { gates += change; }
-
 void clpad_pending_forget(void) {
     /* Not freed, which takes the driver, but kept in reach, so that a leak checker in the child stays quiet. */
     static clpad_pending *volatile inherited;
@@ -271,5 +344,6 @@ void clpad_pending_forget(void) {
     pthread_mutex_init(&listing, NULL);
     *end = inherited;
     inherited = take_all();
-    backlog = 0;
+    backlog = unrecorded = 0;
+    watched = false;
 }

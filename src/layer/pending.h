@@ -2,19 +2,23 @@
 #ifndef CLPAD_LAYER_PENDING_H
 #define CLPAD_LAYER_PENDING_H
 
+#include "layer/logs.h"
 #include "layer/subject.h"
 
 typedef struct clpad_pending clpad_pending;
 
-/* Call before a launch, with no lock held: harvests now and then, and waits if the device has fallen far behind. */
-void clpad_pending_make_room(void);
+/* Call before a launch, with no lock held: harvests now and then, and waits while a device that has fallen far
+ * behind is catching up. */
+void clpad_pending_make_room(cl_command_queue queue);
 
 /* A place for one launch, to submit or cancel. NULL if there is none. */
 clpad_pending *clpad_pending_reserve(void);
 void clpad_pending_cancel(clpad_pending *pending);
 
-/* Takes over the log and one reference to the event, and keeps the subject and its context. */
-void clpad_pending_submit(clpad_pending *pending, clpad_subject *subject, clpad_log *log, cl_event event);
+/* Takes over the log and one reference to the event, and keeps the subject and its context.
+ * `compiles` says that the driver may have more building to do before this launch can run. */
+void clpad_pending_submit(clpad_pending *pending, clpad_subject *subject, clpad_log *log, cl_event event,
+                          bool compiles);
 
 /* Reports on every launch that has ended, and waits for no other. Call with no lock held.
  * Does nothing inside an event callback, where OpenCL forbids blocking. */
@@ -28,9 +32,6 @@ void clpad_pending_abandon(const clpad_context *context);
 
 /* Whether a launch that is still pending holds a reference to `event`. */
 bool clpad_pending_holds(cl_event event);
-
-/* Counts user events that are not yet set. While there is one, a launch may depend on the calling thread. */
-void clpad_pending_count_gates(int change);
 
 /* For the child of a fork, to which the parent's launches do not belong. */
 void clpad_pending_forget(void);

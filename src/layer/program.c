@@ -2,6 +2,7 @@
 #include "layer/objects.h"
 
 #include "layer/faults.h"
+#include "layer/inquiry.h"
 #include "layer/lowered.h"
 #include "layer/settings.h"
 
@@ -10,7 +11,7 @@
 
 typedef struct clpad_build {
     struct clpad_build *next;
-    cl_device_id device; /* NULL for all */
+    cl_device_id device, root; /* NULL for all; and the device that it is a part of, or itself */
     clpad_source *source;
 } build;
 
@@ -80,15 +81,40 @@ void clpad_program_drop(clpad_program *program) {
     free(program);
 }
 
-clpad_source *clpad_program_source(const clpad_program *program, cl_device_id device) {
-    clpad_objects_lock();
+static cl_device_id root_device(cl_device_id device) {
+    for (cl_device_id parent;
+         !clpad_next.clGetDeviceInfo(device, CL_DEVICE_PARENT_DEVICE, sizeof parent, &parent, NULL) && parent;)
+        device = parent;
+    return device;
+}
+
+/* A sub-device runs what was built for its parent. */
+static const build *find_build(const clpad_program *program, cl_device_id device, cl_device_id root) {
     const build *b = program->builds;
-    while (b && device && b->device && b->device != device) b = b->next;
-    /* A sub-device runs what was built for its parent. */
-    if (!b) b = program->builds;
+    while (b && device && b->device && b->device != device && !(root && b->root == root)) b = b->next;
+    return b;
+}
+
+static clpad_source *retain_source(const clpad_program *program, cl_device_id device, cl_device_id root) {
+    clpad_objects_lock();
+    const build *b = find_build(program, device, root);
     clpad_source *source = b ? clpad_source_retain(b->source) : NULL;
     clpad_objects_unlock();
     return source;
+}
+
+clpad_source *clpad_program_source(const clpad_program *program, cl_device_id device) {
+    clpad_source *source = retain_source(program, device, NULL);
+    return source || !device ? source : retain_source(program, device, root_device(device));
+}
+
+bool clpad_program_lacks_device(const clpad_program *program, cl_device_id device) {
+    clpad_source *own = clpad_program_source(program, device),
+                 *other = own ? NULL : clpad_program_source(program, NULL);
+    bool lacks = other;
+    clpad_source_release(own);
+    clpad_source_release(other);
+    return lacks;
 }
 
 /* If this fails, all is forgotten: an older source must never pass for the new code. */
@@ -99,8 +125,9 @@ static void add_builds(clpad_program *program, cl_uint count, const cl_device_id
             settle(program, NULL, false);
             return;
         }
+        cl_device_id device = devices && count ? devices[i] : NULL, root = device ? root_device(device) : NULL;
         clpad_objects_lock();
-        *b = (build){program->builds, devices && count ? devices[i] : NULL, clpad_source_retain(source)};
+        *b = (build){program->builds, device, root, clpad_source_retain(source)};
         program->builds = b;
         clpad_objects_unlock();
     }
@@ -252,6 +279,22 @@ static cl_int end_build(clpad_program *program, clpad_source *source, bool in_ba
     return error;
 }
 
+/* Only after a build that has succeeded, since a probe with bad options would print its errors. */
+static void foresee(cl_program handle) {
+    clpad_program *program = clpad_settings.checks_kernels ? clpad_program_find(handle) : NULL;
+    if (!program) return;
+    size_t count;
+    cl_device_id *devices = clpad_program_devices(handle, &count);
+    for (size_t i = 0; i < count; i++) {
+        clpad_source *source = clpad_program_source(program, devices[i]);
+        clpad_station *station = source && source->record ? clpad_context_enter(program->context, devices[i]) : NULL;
+        if (station) clpad_inquiry_foresee(station, source), clpad_context_leave(program->context);
+        clpad_source_release(source);
+    }
+    free(devices);
+    clpad_program_drop(program);
+}
+
 static cl_int on_build(cl_program handle, cl_uint count, const cl_device_id *devices, const char *options,
                        build_callback notify, void *user) {
     clpad_source *source = NULL;
@@ -260,6 +303,7 @@ static cl_int on_build(cl_program handle, cl_uint count, const cl_device_id *dev
     bool held = program && notify && !clpad_next.clRetainProgram(handle);
     cl_int error = clpad_next.clBuildProgram(handle, count, devices, options, notify, user);
     end_build(program, source, held, error);
+    if (!error && (held || !notify)) foresee(handle);
     if (held) clpad_next.clReleaseProgram(handle);
     return error;
 }
@@ -314,6 +358,7 @@ static cl_program on_link(cl_context context, cl_uint count, const cl_device_id 
     clpad_program *program = own(handle);
     if (program) track_link(program, input_count, inputs, options);
     if (program && (is_failed_build(error) || (!error && notify))) judge(program, error);
+    if (!error) foresee(handle);
     if (!handle && is_failed_build(error)) {
         clpad_source *source = link_sources(input_count, inputs, NULL, options);
         if (source && source->record) clpad_report_build(NULL, NULL, NULL, source, error);

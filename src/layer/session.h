@@ -12,6 +12,7 @@
  *   "no_drop"           globs of the kernels whose faulty accesses go ahead
  *   "local_mem_size"    bytes, or 0 for the device's own
  *   "profile"           the front end's "profile", or absent
+ *   "lockstep", "warp"  as the front end takes them
  *   "describe"          whether to record each kernel's local memory
  *   "dynamic_arrays"    whether to accept run-time-sized arrays
  *   "directory"         the folder that file names in reports are relative to

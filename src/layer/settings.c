@@ -7,6 +7,7 @@
 #include "report/kinds.h"
 
 #include <fnmatch.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,9 +31,12 @@ bool clpad_settings_load(void) {
     s->sources = clpad_json_read_string(json_object_get(document, "sources"));
     s->checks = json_object_get(document, "checks");
     s->profile = json_object_get(document, "profile");
+    s->checks_kernels = json_array_size(s->checks) || s->profile;
     s->describes_kernels = json_is_true(json_object_get(document, "describe"));
     s->dynamic_arrays = json_is_true(json_object_get(document, "dynamic_arrays"));
     s->local_mem_size = (uint64_t)json_integer_value(json_object_get(document, "local_mem_size"));
+    s->lockstep = (uint64_t)json_integer_value(json_object_get(document, "lockstep"));
+    s->warp = (uint64_t)json_integer_value(json_object_get(document, "warp"));
     for (size_t i = 0; i < json_array_size(s->checks); i++) {
         const char *check = json_string_value(json_array_get(s->checks, i));
         if (check && !strcmp(check, "memory")) s->checks_launches = true;
@@ -52,8 +56,8 @@ static bool matches_any(const json_t *globs, const char *name) {
 
 bool clpad_kernel_is_wanted(const char *name) {
     const json_t *only = json_object_get(document, "kernels");
-    return (json_array_size(clpad_settings.checks) || clpad_settings.profile) &&
-           (!json_array_size(only) || matches_any(only, name)) && !matches_any(json_object_get(document, "skip"), name);
+    return clpad_settings.checks_kernels && (!json_array_size(only) || matches_any(only, name)) &&
+           !matches_any(json_object_get(document, "skip"), name);
 }
 
 bool clpad_kernel_drops_faults(const char *name) { return !matches_any(json_object_get(document, "no_drop"), name); }
@@ -80,6 +84,15 @@ void clpad_count_unchecked(const char *kernel, clpad_place place, const char *re
                                 .site = reason,
                                 .fix = fix});
     free(message);
+}
+
+void clpad_count_delay(const char *kernel, bool first_run, int amount) {
+    char message[512];
+    snprintf(message, sizeof message,
+             "still %s the checked form of kernel '%.200s'; --skip-kernel would leave it alone",
+             first_run ? "building or first running" : "building", kernel);
+    clpad_journal_add(clpad_settings.journal, CLPAD_RECORD_DELAY,
+                      &(clpad_finding){.kind = "", .kernel = kernel, .message = message, .site = message}, amount);
 }
 
 void clpad_count_in_flight(const char *kernel, int amount) {

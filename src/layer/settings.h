@@ -10,8 +10,9 @@ typedef struct {
     char *folder, *directory, *sources; /* see layer/session.h */
     json_t *checks, *profile;
     bool describes_kernels, dynamic_arrays;
+    bool checks_kernels;  /* there is a check or a profile at all */
     bool checks_launches; /* "memory" is one of the checks */
-    uint64_t local_mem_size;
+    uint64_t local_mem_size, lockstep, warp;
     clpad_journal *journal;
 } clpad_layer_settings;
 
@@ -34,5 +35,9 @@ void clpad_count_unchecked(const char *kernel, clpad_place place, const char *re
 
 /* Counts launches that are unchecked unless they are taken back, with a negative amount, before the run ends. */
 void clpad_count_in_flight(const char *kernel, int amount);
+
+/* With 1, says that the application is waiting for a kernel's twin, and with -1 that it no longer is. PoCL does most of
+ * its compiling at the `first_run`. */
+void clpad_count_delay(const char *kernel, bool first_run, int amount);
 
 #endif

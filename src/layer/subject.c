@@ -113,8 +113,10 @@ static void prepare(clpad_subject *subject, const clpad_kernel *kernel) {
         subject->fix = subject->source->fix;
         return;
     }
+    clpad_count_delay(subject->name, false, 1);
     clpad_inquiry_begin(&subject->inquiry, subject->station, subject->source, subject->name);
     adopt_reply(subject);
+    clpad_count_delay(subject->name, false, -1);
     /* PoCL 5 counts no static array. */
     clpad_text table = {0};
     if (!subject->static_local && subject->recipe)
@@ -206,7 +208,9 @@ void clpad_subject_release(clpad_subject *subject) {
 clpad_twin *clpad_subject_twin(clpad_subject *subject, const char *variant, unsigned registers, bool *revised) {
     for (clpad_twin *twin = subject->twins; twin; twin = twin->next)
         if (twin->registers == registers && !strcmp(twin->variant, variant)) return twin;
+    clpad_count_delay(subject->name, false, 1);
     clpad_twin *twin = clpad_twin_build(subject->station, subject->source, subject->recipe, variant, registers);
+    clpad_count_delay(subject->name, false, -1);
     if (!twin) return NULL;
     twin->next = subject->twins;
     subject->twins = twin;

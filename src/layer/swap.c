@@ -4,6 +4,7 @@
 #include "layer/launch.h"
 
 #include "layer/faults.h"
+#include "layer/group.h"
 #include "layer/pending.h"
 #include "layer/registers.h"
 #include "layer/settings.h"
@@ -128,7 +129,7 @@ static cl_int borrow_buffers(swap *s) {
     const uint64_t sizes[] = {
         [CLPAD_LEDGER_POOL] = s->binding.ledger_bytes, [CLPAD_SCRATCH_POOL] = s->binding.scratch_bytes};
     cl_int error;
-    s->log = clpad_station_take_log(s->station, s->binding.log_bytes, &error);
+    s->log = clpad_log_take(s->station, s->binding.log_bytes, &error);
     if (!error && s->subject->recipe->follows_pointers) s->svm_table = clpad_svm_table(s->station->context, &error);
     for (clpad_pool_use use = CLPAD_LEDGER_POOL; !error && use <= CLPAD_SCRATCH_POOL; use++) {
         if (!sizes[use]) continue;
@@ -146,7 +147,7 @@ static void return_buffers(swap *s, cl_event last_use) {
         s->leases[i] = NULL;
     }
     if (s->svm_table) clpad_next.clReleaseMemObject(s->svm_table);
-    if (s->log && !last_use) clpad_station_return_log(s->station, s->log, true);
+    if (s->log && !last_use) clpad_log_return(s->station, s->log, true);
     s->svm_table = NULL;
     s->log = NULL;
 }
@@ -246,7 +247,7 @@ static void describe(const swap *s) {
     free(site);
 }
 
-static outcome launch_twin(swap *s, const clpad_twin *twin) {
+static outcome launch_twin(swap *s, clpad_twin *twin) {
     clpad_pending *pending = clpad_pending_reserve();
     if (!pending) return give_up(s, HOPELESS, "too many launches were waiting at once");
     cl_event event = NULL;
@@ -266,7 +267,8 @@ static outcome launch_twin(swap *s, const clpad_twin *twin) {
     }
     s->subject->launches++;
     if (clpad_settings.describes_kernels) describe(s);
-    clpad_pending_submit(pending, s->subject, log, event);
+    clpad_pending_submit(pending, s->subject, log, event, !twin->has_run && s->station->cpu);
+    twin->has_run = true;
     return LAUNCHED;
 }
 
@@ -292,6 +294,9 @@ static outcome attempt_recipe(swap *s) {
     if (s->subject->refusal || !s->subject->recipe || s->launch->kernel->forgotten)
         return give_up(s, HOPELESS, "%s", s->subject->refusal ? s->subject->refusal : "out of memory");
     if (!measure_arguments(s)) return HOPELESS;
+    if (!clpad_twin_fits_stack(s->launch))
+        return give_up(s, HOPELESS,
+                       "a checked group might overflow the driver's stack; use smaller groups, or raise 'ulimit -s'");
     gather_facts(s);
     outcome result = attempt(s);
     if (result != REFUSED || !s->binding.shadow_bytes) return result;
@@ -300,7 +305,10 @@ static outcome attempt_recipe(swap *s) {
 }
 
 bool clpad_launch_checked(const clpad_launch *launch, clpad_text *reason) {
-    swap s = {.launch = launch, .subject = launch->subject, .station = launch->subject->station, .reason = reason};
+    size_t local[3];
+    clpad_launch sized = *launch;
+    if (!launch->local && clpad_original_local_size(launch, local)) sized.local = local;
+    swap s = {.launch = &sized, .subject = launch->subject, .station = launch->subject->station, .reason = reason};
     s.extents = calloc(launch->kernel->argument_count + 1, sizeof *s.extents);
     outcome result = s.extents ? REVISED : give_up(&s, HOPELESS, "out of memory");
     while (result == REVISED) result = attempt_recipe(&s);

@@ -64,10 +64,8 @@ static bool compile_and_link(clpad_twin *twin, const clpad_station *station, con
 
 /* By name, because asking for a kernel that is not there can reach the application's error callback. */
 static bool is_stale(cl_program program) {
-    size_t size = 0;
-    clpad_next.clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size);
-    char *names = calloc(size + 1, 1), *rest = names;
-    bool stale = !names || clpad_next.clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, size, names, NULL);
+    char *names = clpad_program_kernel_names(program), *rest = names;
+    bool stale = !names;
     for (const char *name; !stale && (name = strsep(&rest, ";"));) stale = clpad_starts_with(name, "clpad_stale");
     free(names);
     return stale;

@@ -13,6 +13,7 @@ typedef struct clpad_twin {
     char *failure;    /* why; NULL if memory ran out */
     size_t largest_group;
     uint64_t static_local;
+    bool has_run;
 } clpad_twin;
 
 /* NULL if memory runs out. */

@@ -121,18 +121,6 @@ static cl_int on_set_callback(cl_event event, cl_int type, void (*function)(cl_e
     return error;
 }
 
-static cl_event on_create_user_event(cl_context context, cl_int *error) {
-    cl_event event = clpad_next.clCreateUserEvent(context, error);
-    if (event) clpad_pending_count_gates(1);
-    return event;
-}
-
-static cl_int on_set_user_event(cl_event event, cl_int status) {
-    cl_int error = clpad_next.clSetUserEventStatus(event, status);
-    if (!error) clpad_pending_count_gates(-1);
-    return error;
-}
-
 void clpad_hook_waits(cl_icd_dispatch *table) {
     table->clFinish = on_finish;
     table->clWaitForEvents = on_wait;
@@ -151,6 +139,4 @@ void clpad_hook_waits(cl_icd_dispatch *table) {
     table->clGetEventProfilingInfo = on_get_profile;
     table->clGetCommandQueueInfo = on_get_queue_info;
     table->clSetEventCallback = on_set_callback;
-    table->clCreateUserEvent = on_create_user_event;
-    table->clSetUserEventStatus = on_set_user_event;
 }

@@ -1,4 +1,4 @@
-add_library(clpad_relay MODULE exports.c find.c relay.c)
+add_library(clpad_relay MODULE exports.c find.c relay.c stack.c)
 target_include_directories(clpad_relay SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_compile_definitions(clpad_relay PRIVATE CLPAD_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
 target_link_libraries(clpad_relay PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

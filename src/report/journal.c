@@ -37,6 +37,8 @@ typedef struct account {
     clpad_record record;
     int64_t carried; /* the sum of the amounts in its lines */
     clpad_entry *entry;
+    const char *delay; /* until it has been told */
+    uint64_t since;    /* when that was first seen, or 0 */
 } account;
 
 struct clpad_journal {
@@ -148,6 +150,8 @@ static account *find_account(clpad_journal *journal, clpad_record record, const 
     if (!fresh) return NULL;
     *fresh = (account){.next = journal->accounts, .key = key, .record = record};
     if (record <= CLPAD_RECORD_IN_FLIGHT && !(fresh->entry = clpad_report_add(report, finding))) return NULL;
+    if (record == CLPAD_RECORD_DELAY)
+        fresh->delay = clpad_arena_copy(&journal->arena, finding->message, strlen(finding->message));
     if (!clpad_map_put(&journal->index, key, fresh)) return NULL;
     journal->accounts = fresh;
     return fresh;
@@ -160,8 +164,8 @@ static bool read_line(clpad_journal *journal, const char *line, size_t length, c
     clpad_arena arena = {0};
     clpad_finding finding;
     account *owner = NULL;
-    if (root && !json_unpack(root, "[iIo]", &record, &amount, &packed) && record >= 0 &&
-        record <= CLPAD_RECORD_REFUSED && clpad_finding_unpack(packed, &arena, &finding))
+    if (root && !json_unpack(root, "[iIo]", &record, &amount, &packed) && record >= 0 && record <= CLPAD_RECORD_DELAY &&
+        clpad_finding_unpack(packed, &arena, &finding))
         owner = find_account(journal, (clpad_record)record, &finding, report);
     if (owner) owner->carried = (int64_t)((uint64_t)owner->carried + (uint64_t)amount);
     clpad_arena_free(&arena);
@@ -181,13 +185,28 @@ static bool read_lines(clpad_journal *journal, clpad_report *report) {
     return good;
 }
 
+static uint64_t count_of(const clpad_journal *journal, const account *a) {
+    counter *slot = find_counter(journal->tally, a->key, false);
+    uint64_t count = (uint64_t)a->carried + (uint64_t)(slot ? slot->count : 0);
+    return count > INT64_MAX ? 0 : count;
+}
+
+const char *clpad_journal_next_delay(clpad_journal *journal, uint64_t now, uint64_t patience) {
+    for (account *a = journal->accounts; a; a = a->next) {
+        const char *delay = a->delay;
+        a->since = !delay || !count_of(journal, a) ? 0 : a->since ? a->since : now;
+        if (!a->since || now - a->since < patience) continue;
+        a->delay = NULL;
+        return delay;
+    }
+    return NULL;
+}
+
 bool clpad_journal_collect(clpad_journal *journal, bool last, clpad_report *report, clpad_launch_counts *launches) {
     if (!read_lines(journal, report) || (last && journal->unread.length)) clpad_journal_lose(journal);
     *launches = (clpad_launch_counts){0};
     for (const account *a = journal->accounts; a; a = a->next) {
-        counter *slot = find_counter(journal->tally, a->key, false);
-        uint64_t count = (uint64_t)a->carried + (uint64_t)(slot ? slot->count : 0);
-        if (count > INT64_MAX || (a->record == CLPAD_RECORD_IN_FLIGHT && !last)) count = 0;
+        uint64_t count = a->record == CLPAD_RECORD_IN_FLIGHT && !last ? 0 : count_of(journal, a);
         if (a->entry) a->entry->finding.count = count;
         if (a->entry && !strcmp(a->entry->finding.kind, CLPAD_KIND_UNCHECKED)) launches->unchecked += count;
         if (a->record == CLPAD_RECORD_SKIPPED) launches->skipped += count;

@@ -9,9 +9,10 @@
 typedef enum {
     CLPAD_RECORD_FINDING,
     CLPAD_RECORD_IN_FLIGHT, /* a finding that is added at launch and taken back later: true if the process dies */
-    CLPAD_RECORD_CHECKED,   /* this and the rest count launches; only the finding's kernel matters */
+    CLPAD_RECORD_CHECKED,   /* these three count launches; only the finding's kernel matters */
     CLPAD_RECORD_SKIPPED,
     CLPAD_RECORD_REFUSED,
+    CLPAD_RECORD_DELAY, /* added while clpad keeps the application waiting, and then taken back; its message says why */
 } clpad_record;
 
 typedef struct clpad_journal clpad_journal;
@@ -30,6 +31,9 @@ void clpad_journal_lose(clpad_journal *journal);
 /* The rest is for the creator. Brings the report and the counts up to date; what is in flight counts only in the
  * `last` call. False if anything has been lost. */
 bool clpad_journal_collect(clpad_journal *journal, bool last, clpad_report *report, clpad_launch_counts *launches);
+
+/* The message of a delay that has now been seen for `patience`, once; or NULL. Call it regularly, with the time. */
+const char *clpad_journal_next_delay(clpad_journal *journal, uint64_t now, uint64_t patience);
 bool clpad_journal_was_joined(const clpad_journal *journal);
 bool clpad_journal_in_use(const clpad_journal *journal);
 

@@ -26,6 +26,7 @@ typedef struct {
     bool strict;                            /* warnings and unchecked launches are errors */
     const clpad_launch_counts *launches;    /* NULL for a command that launches nothing */
     const char *failure;                    /* why the report is incomplete, if it is */
+    int signal;                             /* that ended the application, or 0 */
     clpad_entry *first, *last;
     clpad_entry *kernels, *last_kernel; /* see report/kernels.h */
     clpad_arena arena;
@@ -46,8 +47,12 @@ typedef struct {
 
 clpad_totals clpad_report_totals(const clpad_report *report);
 
+/* Appends such as "SIGSEGV". */
+void clpad_write_signal(clpad_text *text, int number);
+
 /* Writers append to `text`, which has failed if memory ran out. */
 void clpad_write_finding(clpad_text *text, const clpad_entry *entry, bool colour);
+void clpad_write_remark(clpad_text *text, clpad_remark remark, bool colour);
 void clpad_write_final_count(clpad_text *text, const clpad_entry *entry, bool colour);
 void clpad_write_summary(clpad_text *text, const clpad_report *report, bool colour);
 void clpad_write_json(clpad_text *text, const clpad_report *report);

@@ -57,6 +57,11 @@ void clpad_write_json(clpad_text *text, const clpad_report *report) {
         clpad_document_count(text, launches, "refused", report->launches->refused);
     }
     if (report->kernels) clpad_document_set(text, root, "kernels", clpad_describe_kernels(text, report));
+    clpad_text signal = {0};
+    if (report->signal) clpad_write_signal(&signal, report->signal);
+    clpad_document_text(text, root, "signal", signal.data);
+    text->failed |= signal.failed;
+    clpad_text_free(&signal);
     clpad_document_text(text, root, "failure", report->failure);
     clpad_document_write(text, root, JSON_INDENT(2));
 }

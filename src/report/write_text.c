@@ -66,6 +66,21 @@ static void write_culprit(clpad_text *text, const clpad_finding *finding) {
     clpad_text_puts(text, "\n");
 }
 
+static void write_fix(clpad_text *text, const char *fix, bool colour) {
+    if (!fix) return;
+    paint(text, colour, GREEN);
+    clpad_text_puts(text, INDENT "fix: ");
+    paint(text, colour, "0");
+    clpad_puts_visible(text, fix);
+    clpad_text_puts(text, "\n");
+}
+
+void clpad_write_remark(clpad_text *text, clpad_remark remark, bool colour) {
+    write_heading(text, remark.place, CLPAD_NOTE, colour);
+    clpad_puts_visible(text, remark.message);
+    clpad_text_puts(text, "\n");
+}
+
 void clpad_write_finding(clpad_text *text, const clpad_entry *entry, bool colour) {
     const clpad_finding *finding = &entry->finding;
     write_heading(text, finding->place, finding->severity, colour);
@@ -80,17 +95,8 @@ void clpad_write_finding(clpad_text *text, const clpad_entry *entry, bool colour
     }
     write_indented(text, finding->detail);
     write_culprit(text, finding);
-    for (size_t i = 0; i < finding->remark_count; i++) {
-        write_heading(text, finding->remarks[i].place, CLPAD_NOTE, colour);
-        clpad_puts_visible(text, finding->remarks[i].message);
-        clpad_text_puts(text, "\n");
-    }
-    if (!finding->fix) return;
-    paint(text, colour, GREEN);
-    clpad_text_puts(text, INDENT "fix: ");
-    paint(text, colour, "0");
-    clpad_puts_visible(text, finding->fix);
-    clpad_text_puts(text, "\n");
+    for (size_t i = 0; i < finding->remark_count; i++) clpad_write_remark(text, finding->remarks[i], colour);
+    write_fix(text, finding->fix, colour);
 }
 
 void clpad_write_final_count(clpad_text *text, const clpad_entry *entry, bool colour) {
@@ -116,6 +122,38 @@ static void write_launches(clpad_text *text, const clpad_launch_counts *launches
     if (launches->refused) clpad_text_printf(text, ", %" PRIu64 " refused", launches->refused);
 }
 
+void clpad_write_signal(clpad_text *text, int number) {
+    if (sigabbrev_np(number))
+        clpad_text_printf(text, "SIG%s", sigabbrev_np(number));
+    else
+        clpad_text_printf(text, "signal %d", number);
+}
+
+static void write_death(clpad_text *text, const char *before, int number, bool colour) {
+    clpad_text_puts(text, before);
+    paint(text, colour, RED);
+    clpad_text_puts(text, "the application was killed by ");
+    clpad_write_signal(text, number);
+    paint(text, colour, "0");
+}
+
+/* "0 errors" must not be the last word on a run in which nothing was looked at. */
+static void write_futility(clpad_text *text, const clpad_report *report, bool colour) {
+    const clpad_finding *commonest = NULL;
+    for (const clpad_entry *entry = report->first; entry; entry = entry->next)
+        if (!entry->suppressor && !strcmp(entry->finding.kind, CLPAD_KIND_UNCHECKED) &&
+            entry->finding.count > (commonest ? commonest->count : 0))
+            commonest = &entry->finding;
+    if (!commonest) return;
+    write_heading(text, (clpad_place){0}, CLPAD_WARNING, colour);
+    paint(text, colour, BOLD);
+    clpad_text_puts(text, "NOTHING WAS CHECKED, so this run says nothing about the kernels");
+    paint(text, colour, "0");
+    clpad_text_puts(text, "\n");
+    write_indented(text, commonest->message);
+    write_fix(text, commonest->fix, colour);
+}
+
 void clpad_write_summary(clpad_text *text, const clpad_report *report, bool colour) {
     if (report->failure) {
         write_heading(text, (clpad_place){0}, CLPAD_ERROR, colour);
@@ -123,7 +161,10 @@ void clpad_write_summary(clpad_text *text, const clpad_report *report, bool colo
         clpad_text_puts(text, "\n");
     }
     clpad_totals totals = clpad_report_totals(report);
-    if (report->failure && !report->first) return;
+    if (report->failure && !report->first) {
+        if (report->signal) write_death(text, "clpad: ", report->signal, colour), clpad_text_puts(text, "\n");
+        return;
+    }
     bool doubtful = totals.warnings || report->failure || (report->launches && report->launches->unchecked);
     clpad_text_puts(text, "clpad: ");
     paint(text, colour, totals.errors ? RED : doubtful ? MAGENTA : GREEN);
@@ -135,5 +176,8 @@ void clpad_write_summary(clpad_text *text, const clpad_report *report, bool colo
     paint(text, colour, "0");
     if (totals.suppressed) clpad_text_printf(text, ", %zu suppressed", totals.suppressed);
     if (report->launches) write_launches(text, report->launches);
+    if (report->signal) write_death(text, "; ", report->signal, colour);
     clpad_text_puts(text, "\n");
+    if (report->launches && report->launches->unchecked && !report->launches->checked)
+        write_futility(text, report, colour);
 }

@@ -32,6 +32,14 @@ char *clpad_program_log(cl_program program, cl_device_id device) {
     return keep_if(log, log && !clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL));
 }
 
+char *clpad_program_kernel_names(cl_program program) {
+    size_t size = 0;
+    char *names = clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size) ? NULL : calloc(size + 1, 1);
+    if (!names || !clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, size, names, NULL)) return names;
+    free(names);
+    return NULL;
+}
+
 cl_ulong clpad_device_number(cl_device_id device, cl_device_info what) {
     union {
         cl_uint narrow;

@@ -12,6 +12,7 @@
 char *clpad_device_string(cl_device_id device, cl_device_info what);
 char *clpad_device_platform_string(cl_device_id device, cl_platform_info what);
 char *clpad_program_log(cl_program program, cl_device_id device);
+char *clpad_program_kernel_names(cl_program program); /* with semicolons between them */
 
 /* An integer, size or bit field of any width; 0 if the query fails. */
 cl_ulong clpad_device_number(cl_device_id device, cl_device_info what);

@@ -137,11 +137,12 @@ static void write_target_begin(clpad_text *out, const clpad_signature *s, const 
     for (size_t i = 0; i < s->array_count; i++) {
         const clpad_declaration *a = &s->arrays[i];
         write_declarations(out, a);
-        clpad_text_printf(
-            out,
-            "(clpad_space_%s %s *)clpad_array(%s + clpad_shape_%s.s1, clpad_count_%s * %" PRIu64 "u%s, \"%s\")%s; \\\n",
-            a->name, a->type, is_spilled(form, i) ? "clpad_in_pool" : "clpad_in_local", a->name, a->name,
-            a->element_size, a->per_item ? " * clpad_stride" : "", a->name, a->per_item ? " + clpad_item" : "");
+        clpad_text_printf(out,
+                          "(clpad_space_%s %s *)clpad_%sarray(%s + clpad_shape_%s.s1, clpad_count_%s * %" PRIu64
+                          "u%s, \"%s\")%s; \\\n",
+                          a->name, a->type, a->per_item ? "interleaved_" : "",
+                          is_spilled(form, i) ? "clpad_in_pool" : "clpad_in_local", a->name, a->name, a->element_size,
+                          a->per_item ? " * clpad_stride" : "", a->name, a->per_item ? " + clpad_item" : "");
     }
     clpad_text_puts(out, "    clpad_next_state (void)clpad_kernel_begun_twice\n");
 }

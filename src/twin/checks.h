@@ -55,6 +55,8 @@ struct clpad_recipe_checks {
     uint64_t fixed_cells;
     unsigned planes, value_words;
     bool group, races;
+    unsigned warp_items; /* for the hint that races lie inside a warp */
+    bool has_warps;      /* the device itself, which a CPU does not */
 
     const clpad_term *terms;
     const twin_claim *claims;

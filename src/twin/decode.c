@@ -12,6 +12,7 @@ typedef struct {
     clpad_draft draft;
     bool diverged;
     bool *explained; /* for each object: something already reported accounts for its unwritten cells */
+    bool *summed_up; /* for each object: one finding stands for all its races */
     const char *unchecked;
 } decoder;
 
@@ -63,6 +64,17 @@ static bool explain_unwritten(decoder *d, const twin_shadow_site *site) {
     return true;
 }
 
+static bool explain_race(decoder *d) {
+    uint64_t offset;
+    size_t owner = clpad_cell_owner(d->draft.recipe, d->draft.header, d->draft.record->offset, &offset);
+    bool in_warps = clpad_races_lie_in_warps(&d->draft, owner);
+    if (in_warps && d->summed_up[owner]) return false;
+    d->summed_up[owner] |= in_warps;
+    clpad_explain_race(&d->draft);
+    if (in_warps) clpad_explain_warp_races(&d->draft, owner);
+    return true;
+}
+
 static bool explain(decoder *d) {
     const struct clpad_recipe_checks *checks = d->draft.recipe->checks;
     unsigned key = d->draft.record->key, kind = key >> __CK_KIND_SHIFT, site = key & ((1U << __CK_KIND_SHIFT) - 1);
@@ -77,8 +89,7 @@ static bool explain(decoder *d) {
     /* A group that splits at a barrier skips writes and loses its order. */
     if (d->diverged) return false;
     if (kind == __CK_UNWRITTEN) return explain_unwritten(d, &checks->shadow_sites[other]);
-    clpad_explain_race(&d->draft, &checks->shadow_sites[writer], &checks->shadow_sites[other]);
-    return true;
+    return explain_race(d);
 }
 
 const char *clpad_recipe_decode(const clpad_recipe *recipe, const void *log, size_t log_bytes,
@@ -87,7 +98,8 @@ const char *clpad_recipe_decode(const clpad_recipe *recipe, const void *log, siz
     decoder d = {.draft = {.recipe = recipe, .file_names = file_names}};
     uint32_t *header = clpad_arena_alloc(&d.draft.arena, CLPAD_LOG_BYTES, 1);
     d.explained = clpad_arena_alloc(&d.draft.arena, recipe->object_count + 1, sizeof *d.explained);
-    if (!header || !d.explained) {
+    d.summed_up = clpad_arena_alloc(&d.draft.arena, recipe->object_count + 1, sizeof *d.summed_up);
+    if (!header || !d.explained || !d.summed_up) {
         clpad_arena_free(&d.draft.arena);
         return "there was no memory to read the log of faults";
     }

@@ -20,6 +20,11 @@ static const char *coordinates(clpad_draft *draft, uint64_t linear, const uint32
                               linear / x / y);
 }
 
+uint64_t clpad_draft_group_size(const clpad_draft *draft) {
+    const uint32_t *sizes = draft->header + __CK_LOG_SIZE;
+    return (uint64_t)sizes[0] * sizes[1] * sizes[2];
+}
+
 const char *clpad_draft_item(clpad_draft *draft, uint64_t item) {
     return coordinates(draft, item & ((1U << __CK_WHO_BITS) - 1), draft->header + __CK_LOG_SIZE);
 }

@@ -43,7 +43,15 @@ void clpad_explain_unwritten(clpad_draft *draft, const twin_shadow_site *site) {
 
 static bool is_copy(const twin_shadow_site *site) { return clpad_starts_with(site->site->subject, "async_"); }
 
-void clpad_explain_race(clpad_draft *draft, const twin_shadow_site *writer, const twin_shadow_site *other) {
+const twin_shadow_site *clpad_race_site(const clpad_draft *draft, const __ck_record *record, bool writer) {
+    size_t index = record->key >> (writer ? __CK_PAIR_SHIFT : 0) & ((1U << __CK_PAIR_SHIFT) - 1);
+    bool known = record->key >> __CK_KIND_SHIFT == __CK_RACE && index < draft->recipe->checks->shadow_site_count;
+    return known ? &draft->recipe->checks->shadow_sites[index] : NULL;
+}
+
+void clpad_explain_race(clpad_draft *draft) {
+    const twin_shadow_site *writer = clpad_race_site(draft, draft->record, true),
+                           *other = clpad_race_site(draft, draft->record, false);
     const twin_site *first = writer->site, *second = other->site;
     bool only_seeds = other->seeds_exchange && first->access == ATOMIC_UPDATE;
     /* The read is what is questionable about a compare-and-swap loop, so the warning stands there. */

@@ -1,6 +1,8 @@
 /* Words for faults of bounds and alignment. */
 #include "twin/explain.h"
 
+#include "twin/advice.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -41,8 +43,11 @@ static void explain_bounds(clpad_draft *draft, const twin_site *site, const clpa
     }
     if (object)
         clpad_draft_remark(draft, object->file, object->line,
-                           clpad_draft_format(draft, "%s is declared '%s', in %s memory", name, object->type,
-                                              space_names[object->space]));
+                           object->carved ? clpad_draft_format(draft, "%s is declared '%s', sized at run time, for %s",
+                                                               name, object->type,
+                                                               object->per_item ? "each work-item" : "the whole group")
+                                          : clpad_draft_format(draft, "%s is declared '%s', in %s memory", name,
+                                                               object->type, space_names[object->space]));
 }
 
 static void explain_misaligned(clpad_draft *draft, const twin_site *site, const char *name) {
@@ -87,14 +92,26 @@ static void explain_weak_base(clpad_draft *draft, unsigned kind, const twin_site
                        clpad_draft_format(draft, "%s is declared '%s'; %s", name, object->type, consequence));
     site = most_demanding(draft, site);
     finding->fix = kind == __CK_WEAK_ARGUMENT
-                       ? clpad_draft_format(draft, "declare it '__local %s *'", site->type)
+                       ? clpad_draft_format(draft, CLPAD_RETYPE_ADVICE, site->type,
+                                            object->element_size > 1 ? CLPAD_RETYPED_ELEMENTS : CLPAD_RETYPED_BYTES)
                        : clpad_draft_format(draft, "declare it with __attribute__((aligned(%u)))", site->align);
 }
 
+/* The device sees the arrays of all work-items as one. The user knows only the work-item's own. */
+static void separate_own_array(__ck_record *record, const clpad_draft *draft, const clpad_object *object) {
+    int64_t items = (int64_t)clpad_draft_group_size(draft), element = (int64_t)object->element_size;
+    if (!items || items > 1 << __CK_WHO_BITS || element <= 0 || element > INT32_MAX) return;
+    int64_t row = items * element, item = (int64_t)(record->who & ((1U << __CK_WHO_BITS) - 1));
+    int64_t offset = (int64_t)(record->offset - (uint64_t)(item * element)), within = (offset % row + row) % row;
+    record->offset = (uint64_t)(offset / row - (offset % row < 0)) * (uint64_t)element + (uint64_t)within;
+    record->size /= (uint64_t)items;
+}
+
 void clpad_explain_memory(clpad_draft *draft, unsigned kind, const twin_site *site) {
-    const __ck_record *record = draft->record;
+    __ck_record *record = draft->record;
     size_t index = record->tag & __CK_OBJECT_MASK;
     const clpad_object *object = index < draft->recipe->object_count ? &draft->recipe->objects[index] : NULL;
+    if (object && object->interleaved) separate_own_array(record, draft, object);
     const char *name = !object                     ? "an SVM allocation"
                        : strchr(object->name, ' ') ? object->name
                                                    : clpad_draft_format(draft, "'%s'", object->name);

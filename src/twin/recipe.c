@@ -64,6 +64,8 @@ static void read_objects(reader *r, const json_t *all) {
             .file = below(r, json_object_get(object, "file"), r->recipe->file_count),
             .line = small(r, json_object_get(object, "line")),
             .carved = json_is_true(json_object_get(object, "carved")),
+            .per_item = json_is_true(json_object_get(object, "per_item")),
+            .interleaved = json_is_true(json_object_get(object, "interleaved")),
             .granule = small(r, json_object_get(object, "granule")),
         };
     }
@@ -184,6 +186,9 @@ static void read_checks(reader *r, const json_t *all) {
     checks->group = json_is_true(json_object_get(all, "group"));
     checks->races = json_is_true(json_object_get(all, "races"));
     r->recipe->follows_pointers = json_is_true(json_object_get(all, "follows_pointers"));
+    checks->warp_items = small(r, json_object_get(all, "warp"));
+    checks->has_warps = json_is_true(json_object_get(all, "has_warps"));
+    r->recipe->stack_bytes = below(r, json_object_get(all, "stack_bytes"), (uint64_t)UINT32_MAX + 1);
     r->recipe->checks = checks;
 }
 

@@ -30,7 +30,8 @@ typedef struct {
     size_t file;
     unsigned line;
     bool carved;
-    unsigned granule; /* bytes for each cell of shadow memory; 0 if it has none */
+    bool per_item, interleaved; /* of a carved array: each work-item has its own; their elements alternate */
+    unsigned granule;           /* bytes for each cell of shadow memory; 0 if it has none */
 } clpad_object;
 
 /* Where source came from: a file on disk if `path` is set, else the request's unit or one of that unit's headers. */
@@ -60,6 +61,7 @@ typedef struct {
     size_t unit_count;
     const char *refusal;
     bool follows_pointers; /* it reads pointers from memory, and so needs CLPAD_EXTRA_SVM */
+    uint64_t stack_bytes;  /* that a work-item may take of a CPU thread's stack */
     const struct clpad_recipe_checks *checks;
 } clpad_recipe;
 

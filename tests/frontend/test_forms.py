@@ -24,8 +24,6 @@ UNDERSTOOD = {
     "_Generic(p[0], int: p[1], default: 2.0f) = 1;": 1,
     "n = _Generic(n, int: p[1], default: p[2]);": 1,
     "__builtin_choose_expr(0, p[1], p[2])++;": 2,
-    "__atomic_store_n(p + n, __atomic_load_n(p, __ATOMIC_RELAXED), __ATOMIC_RELAXED);": 2,
-    "__atomic_add_fetch(p, 1, __ATOMIC_RELAXED); __atomic_exchange_n(p, 1, __ATOMIC_RELAXED);": 2,
     "v[0].xy = __builtin_shufflevector(v[1], v[2], 0, 4);": 3,
     "n = __builtin_astype(v[1], int4).x + __builtin_convertvector(v[2], int4).y;": 2,
     "record r = {.a[1] = p[0], .b = p[1]}; p[__builtin_offsetof(record, b)] = r.c;": 3,

@@ -6,13 +6,12 @@
 #include <ctype.h>
 
 static void check(program *p, const char *text, size_t size) {
-    unsigned last_line = 1, previous = 0;
-    for (size_t i = 0; i < size; i++) last_line += text[i] == '\n';
+    unsigned previous = 0;
     macro_uses uses = {0};
     line_directives lines = scan_directives(p, text, size, &uses);
     for (size_t i = 0; i < lines.count; i++) {
-        REQUIRE(lines.at[i].line > previous && lines.at[i].line <= last_line);
-        previous = lines.at[i].line;
+        REQUIRE(lines.at[i].begin >= previous && lines.at[i].end <= size && text[lines.at[i].begin] == '#');
+        previous = lines.at[i].end;
     }
 
     /* These names are pasted into a probe kernel, so each must be an identifier. */

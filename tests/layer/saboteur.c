@@ -78,7 +78,9 @@ static cl_int on_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_b
                                      size_t size, void *host, cl_uint wait_count, const cl_event *waits,
                                      cl_event *event) {
     if (strikes()) return CL_OUT_OF_HOST_MEMORY;
-    return next.clEnqueueReadBuffer(queue, buffer, blocking, offset, size, host, wait_count, waits, event);
+    cl_int error = next.clEnqueueReadBuffer(queue, buffer, blocking, offset, size, host, wait_count, waits, event);
+    references += !error && event;
+    return error;
 }
 
 __attribute__((destructor)) static void print_totals(void) {

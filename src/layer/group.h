@@ -1,0 +1,14 @@
+/* What the driver would do with a launch's groups. */
+#ifndef CLPAD_LAYER_GROUP_H
+#define CLPAD_LAYER_GROUP_H
+
+#include "layer/launch.h"
+
+/* For a launch with no local size, the one that the application's own kernel would get. False if the driver does not
+ * say, or is known to choose without regard to the kernel. */
+bool clpad_original_local_size(const clpad_launch *launch, size_t local[3]);
+
+/* Whether a group of the twin is sure to fit the stack of a CPU's thread. */
+bool clpad_twin_fits_stack(const clpad_launch *launch);
+
+#endif
