@@ -89,7 +89,7 @@ static clpad_key key_of(const void *bytes, size_t length) {
 
 void **map_slot(program *p, map *m, const void *key, size_t length) {
     if (2 * m->count >= m->capacity) {
-        map larger = {.count = m->count, .capacity = m->capacity ? 2 * m->capacity : 64};
+        map larger = {.count = m->count, .capacity = m->capacity ? 2 * m->capacity : 8};
         larger.entries = allocate(p, larger.capacity, sizeof *larger.entries);
         for (size_t i = 0; i < m->capacity; i++)
             if (m->entries[i].used) *find_entry(&larger, m->entries[i].key) = m->entries[i];
@@ -157,13 +157,17 @@ size_t set_next(const set *s, size_t from) {
     return SIZE_MAX;
 }
 
-place place_at(const unit *u, unsigned offset) {
+size_t line_index(const unit *u, unsigned offset) {
     size_t low = 0, high = u->line_starts.count;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
         *(u->line_starts.at[middle] <= offset ? &low : &high) = middle;
     }
-    return u->places.count ? u->places.at[low] : (place){0, 0};
+    return low;
+}
+
+place place_at(const unit *u, unsigned offset) {
+    return u->places.count ? u->places.at[line_index(u, offset)] : (place){0, 0};
 }
 
 place place_of(const node *n) { return place_at(n->owner->unit, n->begin); }

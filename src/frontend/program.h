@@ -337,6 +337,7 @@ size_t set_next(const set *s, size_t from); /* SIZE_MAX after the last */
 #define FOR_MEMBERS(member, s)                                                                                         \
     for (size_t member = set_next(s, 0); (member) != SIZE_MAX; (member) = set_next(s, (member) + 1))
 
+size_t line_index(const unit *u, unsigned offset);
 place place_at(const unit *u, unsigned offset);
 place place_of(const node *n);
 bool is(const char *string, const char *other); /* false if `string` is NULL */

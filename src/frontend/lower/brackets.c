@@ -22,9 +22,15 @@ token hidden_size(const lowering *l, size_t open) {
 }
 
 bool has_bracket(const lowering *l, unsigned begin, unsigned end) {
-    for (size_t i = 0; i < l->brackets.count && l->brackets.at[i] < end; i++)
-        if (l->brackets.at[i] >= begin) return true;
-    return false;
+    size_t low = 0, high = l->brackets.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (l->brackets.at[middle] < begin)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < l->brackets.count && l->brackets.at[low] < end;
 }
 
 static size_t enclosing_bracket(const unit *u, size_t at) {

@@ -26,9 +26,9 @@ void reject(lowering *l, unsigned offset, const char *pattern, ...) {
 }
 
 const declaration *definition_of(const lowering *l, const function *f) {
-    const declaration *d = l->u->declarations.at;
-    while (!clang_equalCursors(d->cursor, f->cursor)) d++;
-    return d;
+    const declaration *const *d = ((const declaration_list *)map_get(&l->functions, f->name, strlen(f->name)))->at;
+    while (!clang_equalCursors((*d)->cursor, f->cursor)) d++;
+    return *d;
 }
 
 const char *name_of_declaration(lowering *l, const declaration *d) {
@@ -44,22 +44,21 @@ const char *file_name(lowering *l, size_t file) {
     return is_below ? f.path + strlen(base) + 1 : f.path;
 }
 
-typedef LIST(const declaration *) declaration_list;
-
 static const declaration_list *declarations_named(const lowering *l, size_t index) {
     token t = l->u->tokens.at[index];
     return map_get(&l->functions, l->u->text + t.begin, t.end - t.begin);
 }
 
 /* By name and not by tree, as the other kernels may use what the tree builder refuses. */
-void collect_callees(lowering *l, unsigned begin, unsigned end, map *names) {
+void collect_callees(lowering *l, unsigned begin, unsigned end, map *names, string_list *added) {
     for (size_t at = token_from(l->u, begin); l->u->tokens.at[at].begin < end; at++) {
         const declaration_list *found = declarations_named(l, at);
         const char *name = found ? token_text(l->p, l->u, at) : NULL;
         if (!found || has_name(names, name)) continue;
         *map_slot(l->p, names, name, strlen(name)) = l;
+        PUSH(l->p, *added, name);
         for (size_t i = 0; i < found->count; i++)
-            if (found->at[i]->body_begin) collect_callees(l, found->at[i]->body_begin, found->at[i]->end, names);
+            if (found->at[i]->body_begin) collect_callees(l, found->at[i]->body_begin, found->at[i]->end, names, added);
     }
 }
 
@@ -80,10 +79,10 @@ static void survey_functions(lowering *l) {
         if (!*list) *list = NEW(l->p, declaration_list);
         PUSH(l->p, **list, d);
     }
+    const declaration *around = all;
     for (size_t i = 0; i < l->brackets.count; i++) {
-        const declaration *d = all;
-        while (d < end && d->end <= l->brackets.at[i]) d++;
-        if (d == end || d->begin > l->brackets.at[i])
+        while (around < end && around->end <= l->brackets.at[i]) around++;
+        if (around == end || around->begin > l->brackets.at[i])
             reject(l, l->brackets.at[i], "only an array in a kernel can have a run-time size");
     }
     for (size_t known = SIZE_MAX; known != l->affected.count;) {
@@ -114,6 +113,7 @@ static void add_version(lowering *l, function *kernel) {
     *l->v = (version){.kernel = kernel, .number = (unsigned)l->versions.count};
     PUSH(l->p, l->versions, l->v);
     if (!kernel) return;
+    *map_slot(l->p, &l->version_index, &kernel, sizeof kernel) = l->v;
     build_trees(l->p, kernel);
     require_definitions(l, kernel, &(map){0});
     find_sizes(l);

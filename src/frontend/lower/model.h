@@ -95,8 +95,11 @@ typedef struct {
     map shapes;              /* by node or variable */
     map functions;           /* by name: a list of their declarations */
     map affected;            /* by name: the functions that have such brackets, or call one that does */
+    set addressed;           /* the variables whose address is taken, */
+    size_t surveyed;         /* in this many of the reachable functions */
     LIST(version *) versions;
-    version *v; /* in progress */
+    map version_index; /* by kernel */
+    version *v;        /* in progress */
 } lowering;
 
 /* lower.c: ends the work with a compile error. */
@@ -181,11 +184,13 @@ const char *line_mark(lowering *l, unsigned offset);
 const char *write_output(lowering *l, bool stand_ins);
 
 /* lower.c */
+typedef LIST(const declaration *) declaration_list;
 const declaration *definition_of(const lowering *l, const function *f);
 const char *name_of_declaration(lowering *l, const declaration *d);
 
-/* Adds the name of each function that a range of the text mentions, and of those that they mention. */
-void collect_callees(lowering *l, unsigned begin, unsigned end, map *names);
+/* Adds the name of each function that a range of the text mentions, and of those that they mention. The new ones go to
+ * `added` too. */
+void collect_callees(lowering *l, unsigned begin, unsigned end, map *names, string_list *added);
 const char *file_name(lowering *l, size_t file);
 
 static inline bool has_name(const map *m, const char *name) { return map_get(m, name, __builtin_strlen(name)); }

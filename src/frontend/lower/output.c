@@ -14,15 +14,6 @@
 
 enum { MOST_BLANK_LINES = 3 };
 
-static size_t line_index(const unit *u, unsigned offset) {
-    size_t low = 0, high = u->line_starts.count;
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        *(u->line_starts.at[middle] <= offset ? &low : &high) = middle;
-    }
-    return low;
-}
-
 const char *line_mark(lowering *l, unsigned offset) { return format(l->p, MARK "%zu:", line_index(l->u, offset)); }
 
 const char *excerpt(lowering *l, unsigned begin, unsigned end) {
@@ -41,6 +32,12 @@ const char *excerpt(lowering *l, unsigned begin, unsigned end) {
             clpad_text_printf(&text, MARK "%zu:", line_index(l->u, begin));
     }
     return keep_text(l->p, &text);
+}
+
+static bool is_edited(const version *v, unsigned begin, unsigned end) {
+    for (size_t i = 0; i < v->edits.count; i++)
+        if (v->edits.at[i].range.begin >= begin && v->edits.at[i].range.begin < end) return true;
+    return false;
 }
 
 static void write_place(lowering *l, clpad_text *out, const char *prefix, place where) {
@@ -98,20 +95,38 @@ static void describe_kernel(lowering *l, const function *f, clpad_text *out) {
 }
 
 static version *version_of(const lowering *l, const function *kernel) {
-    for (size_t i = 1; i < l->versions.count; i++)
-        if (l->versions.at[i]->kernel == kernel) return l->versions.at[i];
-    return l->versions.at[0];
+    version *own = map_get(&l->version_index, &kernel, sizeof kernel);
+    return own ? own : l->versions.at[0];
 }
+
+typedef LIST(version *) version_list;
 
 typedef struct {
     lowering *l;
-    map *wanted; /* for each version, the names of the functions that it has as they were written */
+    map *wanted;          /* for each version, the names of the functions that it has as they were written */
+    map users;            /* by a function's name, the version_list of those that have it in any form */
+    version_list editors; /* those that change text outside functions */
     size_t first_version;
     bool stand_ins;
     string_list pieces;
 } writer;
 
-static const char *function_text(writer *w, const declaration *d, unsigned end) {
+/* Versions come in order. */
+static void add_user(writer *w, const char *name, version *v) {
+    version_list **users = (version_list **)map_slot(w->l->p, &w->users, name, strlen(name));
+    if (!*users) *users = NEW(w->l->p, version_list);
+    if (!(*users)->count || (*users)->at[(*users)->count - 1] != v) PUSH(w->l->p, **users, v);
+}
+
+/* The function whose name stands at `offset`, and all that it calls. */
+static void want(writer *w, version *v, unsigned offset) {
+    string_list added = {0};
+    collect_callees(w->l, offset, offset + 1, &w->wanted[v->number], &added);
+    for (size_t i = 0; i < added.count; i++) add_user(w, added.at[i], v);
+}
+
+/* `written` is the function as it stands, for a version without edits. */
+static const char *function_text(writer *w, const declaration *d, unsigned end, const char *written) {
     lowering *l = w->l;
     const version *v = l->v;
     const char *name = name_of_declaration(l, d), *mark = line_mark(l, d->begin), *text = "";
@@ -119,7 +134,8 @@ static const char *function_text(writer *w, const declaration *d, unsigned end) 
     if (f && f == v->kernel) return d->body_begin ? format(l->p, "%s%s", mark, v->text) : "";
     if (f && d->body_begin && !v->number && w->stand_ins && version_of(l, f)->number)
         return format(l->p, "%s%s{}", mark, excerpt(l, d->begin, d->body_begin));
-    if (has_name(&w->wanted[v->number], name)) text = format(l->p, "%s%s", mark, excerpt(l, d->begin, end));
+    if (has_name(&w->wanted[v->number], name))
+        text = is_edited(v, d->begin, end) ? format(l->p, "%s%s", mark, excerpt(l, d->begin, end)) : written;
     for (size_t i = 0; i < v->clones.count; i++) {
         const clone *c = &v->clones.at[i];
         if (c->function == f) text = format(l->p, "%s%s%s%s", text, mark, c->header, d->body_begin ? c->body : ";");
@@ -127,33 +143,74 @@ static const char *function_text(writer *w, const declaration *d, unsigned end) 
     return text;
 }
 
+/* One text of a part of the program, and the versions that have it. */
+typedef struct {
+    const char *text;
+    LIST(unsigned) users;
+} alternative;
+
+typedef struct {
+    LIST(alternative *) all;
+    map by_text;
+    alternative *last;
+} alternatives;
+
+static void add_alternative(writer *w, alternatives *found, const char *text, unsigned user) {
+    program *p = w->l->p;
+    if (!*text || user < w->first_version) return;
+    if (!found->last || found->last->text != text) {
+        alternative **known = (alternative **)map_slot(p, &found->by_text, text, strlen(text));
+        if (!*known) PUSH(p, found->all, *known = NEW(p, alternative));
+        found->last = *known;
+        found->last->text = text;
+    }
+    PUSH(p, found->last->users, user);
+}
+
 /* Writes each distinct text of one part of the program, under the condition that it applies. */
-static void write_alternatives(writer *w, const char **texts) {
+static void write_alternatives(writer *w, const alternatives *found) {
     lowering *l = w->l;
-    for (size_t i = w->first_version; i < l->versions.count; i++) {
-        const char *text = texts[i], *condition = "";
-        size_t users = 0;
-        for (size_t k = i; text && *text && k < l->versions.count; k++) {
-            if (!is(texts[k], text)) continue;
-            condition = format(l->p, "%s%sCLPAD_KERNEL == %zu", condition, users++ ? " || " : "", k);
-            texts[k] = NULL;
-        }
-        if (users == l->versions.count - w->first_version)
-            PUSH(l->p, w->pieces, text);
-        else if (users)
-            PUSH(l->p, w->pieces, format(l->p, "\n#if %s%s\n#endif", condition, text));
+    for (size_t i = 0; i < found->all.count; i++) {
+        const alternative *a = found->all.at[i];
+        clpad_text text = {0};
+        bool is_common = a->users.count == l->versions.count - w->first_version;
+        for (size_t k = 0; k < a->users.count && !is_common; k++)
+            clpad_text_printf(&text, "%sCLPAD_KERNEL == %u", k ? " || " : "\n#if ", a->users.at[k]);
+        clpad_text_printf(&text, "%s%s", a->text, is_common ? "" : "\n#endif");
+        PUSH(l->p, w->pieces, keep_text(l->p, &text));
     }
 }
 
-/* The part is a function's declaration, or else the text between two. */
-static void write_part(writer *w, const declaration *d, unsigned begin, unsigned end) {
+static const char *marked_excerpt(lowering *l, version *v, unsigned begin, unsigned end) {
+    l->v = v;
+    return format(l->p, "%s%s", line_mark(l, begin), excerpt(l, begin, end));
+}
+
+static void write_function(writer *w, const declaration *d, unsigned end) {
     lowering *l = w->l;
-    const char **texts = allocate(l->p, l->versions.count, sizeof *texts);
-    for (size_t i = w->first_version; i < l->versions.count; i++) {
-        l->v = l->versions.at[i];
-        texts[i] = d ? function_text(w, d, end) : format(l->p, "%s%s", line_mark(l, begin), excerpt(l, begin, end));
+    const char *name = name_of_declaration(l, d), *written = marked_excerpt(l, l->versions.at[0], d->begin, end);
+    const version_list *users = map_get(&w->users, name, strlen(name));
+    alternatives found = {0};
+    for (size_t i = 0; users && i < users->count; i++) {
+        l->v = users->at[i];
+        add_alternative(w, &found, function_text(w, d, end, written), l->v->number);
     }
-    write_alternatives(w, texts);
+    write_alternatives(w, &found);
+}
+
+static void write_between(writer *w, unsigned begin, unsigned end) {
+    lowering *l = w->l;
+    const char *written = marked_excerpt(l, l->versions.at[0], begin, end);
+    bool differs = false;
+    for (size_t i = 0; i < w->editors.count && token_from(l->u, begin) != token_from(l->u, end); i++)
+        differs |= is_edited(w->editors.at[i], begin, end);
+    if (!differs) PUSH(l->p, w->pieces, written);
+    alternatives found = {0};
+    for (unsigned i = 0; differs && i < l->versions.count; i++) {
+        version *v = l->versions.at[i];
+        add_alternative(w, &found, is_edited(v, begin, end) ? marked_excerpt(l, v, begin, end) : written, i);
+    }
+    write_alternatives(w, &found);
 }
 
 static void write_program(writer *w) {
@@ -165,51 +222,54 @@ static void write_program(writer *w) {
         while (!d->body_begin && next + 1 < u->tokens.count && !token_is(u, next, ";"))
             next = closing_token(u, next) + 1;
         if (d->begin < at) continue;
-        write_part(w, NULL, at, d->begin);
+        write_between(w, at, d->begin);
         at = d->body_begin ? d->end : u->tokens.at[next].end;
-        write_part(w, d, d->begin, at);
+        write_function(w, d, at);
     }
-    write_part(w, NULL, at, (unsigned)u->length);
+    write_between(w, at, (unsigned)u->length);
 }
 
-static void want_callees(writer *w, const version *v) {
-    lowering *l = w->l;
+/* `undefined` are the declarations of functions that another file may define. */
+static void list_needs(writer *w, version *v, const declaration_list *undefined) {
     for (size_t i = 0; i < v->instances.count; i++) {
         const instance *in = v->instances.at[i];
         for (size_t k = 0; k < in->calls.count; k++)
-            if (!callee_of(in, in->calls.at[k]))
-                collect_callees(l, in->calls.at[k]->begin, in->calls.at[k]->begin + 1, &w->wanted[v->number]);
+            if (!callee_of(in, in->calls.at[k])) want(w, v, in->calls.at[k]->begin);
     }
-    for (size_t i = 0; i < l->u->declarations.count; i++) {
-        const declaration *d = &l->u->declarations.at[i];
-        if (!find_definition(l->p, l->u, d->cursor))
-            collect_callees(l, d->name_at, d->name_at + 1, &w->wanted[v->number]);
-    }
+    for (size_t i = 0; i < undefined->count; i++) want(w, v, undefined->at[i]->name_at);
+    for (size_t i = 0; i < v->clones.count; i++) add_user(w, v->clones.at[i].function->name, v);
+    add_user(w, v->kernel->name, v);
+    if (v->edits.count) PUSH(w->l->p, w->editors, v);
 }
 
 const char *write_output(lowering *l, bool stand_ins) {
-    writer w = {
-        l, allocate(l->p, l->versions.count, sizeof *w.wanted), !stand_ins && l->versions.count > 1, stand_ins, {0}};
+    writer w = {.l = l,
+                .wanted = allocate(l->p, l->versions.count, sizeof *w.wanted),
+                .first_version = !stand_ins && l->versions.count > 1,
+                .stand_ins = stand_ins};
+    declaration_list undefined = {0};
     clpad_text out = {0};
     clpad_text_printf(&out, CLPAD_MANIFEST_MARK "%d\n", CLPAD_MANIFEST_VERSION);
     for (size_t i = 0; i < l->u->declarations.count; i++) {
         const declaration *d = &l->u->declarations.at[i];
         const function *f = d->body_begin ? function_of(l->p, l->u, d->cursor) : NULL;
+        if (!find_definition(l->p, l->u, d->cursor)) PUSH(l->p, undefined, d);
         if (!f) continue;
         l->v = version_of(l, f);
         if (f->is_kernel) describe_kernel(l, f, &out);
+        if (stand_ins && l->v->number) add_user(&w, f->name, l->versions.at[0]);
         /* Other programs may be linked with the stand-ins' and call any function. */
         if (!l->v->number && (f->is_kernel || (stand_ins && !has_name(&l->affected, f->name)))) {
             w.first_version = 0;
-            collect_callees(l, d->name_at, d->name_at + 1, &w.wanted[0]);
+            want(&w, l->v, d->name_at);
         }
     }
     clpad_text_puts(&out,
                     "// end\n\n#ifndef CLPAD_KERNEL\n#error \"this file was written by clpad compile, and must be "
                     "given to clpad_create\"\n#endif\n\n");
     for (size_t i = 1; i < l->versions.count; i++) {
-        const version *v = l->versions.at[i];
-        want_callees(&w, v);
+        version *v = l->versions.at[i];
+        list_needs(&w, v, &undefined);
         for (size_t k = 0; k < v->copiers.count; k++)
             PUSH(l->p, w.pieces, format(l->p, "\n#if CLPAD_KERNEL == %zu%s\n#endif", i, v->copiers.at[k]));
     }

@@ -23,7 +23,6 @@ typedef struct term {
 typedef struct {
     lowering *l;
     map names, uses, defined;
-    set addressed;
     const node *loop; /* whose assignments are being forgotten, if it is simple */
     set *unrolled;    /* the loops that a size has been found to need */
     bool incomplete;  /* this run found another */
@@ -135,7 +134,7 @@ static const term *input(state *s, const variable *v, const type *t, uint64_t of
 
 static const term *read_variable(state *s, const variable *v, const type *t, uint64_t offset) {
     program *p = s->a->l->p;
-    if (set_has(&s->a->addressed, v->id)) return unknown(s, format(p, "'%s', whose address is taken", v->name));
+    if (set_has(&s->a->l->addressed, v->id)) return unknown(s, format(p, "'%s', whose address is taken", v->name));
     const term *value = bound_value(s, v);
     if (value) return value;
     if (v->is_parameter && v->owner == s->a->l->v->kernel) return input(s, v, t, offset);
@@ -457,19 +456,19 @@ static bool run_kernel(lowering *l, set *unrolled) {
     analysis a = {.l = l, .unrolled = unrolled};
     l->v->arrays.count = l->v->definitions.count = 0;
     const function *kernel = l->v->kernel;
-    for (size_t i = 0; i < l->p->reachable.count; i++) {
-        const node_list *nodes = &l->p->reachable.at[i]->nodes;
-        for (size_t k = 0; k < nodes->count; k++) {
-            const variable *v = is_prefix(nodes->at[k], "&") ? root_variable(nodes->at[k]->operands[0]) : NULL;
-            if (v) set_add(l->p, &a.addressed, v->id);
-        }
-    }
     for (size_t i = 0; i < kernel->parameters.count; i++) fresh_name(&a, kernel->parameters.at[i]->name);
     run_statement(&(state){&a, NULL}, kernel->body);
     return !a.incomplete;
 }
 
 void find_sizes(lowering *l) {
+    for (; l->surveyed < l->p->reachable.count; l->surveyed++) {
+        const node_list *nodes = &l->p->reachable.at[l->surveyed]->nodes;
+        for (size_t k = 0; k < nodes->count; k++) {
+            const variable *v = is_prefix(nodes->at[k], "&") ? root_variable(nodes->at[k]->operands[0]) : NULL;
+            if (v) set_add(l->p, &l->addressed, v->id);
+        }
+    }
     set unrolled = {0};
     while (!run_kernel(l, &unrolled)) continue;
 }
