@@ -8,6 +8,10 @@
  * say, or is known to choose without regard to the kernel. */
 bool clpad_original_local_size(const clpad_launch *launch, size_t local[3]);
 
+/* The launch's own group size. Without one, the most that the driver may choose if its choice turns on the kernel's
+ * registers, and else 0. */
+size_t clpad_group_to_allow(const clpad_launch *launch);
+
 /* Whether a group of the twin is sure to fit the stack of a CPU's thread. */
 bool clpad_twin_fits_stack(const clpad_launch *launch);
 

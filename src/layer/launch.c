@@ -4,6 +4,7 @@
 #include "layer/launch.h"
 
 #include "layer/faults.h"
+#include "layer/group.h"
 #include "layer/pending.h"
 #include "layer/settings.h"
 
@@ -42,7 +43,7 @@ size_t clpad_launch_group_size(const clpad_launch *l) {
 }
 
 static cl_int run_subject(const clpad_launch *l) {
-    clpad_subject_settle_limit(l->subject, l->kernel, clpad_launch_group_size(l));
+    clpad_subject_settle_limit(l->subject, l->kernel, clpad_group_to_allow(l));
     clpad_text reason = {0};
     clpad_local_verdict local = clpad_settings.checks_launches ? clpad_judge_local_memory(l) : CLPAD_LOCAL_FITS;
     cl_int error = CL_SUCCESS;

@@ -120,9 +120,11 @@ static const char *bind_recipe(swap *s) {
     return clpad_recipe_bind(s->subject->recipe, &s->facts, &s->binding);
 }
 
+/* The twin must launch with any group that its original would. */
 static unsigned register_cap(const swap *s, const clpad_twin *twin) {
-    return s->station->nvidia && s->group_size > twin->largest_group ? clpad_register_cap(s->station, s->group_size)
-                                                                     : 0;
+    size_t items = clpad_group_to_allow(s->launch), limit = s->subject->largest_group;
+    if (!s->group_size && limit && items > limit) items = limit;
+    return s->station->nvidia && items > twin->largest_group ? clpad_register_cap(s->station, items) : 0;
 }
 
 static cl_int borrow_buffers(swap *s) {
