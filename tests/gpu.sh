@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Runs the cases and benchmarks on an NVIDIA GPU, which the ordinary tests do not need.
 #   tests/gpu.sh BUILD_FOLDER [PART...]     the parts are below; all but `real` by default
-# SEEDS, FLOW_SEEDS, VALUE_SEEDS and SUITES choose how many kernels are generated, and which real programs run.
+# SEEDS, FLOW_SEEDS, VALUE_SEEDS and ORDINARY_SEEDS say how many kernels are generated.
+# SUITES says which real programs run.
 # The build folder may have been made on another machine: only its programs are used.
 set -u
 build=$(realpath "${1:?usage: tests/gpu.sh BUILD_FOLDER [PART...]}")
@@ -22,6 +23,11 @@ part() {
         score $cases/{basic,reported,tricky,speed} || return
         score --exact $cases/{memory,group,nvidia}
         ;;
+    trust)
+        score --exact $cases/{trust,lockstep} || return
+        python3 $cases/generate_ordinary.py "$work/ordinary" --count "${ORDINARY_SEEDS:-200}"
+        python3 $cases/compare.py "$build/bin/clpad" "$build/tests/run_case" "$work/ordinary"
+        ;;
     repeat) score --repeat 10 $cases/{basic,reported,tricky,speed} ;;
     generated)
         python3 $cases/generate.py "$work" --count "${SEEDS:-300}" --without-barriers $cases/speed/*.cl
@@ -35,7 +41,11 @@ part() {
         python3 $cases/generate_values.py "$work/values" --count "${VALUE_SEEDS:-240}"
         score "$work/values"
         ;;
-    layer) for suite in api command loaders trouble; do CLPAD_BUILD=$build python3 tests/layer/test_$suite.py || return; done ;;
+    layer)
+        for suite in api command loaders lockstep sameness trouble; do
+            CLPAD_BUILD=$build python3 tests/layer/test_$suite.py || return
+        done
+        ;;
     library)
         for test in "$build"/tests/library/test_library_{errors,kernels,placements,probe,queues,tuner}; do
             CLPAD_TEST_LAYOUTS=12 "$test" || return
@@ -65,7 +75,7 @@ part() {
     esac
 }
 
-[ $# -gt 0 ] || set -- cases repeat generated flow values layer library dynamic profile overhead sanitizer
+[ $# -gt 0 ] || set -- cases trust repeat generated flow values layer library dynamic profile overhead sanitizer
 "$build/bin/clpad" devices
 status=0
 for name; do

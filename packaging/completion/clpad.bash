@@ -36,7 +36,7 @@ _clpad() {
     fi
     case $command in
     run) options+=" $reporting --instrument-timeout --checks --kernel --skip-kernel --error-exitcode --dynamic-arrays
-                   --no-drop --profile --warp-size --banks" ;;
+                   --no-drop --assume-lockstep --wait-for-children --profile --warp-size --banks" ;;
     check) options+=" $reporting $building --instrument-timeout --device" ;;
     compile) options+=" $building --instrument-timeout -o" ;;
     esac
@@ -57,6 +57,7 @@ _clpad() {
 
     case $pending in
     --checks) _clpad_checks "$word" ;;
+    --assume-lockstep) _clpad_words '32 64' "$word" ;;
     --local-mem-size) _clpad_words '32K 48K 64K' "$word" ;;
     --suppress | --log | --json | --sarif | --html | -o) _clpad_paths -f -- "$word" ;;
     -I) _clpad_paths -d -- "$word" ;;

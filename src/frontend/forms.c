@@ -42,7 +42,7 @@ static void vet_extent(program *p, const node *n) {
 static void vet_selection(program *p, node *n) {
     const node *user = n->parent;
     while (user->kind == N_PAREN) user = user->parent;
-    bool is_value = n->type->kind != T_ARRAY && !n->syncs;
+    bool is_value = n->type && n->type->kind != T_ARRAY && !n->syncs;
     for (size_t i = 0; i < n->children.count; i++)
         is_value &= n->children.at[i]->unevaluated || !is_lvalue(n->children.at[i]) || user->kind == N_IMPLICIT;
     if (!is_value) refuse(p, n, "clpad cannot tell which association this _Generic takes");

@@ -240,7 +240,8 @@ static void read_errors(reader *r, const char *errors) {
         *mark = '\0';
         char *colon = strrchr(line, ':');
         if (colon) *colon = '\0';
-        const input *from = !colon ? NULL : is(line, r->main->copy) ? r->main : find_input(r, line);
+        bool in_copy = r->main->copy && is(line, r->main->copy);
+        const input *from = !colon ? NULL : in_copy ? r->main : find_input(r, line);
         add_diagnostic(r->p,
                        from ? (place){from->file, (unsigned)strtoul(colon + 1, NULL, 10)} : (place){r->main->file, 0},
                        message);

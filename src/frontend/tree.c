@@ -205,7 +205,7 @@ static node_kind kind_by_keyword(const builder *b, const node *n, const cursor_l
     if (parts->count && clang_isExpression(parts->at[0].kind) && extent_of(parts->at[0]).begin == n->begin)
         return N_UNKNOWN;
     size_t first = token_from(b->u, n->begin);
-    if (token_is(b->u, first + 1, ":") && n->type->kind == T_VOID) return N_DESIGNATED;
+    if (token_is(b->u, first + 1, ":") && n->type && n->type->kind == T_VOID) return N_DESIGNATED;
     const char *word = token_text(b->p, b->u, first);
     for (size_t i = 0; i < CLPAD_COUNT_OF(keywords); i++)
         if (!fnmatch(keywords[i].start, word, 0))

@@ -2,6 +2,7 @@
  * only then does the driver destroy it, and call its destructors, when it would have without clpad. */
 #include "layer/objects.h"
 
+#include "layer/logs.h"
 #include "layer/pending.h"
 #include "layer/settings.h"
 #include "layer/station.h"
@@ -100,8 +101,20 @@ static clpad_pool *take_pool(cl_context handle) {
     return pool;
 }
 
+/* Likewise a log, which holds the event of its last launch. */
+static clpad_log *take_log(cl_context handle) {
+    clpad_log *log = NULL;
+    clpad_objects_lock();
+    const clpad_context *context = clpad_map_get(&contexts, (uintptr_t)handle);
+    for (clpad_station *s = context && !context->visits ? context->stations : NULL; s && !log; s = s->next)
+        if ((log = s->free_logs)) s->free_logs = log->next;
+    clpad_objects_unlock();
+    return log;
+}
+
 void clpad_context_shed(cl_context handle, bool everything) {
     clpad_harvest();
+    for (clpad_log *log; (log = take_log(handle));) clpad_log_destroy(log);
     for (clpad_pool *pool; (pool = take_pool(handle));) clpad_pool_destroy(pool);
     clpad_station *stations = NULL;
     clpad_objects_lock();

@@ -43,10 +43,14 @@ clpad_log *clpad_log_take(clpad_station *station, size_t size, cl_int *error) {
     return NULL;
 }
 
+void clpad_log_destroy(clpad_log *log) {
+    clpad_next.clReleaseMemObject(log->buffer);
+    free(log);
+}
+
 void clpad_log_return(clpad_station *station, clpad_log *log, bool clean) {
     if (!clean || log->size != CLPAD_LOG_BYTES) {
-        clpad_next.clReleaseMemObject(log->buffer);
-        free(log);
+        clpad_log_destroy(log);
         return;
     }
     if (log->shared) log->shared[__CK_LOG_SIZE] = 0;

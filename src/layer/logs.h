@@ -15,6 +15,7 @@ typedef struct clpad_log {
  * can. */
 clpad_log *clpad_log_take(clpad_station *station, size_t size, cl_int *error);
 void clpad_log_return(clpad_station *station, clpad_log *log, bool clean);
+void clpad_log_destroy(clpad_log *log);
 
 /* Whether the launch that has just ended wrote straight into `shared`. */
 bool clpad_log_is_at_hand(const clpad_log *log);

@@ -54,7 +54,7 @@ void clpad_station_close(clpad_station *station) {
     clpad_subjects_free(station);
     for (clpad_log *log = station->free_logs, *next; log; log = next) {
         next = log->next;
-        clpad_log_return(station, log, false);
+        clpad_log_destroy(log);
     }
     for (size_t i = 0; i < CLPAD_COUNT_OF(station->pools); i++) clpad_pool_destroy(station->pools[i]);
     clpad_next.clReleaseCommandQueue(station->queue);

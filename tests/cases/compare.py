@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Runs clean cases plain and checked, and compares their buffers byte for byte. No finding is allowed.
 
-Cases run in batches, one process to a batch; those of a batch that goes wrong run again, one by one. Where a checked run
-differs, the kernel also runs plain without optimisation. If that gives the checked result, the driver has miscompiled
-the plain kernel, and the case is counted apart, as are those that it cannot run plain.
+Cases run in batches, one process to a batch; those of a batch that goes wrong run again, one by one. Where a checked
+run differs, the kernel also runs plain without optimisation. If that gives the checked result, the driver has
+miscompiled the plain kernel, and the case is counted apart, as are those that it cannot run plain.
 """
 
 import argparse
@@ -32,8 +32,8 @@ def run(command: list, cases: list[Path], args: argparse.Namespace, **env: str) 
 def run_checked(cases: list[Path], checks: str, args: argparse.Namespace) -> tuple[str | None, str]:
     """What it printed, and what else is wrong."""
     with tempfile.NamedTemporaryFile("r") as file:
-        printed = run([args.clpad, "run", "--error-exitcode=0", "--checks", checks, *shlex.split(args.options), "--json",
-                       file.name, "--"], cases, args)
+        printed = run([args.clpad, "run", "--error-exitcode=0", "--checks", checks, *shlex.split(args.options),
+                       "--json", file.name, "--"], cases, args)
         if printed is None:
             return None, "it crashed or timed out"
         report = json.load(file)

@@ -110,7 +110,7 @@ class Kernel:
         pick = self.rng.choice
         return pick([f"{self.identity()} % {pick([2, 3, 4])} == {pick([0, 1])}", f"me < {pick([1, 5, 8, 32])}",
                      f"{pick(self.values)} & {pick([1, 4])}", f"me > 0 && in[id - 1] < {pick(self.values)}",
-                     f"id + 1 >= ALL || in[id + 1] % 3 == 0", f"!({self.identity()} & 3)"])
+                     "id + 1 >= ALL || in[id + 1] % 3 == 0", f"!({self.identity()} & 3)"])
 
     def common(self) -> str:
         """A condition that a whole group agrees on."""
@@ -122,7 +122,7 @@ class Kernel:
         place = pick([*self.values[:3], "it.weight", "it.at.y", f"v.{pick('xyzw')}", f"row[me % {PRIVATE}]",
                       f"out[id * {SLOTS} + {self.rng.randrange(4)}]", "*mine"])
         self.add(pick([*3 * [f"{place} {pick(['=', '+=', '^=', '*=', '-='])} {self.value()};"], f"{place}++;",
-                       f"v = v.yzwx + (uint4)({self.value(1)}, {self.value(1)}, it.at);", f"v.hi += vload2(me % 4, in);",
+                       f"v = v.yzwx + (uint4)({self.value(1)}, {self.value(1)}, it.at);", "v.hi += vload2(me % 4, in);",
                        f"it = make({self.value(1)}, {self.value(1)});", f"atomic_add(sums + me % 4, {self.value(1)});",
                        f"mine = out + id * {SLOTS} + {self.value(0)} % 4;", f"x += {self.value(1)} % 16;"]))
 
@@ -193,8 +193,10 @@ class Kernel:
         with self.writing(array):
             self.add(self.rng.choice([
                 f"{array}[me] = {self.value()};", f"{array}[GROUP - 1 - me] += {self.value()};",
-                f"if ({self.condition()}) {array}[me] = {self.value()};", f"atomic_max(&{array}[me % 3], {self.value()});",
-                f"for (int k = me; k < GROUP; k += GROUP) {array}[k] = in[k] + a;", f"{array}[0] = n + get_group_id(0);",
+                f"if ({self.condition()}) {array}[me] = {self.value()};",
+                f"atomic_max(&{array}[me % 3], {self.value()});",
+                f"for (int k = me; k < GROUP; k += GROUP) {array}[k] = in[k] + a;",
+                f"{array}[0] = n + get_group_id(0);",
                 f"if (me < GROUP / 4) vstore4(v, me, {array});"]))
 
     def roles(self) -> None:
@@ -262,7 +264,8 @@ class Kernel:
                  "item it = make(a, 5);", "view all = {in, ALL};" if any("all" in (p or []) for _, ps in self.calls
                                                                          for p in ps) else "",
                  f"__global uint *mine = out + id * {SLOTS};", "float x = me;",
-                 *(f"{array}[me] = a * {3 + i};" for i, array in enumerate(self.arrays)), BARRIER if self.arrays else "")
+                 *(f"{array}[me] = a * {3 + i};" for i, array in enumerate(self.arrays)),
+                 BARRIER if self.arrays else "")
         for _ in range(self.rng.randint(2, 4)):
             self.statements(2)
         if self.rng.random() < 0.3:

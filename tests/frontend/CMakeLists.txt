@@ -15,7 +15,7 @@ clpad_score(memory "--options=--checks memory" basic reported tricky --kinds
             clean,out-of-bounds,misaligned,underaligned-base,local-overflow,bad-launch,build-error)
 clpad_score(all basic reported tricky speed)
 clpad_score(profile --options=--profile profile)
-clpad_score(exact --exact memory group)
+clpad_score(exact --exact memory group trust)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(GLOB speed_cases ${cases}/speed/*.cl)
@@ -24,9 +24,12 @@ add_test(NAME remove_barriers
          COMMAND Python3::Interpreter ${cases}/generate.py ${generated}/barriers --without-barriers ${speed_cases})
 add_test(NAME generate_flow COMMAND Python3::Interpreter ${cases}/generate_flow.py ${generated}/flow --count 12)
 add_test(NAME generate_values COMMAND Python3::Interpreter ${cases}/generate_values.py ${generated}/values --count 8)
-set_tests_properties(generate generate_flow generate_values remove_barriers PROPERTIES FIXTURES_SETUP generated)
+add_test(NAME generate_ordinary COMMAND Python3::Interpreter ${cases}/generate_ordinary.py ${generated}/ordinary --count 24)
+set_tests_properties(generate generate_flow generate_values generate_ordinary remove_barriers PROPERTIES FIXTURES_SETUP generated)
 clpad_score(generated --exact ${generated}/seeds ${generated}/barriers ${generated}/flow ${generated}/values)
-set_tests_properties(cases_generated PROPERTIES FIXTURES_REQUIRED generated)
+add_test(NAME cases_ordinary COMMAND Python3::Interpreter ${cases}/compare.py ${CLPAD_BUILD_BIN_DIR}/clpad
+                                     $<TARGET_FILE:run_case> ${generated}/ordinary)
+set_tests_properties(cases_generated cases_ordinary PROPERTIES FIXTURES_REQUIRED generated LABELS cases RUN_SERIAL ON)
 
 file(GLOB audited CONFIGURE_DEPENDS ${cases}/*/*.cl)
 list(FILTER audited EXCLUDE REGEX "/(dynamic|nvidia)/")

@@ -52,7 +52,8 @@ def touches_memory(line, defined):
         return bool(ACCESS.search(line)) and not PRIVATE.search(line)
     if call[1].startswith("llvm.memcpy") and re.search(r"addrspace\(2\) (align \d+ )?@__const", call[2]):
         return False  # the initializer of a private array
-    return call[1] not in defined and not TOUCHES_NOTHING.search(call[1]) and bool(re.search(SHARED, call[2]))
+    arguments = re.sub(rf"{SHARED} noundef %__ck_again", "", call[2])  # where the checker learns what a builtin stores
+    return call[1] not in defined and not TOUCHES_NOTHING.search(call[1]) and bool(re.search(SHARED, arguments))
 
 
 def own_values(body):
@@ -94,7 +95,8 @@ def audit(ir):
 
 def audit_file(path, frontend, llvm):
     source = path.read_text("latin-1")
-    if re.search(r"^//! expect build-error|^//! unchecked|__atomic_", source, re.MULTILINE):  # none on SPIR
+    # SPIR has none of clang's atomics.
+    if re.search(r"^//! expect build-error|^//! unchecked|--dynamic-arrays|__atomic_", source, re.MULTILINE):
         return [], 0
     options = "".join(re.findall(r"^//! options (.*)", source, re.MULTILINE))
     faults, total = [], 0

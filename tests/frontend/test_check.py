@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import tempfile
 import unittest
@@ -43,10 +44,10 @@ class Check(unittest.TestCase):
             text = path.read_text()
             kind = "".join(re.findall(r"^//! expect (\S+)", text, re.MULTILINE))
             certain = kind == "build-error" or (kind == "underaligned-base" and "//! arg local" in text)
-            if not certain and kind != "clean":
+            if (not certain and kind != "clean") or "//! clpad --dynamic-arrays" in text:
                 continue
             with self.subTest(path.name):
-                found = self.check(path, *"".join(re.findall(r"^//! options (.*)", text, re.MULTILINE)).split())
+                found = self.check(path, *shlex.split("".join(re.findall(r"^//! options (.*)", text, re.MULTILINE))))
                 self.assertEqual(self.done.returncode, int(certain), self.done.stderr)
                 for number, line in enumerate(text.splitlines(), 1):
                     if line.endswith("// <-"):
@@ -56,7 +57,7 @@ class Check(unittest.TestCase):
         self.assert_marked("put(wide, 0); put(skip(block), me);", "underaligned-base", "error", helpers="""
             __local void *skip(__local void *p) { return (__local char *)p + 64; }
             void put(__local void *p, int i) { ((__local double *)p)[i] = 1; } // <-""")
-        self.assertEqual(self.report["findings"][0]["fix"], "declare it '__local double *'")
+        self.assertRegex(self.report["findings"][0]["fix"], r"^declare it '__local double \*'; .* byte offset$")
 
     def test_base_is_no_error_unless_certain(self):
         helper = "void put(__local void *p, bool w) { if (w) *(__local int *)p = 1; else *(__local char *)p = 1; }"
@@ -87,6 +88,16 @@ class Check(unittest.TestCase):
                 barrier(CLK_LOCAL_MEM_FENCE); // <-
                 if (me == i) break;
             }""", "barrier-divergence", "warning")
+
+    def test_a_counter_that_is_used_again(self):
+        self.assert_marked("""int i;
+            for (i = me; i < n; i += 8) out[i] = 0;
+            for (i = 0; i < n; i++) barrier(CLK_LOCAL_MEM_FENCE);
+            for (i = me; i < n; i++) barrier(CLK_LOCAL_MEM_FENCE); // <-""", "barrier-divergence", "warning")
+
+    def test_a_kernel_that_cannot_be_checked_fails(self):
+        self.assertEqual(self.check_text(f"{HEAD}__builtin_memcpy(out, out + 1, 4);\n}}"), [("unchecked", "note", 1)])
+        self.assertEqual((self.done.returncode, "'__builtin_memcpy'" in self.done.stderr), (125, True))
 
     def test_one_address_for_all(self):
         self.assert_marked("""__local int a, b, c, d[8];
@@ -119,6 +130,12 @@ class Check(unittest.TestCase):
         self.assertTrue(self.report["findings"][0]["file"].endswith("beside.h"))
         for definition in ("BROKEN=1 + 2", 'BROKEN=sizeof "a b"', r"BROKEN='\n'", 'BROKEN="x"[0]'):
             self.assertEqual(self.check_text(text, "-D", definition, name="sub dir/é.cl"), [], definition)
+
+    def test_errors_of_the_preprocessor_keep_their_lines(self):
+        for before in "\n", "#line 50\n":
+            (self.folder / "h.h").write_text(f"{before}\n#error\n")
+            self.assertEqual(self.check_text(f'{before}#error\n#include "h.h"\n'),
+                             [("build-error", "error", 2), ("build-error", "error", 3)])
 
     def test_device(self):
         text = "#ifndef __clang__\n#error\n#endif\n__kernel void k() {}"

@@ -70,6 +70,19 @@ class Forms(unittest.TestCase):
             with self.subTest(body):
                 self.assertIn(words, instrument(body).get("refusal", ""))
 
+    def test_a_barrier_keeps_its_fences_and_scope(self):
+        for guard in "", "if (get_local_id(0) >= *p) return;":
+            source = f"""__kernel void k(__global int *p) {{
+                __local int t[64];
+                t[get_local_id(0)] = 1; {guard}
+                work_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_IMAGE_MEM_FENCE, memory_scope_device);
+                *p = *t;
+            }}"""
+            twin = ask(FRONTEND, "instrument", source, "-cl-std=CL2.0", True, "k")["units"][0]["source"]
+            ir = compile_to_ir(LLVM, twin, ["-cl-std=CL2.0"])
+            (flags, scope), = re.findall(r"call .*work_group_barrier\w*scope\(i32 \D*(\d+), i32 \D*(\d+)\)", ir)
+            self.assertEqual((int(flags) & 5, int(scope)), (5, 2))
+
     def test_every_standard_function_is_known(self):
         """By the names in clang's header, but for pipes, enqueueing on the device, and vendors' extensions."""
         header = next(LLVM.glob("lib/clang/*/include/opencl-c.h")).read_text()

@@ -94,7 +94,7 @@ static void open_device(host *h) {
 }
 
 int main(int argc, char **argv) {
-    const scenario *tables[] = {api_scenarios, lifetime_scenarios};
+    const scenario *tables[] = {api_scenarios, lifetime_scenarios, order_scenarios};
     for (size_t i = 0; argc >= 3 && i < sizeof tables / sizeof *tables; i++)
         for (const scenario *s = tables[i]; s->name; s++) {
             if (strcmp(s->name, argv[1]) != 0) continue;

@@ -32,7 +32,7 @@ typedef struct {
 } scenario;
 
 /* Each ends with a NULL name. */
-extern const scenario api_scenarios[], lifetime_scenarios[];
+extern const scenario api_scenarios[], lifetime_scenarios[], order_scenarios[];
 
 extern const char put_source[];
 

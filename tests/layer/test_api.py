@@ -55,7 +55,7 @@ class Api(RunTest):
         self.assertEqual(self.call(HOST, "save-binary", 0).returncode, 0)
         outcome = self.checked(HOST, "load-binary", 0, CLPAD_CACHE_DIR=self.temporary / "fresh")
         self.assert_unchecked(outcome, "binary")
-        self.assertIn("clear", outcome.findings[0]["fix"])
+        self.assertRegex(outcome.stderr, r"NOTHING WAS CHECKED.*\n.*binary.*\n.*fix: .*clear.*\n$")
         # More programs than the layer keeps records of.
         outcome = self.checked(HOST, "reload-binary", 0, 300, CLPAD_CACHE_DIR=self.temporary / "fresh")
         self.assertEqual((outcome.stdout, outcome.launches), ("sum 136\n" * 300, (0, 300)))

@@ -134,11 +134,31 @@ class Command(RunTest):
             screen += os.read(keyboard, 1 << 16)
         self.assertIn(b"clpad: \x1b[1;31m1 error\x1b[0m; 1 launch", screen)
 
-    def test_a_child_left_running_is_named(self) -> None:
+    def test_a_child_left_running_fails_the_run(self) -> None:
         os.mkfifo(self.folder / "ready")
-        process = self.start("sh", "-c", 'exec 3<&0; "$0" lingering 0 <&3 >ready 2>&1 & read line <ready', HOST)
-        self.assertEqual(process.wait(HANG), 0)
-        self.assertIn("left a process running", process.stderr.readline())
+        process = self.start("--wait-for-children", 1, "sh", "-c",
+                             'exec 3<&0; "$0" lingering 0 <&3 >ready 2>&1 & read line <ready', HOST)
+        self.assertEqual(process.wait(HANG), 125)
+        self.assertIn("layer_host", process.stderr.readline())
+
+    def test_a_child_that_starts_late_is_checked(self) -> None:
+        late = '"$0" plain 0; (while kill -0 $$ 2>/dev/null; do sleep 0.1; done; exec "$0" plain 1) &'
+        outcome = self.checked("--wait-for-children", HANG, "sh", "-c", late, HOST)
+        self.assert_only(outcome, "out-of-bounds")
+        self.assertEqual((outcome.status, outcome.launches), (1, (2, 0)))
+
+    def test_a_missing_temporary_folder(self) -> None:
+        missing = {"TMPDIR": self.folder / "absent", "CLPAD_CACHE_DIR": self.temporary / "cold"}
+        for outcome in (self.checked(HOST, "plain", 1, **missing),
+                        self.checked("env", f"TMPDIR={missing['TMPDIR']}", HOST, "plain", 1, "-DCOLD")):
+            self.assertNotEqual(outcome.status, 0)
+            self.assertRegex(outcome.stderr, r"\[out-of-bounds\]|absent")
+
+    def test_the_summary_names_a_fatal_signal(self) -> None:
+        outcome = self.checked(HOST, "killed", 0, "finish")
+        self.assertEqual(outcome.report["signal"], "SIGKILL")
+        self.assertTrue(outcome.stderr.endswith("0 unchecked; the application was killed by SIGKILL\n"))
+        self.assertNotIn("signal", self.checked(HOST, "plain", 0).report)
 
     def test_the_layer_exports_two_names_and_links_no_loader(self) -> None:
         names = self.call("nm", "-D", "--format=posix", LAYER).stdout

@@ -1,7 +1,9 @@
 """Whatever fails around it, the application still works, and the report never says clean when it is not."""
 
+import os
 import re
 import shutil
+import signal
 import time
 import unittest
 from pathlib import Path
@@ -40,18 +42,30 @@ class Trouble(RunTest):
                 self.assert_unchecked(outcome, reason)
                 self.assertEqual(outcome.stdout, "sum 136\n")
 
-    def test_a_hanging_front_end_is_killed_with_its_children(self) -> None:
-        self.install("sleep 600 & echo $! >child; wait")
-        self.assert_unchecked(self.checked("--instrument-timeout", 1, HOST, "plain", 0), "did not finish in 1 s")
-        state = Path("/proc", (self.folder / "child").read_text().strip(), "cmdline")
+    def assert_gone(self, pid: str) -> None:
         for _ in range(10 * HANG):
             try:
-                if not state.read_bytes():
+                if not Path("/proc", pid.strip(), "cmdline").read_bytes():
                     return
             except OSError:
                 return
             time.sleep(0.1)
-        self.fail("the front end's child is still running")
+        self.fail(f"process {pid} is still running")
+
+    def test_a_hanging_front_end_is_killed_with_its_children(self) -> None:
+        self.install("sleep 600 & echo $! >child; wait")
+        self.assert_unchecked(self.checked("--instrument-timeout", 1, HOST, "plain", 0), "did not finish in 1 s")
+        self.assert_gone((self.folder / "child").read_text())
+
+    def test_a_slow_front_end_is_named_and_ends_with_the_application(self) -> None:
+        """The real front end waits for a request that never comes."""
+        os.mkfifo(self.folder / "silence")
+        self.install('echo $$ >child; exec "$REAL" <>silence')
+        process = self.start(HOST, "plain", 0, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+        self.assertIn("kernel 'put'", process.stderr.readline())
+        process.send_signal(signal.SIGINT)
+        self.assertEqual(process.wait(HANG), -signal.SIGINT)
+        self.assert_gone((self.folder / "child").read_text())
 
     def test_replies_are_cached_until_the_front_end_changes(self) -> None:
         for calls in "x\n", "x\nx\n":
@@ -100,15 +114,16 @@ class Trouble(RunTest):
             source.write_text(f"// REFUSED\n__kernel void put(__global int *out, int shift) {{ {body} }}\n")
             self.assert_only(self.sabotaged("mute", "file", 0, HOST_SOURCE=source), kind, file=source.name, line=line)
 
-    def test_each_driver_call_failing_in_turn(self) -> None:
+    def fail_each_call(self, *scenario: Any) -> int:
+        """Returns how many of the launches ran unchecked."""
         for _ in range(2):  # until the caches are as full as they get
-            self.sabotaged(0, "local-bytes", 0, 64)
-        totals = re.search(r"(\d+) calls, 0 leaked", self.sabotaged(0, "local-bytes", 0, 64).stderr)
+            self.sabotaged(0, *scenario)
+        totals = re.search(r"(\d+) calls, 0 leaked", self.sabotaged(0, *scenario).stderr)
         self.assertTrue(totals)
         unchecked = 0
         for call in range(1, int(totals[1]) + 1):
-            with self.subTest(call):
-                outcome = self.sabotaged(call, "local-bytes", 0, 64)
+            with self.subTest(f"{scenario[0]} {call}"):
+                outcome = self.sabotaged(call, *scenario)
                 self.assertLessEqual({finding["kind"] for finding in outcome.findings}, {"unchecked"})
                 if outcome.status == 3:  # one of the application's own calls
                     self.assertIn("returned -6", outcome.stderr)
@@ -116,7 +131,10 @@ class Trouble(RunTest):
                 self.assertEqual((outcome.status, outcome.stdout, sum(outcome.launches)), (0, "sum 136\n", 1))
                 self.assertIn(", 0 leaked", outcome.stderr)
                 unchecked += outcome.launches[1]
-        self.assertGreater(unchecked, 0)
+        return unchecked
+
+    def test_each_driver_call_failing_in_turn(self) -> None:
+        self.assertGreater(self.fail_each_call("local-bytes", 0, 64) + self.fail_each_call("plain", 0), 0)
 
 
 if __name__ == "__main__":

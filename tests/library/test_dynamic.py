@@ -86,7 +86,10 @@ class Compile(RunTest):
         case = TESTS / "cases/dynamic/fault-private-index.cl"
         self.compile(case.read_text())
         outcome = self.checked(RUN_COMPILED, case, CASE_COMPILED="out.cl", ASAN_OPTIONS="detect_leaks=0")
-        self.assertIn("'table'", self.assert_only(outcome, "out-of-bounds", file="k.cl", line=10)["message"])
+        finding = self.assert_only(outcome, "out-of-bounds", file="k.cl", line=10)
+        self.assertIn("'table'", finding["message"])
+        self.assertRegex(finding["notes"][0]["message"], r"^'table' is declared '\w+\[\]', .* each work-item")
+        self.assertEqual(finding["offset"], finding["object_size"])
 
 
 class UnchangedHost(RunTest):

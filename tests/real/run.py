@@ -3,10 +3,11 @@
 
 Each must give the same result both ways with every launch checked, and no finding but those that known.supp lists as
 real faults of that program. Suites: those named, or all. The programs come from Debian's packages, which
-`scripts/setup.sh real` installs, and the wheel from pip.
+`scripts/setup.sh real` installs, and the wheels from pip.
 
 They take the loader's first platform; OCL_ICD_VENDORS picks another. For copies that are not Debian's, PIGLIT names
-piglit's folder, and PYTHON the interpreter that has PyOpenCL and OpenCV.
+piglit's folder, and PYTHON the interpreter that has PyOpenCL and OpenCV, and perhaps pyclesperanto and OpenMM.
+CASE_PLATFORM, which tests/gpu.sh sets, gives OpenMM a job that fills a GPU.
 """
 
 import argparse
@@ -61,11 +62,35 @@ def piglit_api():
     return [piglit([path], ("--suppress", str(HERE / "api.supp"))) for path in tests]
 
 
+def install(work, *packages):
+    """An interpreter that has these wheels."""
+    folder = work / packages[0]
+    subprocess.run([PYTHON, "-m", "venv", folder], check=True)
+    subprocess.run([folder / "bin/pip", "install", "--quiet", "--only-binary=:all:", *packages], check=True)
+    return str(folder / "bin/python")
+
+
+def python_with(work, package):
+    found = subprocess.run([PYTHON, "-c", f"import {package}"], capture_output=True, check=False).returncode == 0
+    return PYTHON if found else install(work, package)
+
+
 def wheel(work):
     """PyOpenCL as pip installs it, with a loader of its own."""
-    subprocess.run([PYTHON, "-m", "venv", work / "venv"], check=True)
-    subprocess.run([work / "venv/bin/pip", "install", "--quiet", "--only-binary=:all:", "pyopencl", "mako"], check=True)
-    return [Program([str(work / "venv/bin/python"), str(HERE / "pyopencl_algorithms.py")], ".+", runs=2)]
+    return [Program([install(work, "pyopencl", "mako"), str(HERE / "pyopencl_algorithms.py")], ".+", runs=2)]
+
+
+def clesperanto(work):
+    return [Program([python_with(work, "pyclesperanto"), str(HERE / "clesperanto_filters.py")], ".+", runs=2)]
+
+
+def openmm(work):
+    """On a GPU it trusts lockstep. Its energy must not depend on whether clpad is told so."""
+    command = [python_with(work, "openmm"), str(HERE / "openmm_water.py")]
+    if "CASE_PLATFORM" not in os.environ:
+        return [Program([*command, "2", "10"], ".+")]
+    return [Program([*command, "6.2", "100"], ".+", options=options)
+            for options in (("--assume-lockstep", "32"), ("--suppress", str(HERE / "lockstep.supp")))]
 
 
 SUITES = {
@@ -79,6 +104,8 @@ SUITES = {
     "gemv": lambda work: clblast("xgemv"),
     "gemm": lambda work: clblast("xgemm"),
     "opencv": lambda work: [Program([PYTHON, str(HERE / "opencv_umat.py")], ".+", runs=2)],
+    "clesperanto": clesperanto,
+    "openmm": openmm,
     "hashcat": lambda work: [Program("hashcat -b -m 0 -D 1,2 --force -n 1 -u 8 --backend-ignore-cuda".split(),
                                      r"^Speed\.#\d|test failed")],
     "piglit-api": lambda work: piglit_api(),

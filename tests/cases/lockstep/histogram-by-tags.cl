@@ -1,4 +1,5 @@
 // Lanes that hit one bin try again until their own tag stays there.
+// The counts are recorded, since NVIDIA's compiler may let the lanes of the plain kernel drift apart and lose some.
 //! kernel k
 //! global 16384
 //! local 128

@@ -3,6 +3,7 @@
 //! global 8
 //! local 8
 //! arg buffer uint 8 iota
+//! not on NVIDIA
 //! expect out-of-bounds
 __kernel void k(__global uint *out) {
     uint me = get_local_id(0);
