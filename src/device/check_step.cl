@@ -9,6 +9,16 @@
 /* More turns than a warp needs to take its work-items through a loop one by one. */
 #define __CK_PATIENCE 128
 
+/* Those of the `voters` that say yes. */
+__CK_HOT uint __ck_poll(uint voters, bool yes) {
+    uint ayes;
+    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }"
+                     : "=r"(ayes)
+                     : "r"((uint)yes), "r"(voters)
+                     : "memory");
+    return ayes;
+}
+
 __CK_HOT uint __ck_earliest(uint position) {
     __asm__ volatile("bar.warp.sync -1;" ::: "memory");
 #if __CK_CAPABILITY >= 80
@@ -19,21 +29,34 @@ __CK_HOT uint __ck_earliest(uint position) {
     __asm__ volatile("match.all.sync.b32 %0, %1, -1;" : "=r"(same) : "r"(position) : "memory");
     if (same) return position;
 #pragma nounroll
-    for (uint bit = 1u << 31; bit; bit >>= 1) {
-        uint some;
-        __asm__ volatile("{ .reg .pred p; setp.lt.u32 p, %1, %2; vote.sync.ballot.b32 %0, p, -1; }"
-                         : "=r"(some)
-                         : "r"(position), "r"(earliest | bit)
-                         : "memory");
-        if (!some) earliest |= bit;
-    }
+    for (uint bit = 1u << 31; bit; bit >>= 1)
+        if (!__ck_poll(~0u, position < (earliest | bit))) earliest |= bit;
     return earliest;
 #endif
 }
 
-__CK_HOT void __ck_step_at(uint position) {
-    while (__ck_earliest(position) != position) {
-    }
+/* One round. Returns those who go on, if this work-item is among them, and else 0. */
+__CK_HOT uint __ck_round(uint position) {
+    bool goes = __ck_earliest(position) == position;
+    uint going = __ck_poll(~0u, goes);
+    return goes ? going : 0;
+}
+
+__CK_HOT uint __ck_step_at(uint position) {
+    uint mates;
+    do mates = __ck_round(position);
+    while (!mates);
+    return mates;
+}
+
+/* A step inside a fork. */
+__CK_HOT void __ck_step_with(uint mates) { __asm__ volatile("bar.warp.sync %0;" ::"r"(mates) : "memory"); }
+
+/* Keeps the mates for whom a condition is what it is here. */
+__CK_HOT bool __ck_fork(uint *mates, bool condition) {
+    uint ayes = __ck_poll(*mates, condition);
+    *mates &= condition ? ayes : ~ayes;
+    return condition;
 }
 
 /* Ends a turn of a loop that may be waiting for a work-item further on, such as the holder of a lock. */
@@ -42,7 +65,7 @@ __CK_HOT void __ck_step_or_yield(uint position, uint *turns) {
     if (*turns < __CK_PATIENCE)
         ++*turns;
     else
-        __ck_earliest(__CK_YIELDING);
+        __ck_round(__CK_YIELDING);
 }
 
 /* Comes before a barrier, where a work-item would miss the rounds of those behind it. */

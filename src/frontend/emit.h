@@ -80,6 +80,7 @@ const char *emit_gathering(emitter *e);           /* a statement, for before a b
 const char *emit_stepped_turn(emitter *e, const node *loop, const char *condition);
 const char *emit_stepped_context(emitter *e, const node *call, const char *context);
 const char *emit_stepped_statement(emitter *e, const node *n, const char *text);
+const char *emit_forked_condition(emitter *e, const node *n, const char *text); /* if `n` is one */
 const char *emit_step_variables(emitter *e);
 
 /* emit_builtin.c */

@@ -136,5 +136,5 @@ const char *emit(emitter *e, node *n) {
     if (n->kind == N_DECLARATIONS) text = join(e->p, text, emit_introductions(e, n));
     if (is_veiled(e->p, n) && !n->being_kept)
         text = n->parent->kind == N_SWITCH ? format(e->p, "((%s) ^ __ck->nil)", text) : emit_veiled(e, text);
-    return fold(e->p, text);
+    return fold(e->p, n->being_kept ? text : emit_forked_condition(e, n, text));
 }

@@ -5,7 +5,11 @@
  * that may race. Steps have positions, in the order in which one work-item would come to them. At a step, a work-item
  * waits until none in its warp is at an earlier one (check_step.cl). That needs no knowledge of who took which branch.
  * A loop has a step at its end, so that nobody starts the next turn early, and a call has room for those of its callee.
- * A loop that may be waiting for another work-item always has that step, and after a while `yields` there. */
+ * A loop that may be waiting for another work-item always has that step, and after a while `yields` there.
+ *
+ * That is slow while a warp is split. So the commonest code, a *fork*, is one step as a whole: an `if`, or a helper,
+ * that has nothing but accesses and further such `if`s. Those who enter it together learn at each condition who stays
+ * with them, and wait only for those. */
 #include "frontend/lockstep.h"
 
 #include "frontend/assembly.h"
@@ -53,14 +57,31 @@ static bool is_counted(const node *loop) {
     return condition && step && !condition->may_wait && !step->may_wait && spares_counter(loop, loop->operands[1]);
 }
 
-static void number(program *p, node *n) {
+/* Whether all who start on a node end it, and go through its steps in one order. */
+static bool may_stand_in_fork(const node *n) {
+    if (n->may_wait || n->syncs || n->has_label) return false;
+    const node *body = n->owner->body;
+    switch (n->kind) {
+    case N_RETURN: return n->parent == body && n->rank + 1 == body->children.count;
+    case N_BREAK:
+    case N_CONTINUE:
+    case N_GOTO: return false;
+    case N_IF: return !(n->operands[1]->has_steps && n->operands[2] && n->operands[2]->has_steps);
+    default:
+        return !n->has_steps ||
+               !(is_loop(n) || is_choice(n) || n->kind == N_SWITCH || n->kind == N_SELECTION || n->callee);
+    }
+}
+
+static void mark_steps(program *p, node *n) {
     if (!n || n->unevaluated) return;
-    node *const turn[] = {n->operands[2], n->operands[0], n->operands[1], n->operands[3]};
-    node *const *parts = is_loop(n) ? turn : n->children.at;
-    for (size_t i = 0; i < (is_loop(n) ? CLPAD_COUNT_OF(turn) : n->children.count); i++) {
-        number(p, parts[i]);
-        n->has_steps |= parts[i] && parts[i]->has_steps;
-        n->may_wait |= parts[i] && parts[i]->may_wait;
+    bool leads_out = false;
+    for (size_t i = 0; i < n->children.count; i++) {
+        node *part = n->children.at[i];
+        mark_steps(p, part);
+        n->has_steps |= part->has_steps;
+        n->may_wait |= part->may_wait;
+        leads_out |= !part->forks && !part->unevaluated;
     }
     n->may_wait |= watches(n);
     if (is_loop(n)) {
@@ -73,7 +94,22 @@ static void number(program *p, node *n) {
         n->steps = n->callee ? n->callee->body->has_steps : is_ordered(p, n);
     }
     n->has_steps |= n->steps;
+    n->forks = !leads_out && may_stand_in_fork(n);
+}
+
+bool opens_fork(const node *n) {
+    return n->forks && n->has_steps && (n->kind == N_IF || !n->parent) && !(n->parent && n->parent->forks);
+}
+
+static void number(program *p, node *n, bool in_fork) {
+    if (!n || n->unevaluated) return;
     function *f = n->owner;
+    n->forks = in_fork || opens_fork(n);
+    if (opens_fork(n)) n->position = (unsigned)f->positions++;
+    node *const turn[] = {n->operands[2], n->operands[0], n->operands[1], n->operands[3]};
+    node *const *parts = is_loop(n) ? turn : n->children.at;
+    for (size_t i = 0; i < (is_loop(n) ? CLPAD_COUNT_OF(turn) : n->children.count); i++) number(p, parts[i], n->forks);
+    if (n->forks) return;
     n->position = (unsigned)f->positions;
     f->positions += !n->steps ? 0 : n->callee ? n->callee->positions : 1;
     if (f->positions > MOST_POSITIONS) refuse(p, n, "it has too many paths through its calls to keep a warp together");
@@ -85,7 +121,8 @@ void plan_lockstep(program *p) {
             p->keeps_step |= is_ordered(p, p->reachable.at[i]->nodes.at[k]);
     for (size_t i = 0; p->keeps_step && i < p->reachable.count; i++) {
         function *f = p->reachable.at[i];
-        number(p, f->body);
+        mark_steps(p, f->body);
+        number(p, f->body, false);
         f->takes_context |= f->body->has_steps;
     }
 }

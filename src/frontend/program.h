@@ -167,6 +167,7 @@ struct node {
     bool varying;                            /* a loop or switch that work-items may leave at different times */
     bool steps, has_steps, may_wait, yields; /* see lockstep.c */
     unsigned position;
+    bool forks;   /* lies in a fork, or is one */
     bool checked; /* has a checked access or a call to a function in it */
 };
 

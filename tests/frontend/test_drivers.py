@@ -23,12 +23,16 @@ VECTOR, BOXED = "int4 loaded = in[me];", "boxed loaded = ((__global boxed *)in)[
 SKIPPED = "if (me >= count) return; {} barrier(CLK_LOCAL_MEM_FENCE);"
 
 
+def compile_for_nvidia(reply, level):
+    return subprocess.run([CLANG, "-x", "cl", "-cl-std=CL1.2", "-target", "nvptx64-nvidia-nvcl", level, "-w", "-S",
+                           "-emit-llvm", "-o", "-", "-"], input=reply["units"][0]["source"], capture_output=True,
+                          text=True, check=True).stdout
+
+
 def stored_merges(body, platform):
     """The stored vectors that are constant or undefined on some path, in the optimised twin (see check_base.cl)."""
     reply = ask(FRONTEND, "instrument", KERNEL.format(body=body), "", False, "k", platform)
-    ir = subprocess.run([CLANG, "-x", "cl", "-cl-std=CL1.2", "-target", "nvptx64-nvidia-nvcl", "-O2", "-w", "-S",
-                         "-emit-llvm", "-o", "-", "-"], input=reply["units"][0]["source"], capture_output=True,
-                        text=True, check=True).stdout
+    ir = compile_for_nvidia(reply, "-O2")
     kernel = re.search(r"^define [^\n]*@k\(.*?^}", ir, re.MULTILINE | re.DOTALL)[0]
     merges = re.findall(r"(%[\w.]+) = phi <4 x i32> .*\[ (?:zeroinitializer|undef|poison),", kernel)
     return [merge for merge in merges if f"store <4 x i32> {merge}," in kernel]
@@ -41,6 +45,17 @@ class Drivers(unittest.TestCase):
             twin = ask(FRONTEND, "instrument", source, "", False, "k", event_bytes=stride)["units"][0]["source"]
             self.assertIn(f"__CK_GENERIC_ADDRESS(&rows), {15 * stride},", twin)
             self.assertRegex(twin, rf"__ck_span\(\w+, 1, {stride}\), {stride}\)")
+
+    def test_twins_that_keep_warps_in_step_compile(self):
+        for path in sorted(Path(__file__).parents[1].glob("cases/lockstep/*.cl")):
+            source = path.read_text()
+            for capability, instruction in (70, "match.all.sync"), (90, "redux.sync"):
+                with self.subTest(path.name, capability=capability):
+                    device = {"address_bits": 64, "max_group_size": 1024, "platform": "NVIDIA",
+                              "capability": capability}
+                    reply = ask(FRONTEND, "instrument", source, "", False, re.search(r"//! kernel (\w+)", source)[1],
+                                request={"device": device})
+                    self.assertIn(instruction, compile_for_nvidia(reply, "-O0"))
 
     def test_only_twins_for_other_devices_store_merges(self):
         for body in (VECTOR, BOXED, SKIPPED.format(VECTOR), SKIPPED.format(BOXED)):

@@ -87,7 +87,8 @@ class Forms(unittest.TestCase):
         """By the names in clang's header, but for pipes, enqueueing on the device, and vendors' extensions."""
         header = next(LLVM.glob("lib/clang/*/include/opencl-c.h")).read_text()
         names = set(re.findall(r"__ovld[\w ]* (\w+)\(", header))
-        left_out = re.compile(r"intel_|\w*(_event|_event_status|_marker|_queue|_reserve_id|_info)$|ndrange_|__|convert_\w{7,}")
+        left_out = re.compile(r"intel_|\w*(_event|_event_status|_marker|_queue|_reserve_id|_info)$"
+                              r"|ndrange_|__|convert_\w{7,}")
         names = sorted(name for name in names if not left_out.match(name))
         self.assertGreater(len(names), 300)
         declarations = "".join(f"__attribute__((overloadable)) void {name}(odd, odd, odd);\n" for name in names)
