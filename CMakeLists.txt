@@ -13,7 +13,7 @@ include(cmake/Embed.cmake)
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 
-set(folders src/base src/plan src/runtime)
+set(folders src/base src/protocol src/cl src/library)
 if(CLPAD_TOOLS)
   include(cmake/Jansson.cmake)
   list(APPEND folders src/report src/twin src/frontend src/layer src/relay src/cli examples/alignment packaging)

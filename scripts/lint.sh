@@ -14,7 +14,7 @@ folders=(bench examples include packaging scripts src tests)
 llvm=$(installed_llvm) && suffix=-$llvm || suffix=
 
 # Not the kernels of the tests and examples: their expected findings go by line.
-formatted() { find "${folders[@]}" \( -name '*.[ch]' -o -name '*.cpp' -o -path 'src/device/*.cl' \) -print0; }
+formatted() { find "${folders[@]}" \( -name '*.[ch]' -o -name '*.cpp' -o -path 'src/*.cl' \) -print0; }
 
 part_format() { formatted | xargs -0 "clang-format$suffix" --dry-run --Werror; }
 

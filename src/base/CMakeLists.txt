@@ -1,7 +1,7 @@
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # An object library, so that the static libclpad is complete in itself.
-add_library(clpad_base_objects OBJECT arena.c cache.c files.c hash.c text.c words.c)
+add_library(clpad_base_objects OBJECT arena.c cache.c files.c hash.c map.c text.c words.c)
 target_include_directories(clpad_base_objects SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 add_library(clpad_base STATIC $<TARGET_OBJECTS:clpad_base_objects>)
 

@@ -42,3 +42,14 @@ char *clpad_json_read_string(const json_t *value) {
     clpad_json_read_bytes(value, &text);
     return clpad_text_take(&text);
 }
+
+static int append(const char *bytes, size_t length, void *text) {
+    clpad_text_append(text, bytes, length);
+    return 0;
+}
+
+void clpad_json_write(clpad_text *text, json_t *root, size_t flags) {
+    if (!root || json_dump_callback(root, append, text, flags)) text->failed = true;
+    clpad_text_puts(text, "\n");
+    json_decref(root);
+}

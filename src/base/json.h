@@ -20,4 +20,7 @@ void clpad_json_read_bytes(const json_t *value, clpad_text *text);
 /* The same as a string for the caller to free. NULL only when memory runs out. */
 char *clpad_json_read_string(const json_t *value);
 
+/* Appends a document and a newline, and releases it. One that is NULL fails the text. */
+void clpad_json_write(clpad_text *text, json_t *root, size_t flags);
+
 #endif

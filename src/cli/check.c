@@ -5,6 +5,7 @@
 #include "cli/outputs.h"
 #include "cli/request.h"
 #include "cli/target.h"
+#include "report/hints.h"
 #include "report/kinds.h"
 #include "twin/recipe.h"
 
@@ -16,26 +17,12 @@
 enum { PORTABLE_LIMIT = 32 << 10 };
 
 typedef struct {
-    clpad_options options;
+    clpad_command_line options;
     clpad_outputs outputs;
     clpad_target target;
     const char *path; /* of the file being checked */
     const json_t *reply;
 } check;
-
-static const struct {
-    const char *symptom, *hint;
-} hints[] = {
-    {"variable length array",
-     "OpenCL C has no run-time sizes: use 'clpad run --dynamic-arrays' or 'clpad compile', or a constant"},
-    {"cannot be declared in local address space",
-     "declare it at the top of the kernel, and pass this function a pointer to it"},
-    {"outermost scope of a kernel", "move it to the outermost block of the kernel"},
-    {"program scope variable must reside",
-     "make it __constant; a __local one belongs at the top of each kernel that uses it"},
-    {"'__local' variable cannot have an initializer",
-     "assign to it in the kernel, with a barrier before other work-items read it"},
-};
 
 static const char *keep(check *c, char *string) {
     const char *copy = string ? clpad_arena_copy(&c->options.arena, string, strlen(string)) : NULL;
@@ -48,11 +35,11 @@ static const char *text_of(check *c, const json_t *object, const char *name) {
     return keep(c, clpad_json_read_string(json_object_get(object, name)));
 }
 
-static clpad_place place_of(check *c, const json_t *object, const char *file, const char *line) {
+static clpad_location place_of(check *c, const json_t *object, const char *file, const char *line) {
     const json_t *origin =
         json_array_get(json_object_get(c->reply, "files"), (size_t)json_integer_value(json_object_get(object, file)));
-    return (clpad_place){json_object_get(origin, "path") ? text_of(c, origin, "path") : c->path,
-                         (unsigned)json_integer_value(json_object_get(object, line))};
+    return (clpad_location){json_object_get(origin, "path") ? text_of(c, origin, "path") : c->path,
+                            (unsigned)json_integer_value(json_object_get(object, line))};
 }
 
 /* The walk may come to one place many times, which is still one finding. */
@@ -70,8 +57,7 @@ static void add_compile_error(check *c, const json_t *diagnostic) {
                              .place = place_of(c, diagnostic, "file", "line"),
                              .message = text_of(c, diagnostic, "message")};
     finding.site = finding.message;
-    for (size_t i = 0; i < CLPAD_COUNT_OF(hints); i++)
-        if (strstr(finding.message, hints[i].symptom)) finding.fix = hints[i].hint;
+    finding.fix = clpad_build_hint(finding.message);
     add(c, finding);
 }
 
@@ -90,7 +76,7 @@ static void add_lint(check *c, const json_t *found) {
 
 /* Past the portable limit a kernel still runs on many devices, so that is an error only against a limit that is given.
  */
-static void add_local_memory(check *c, const clpad_recipe *recipe, clpad_place place) {
+static void add_local_memory(check *c, const clpad_recipe *recipe, clpad_location place) {
     uint64_t given = c->options.local_mem_size, limit = given             ? given
                                                         : c->target.queue ? c->target.local_size
                                                                           : PORTABLE_LIMIT;
@@ -128,7 +114,7 @@ static void add_kernel(check *c, const json_t *kernel) {
         c->outputs.report.failure = "the front end's reply is malformed";
         return;
     }
-    clpad_place place = place_of(c, kernel, "file", "line");
+    clpad_location place = place_of(c, kernel, "file", "line");
     add_local_memory(c, recipe, place);
     const clpad_entry *refusal =
         !json_object_get(kernel, "refusal")
@@ -182,7 +168,7 @@ static int check_parsed(check *c) {
     if (c->options.help) {
         puts("usage: clpad check [OPTION...] FILE...\n"
              "Compiles OpenCL C files, and reports the faults that show without running them.\n");
-        clpad_options_print(CLPAD_FOR_CHECK);
+        clpad_command_line_print(CLPAD_FOR_CHECK);
         puts("\nExits with 0, with 1 after an error, or with 125 if a file could not be checked.");
         return 0;
     }
@@ -199,7 +185,8 @@ static int check_parsed(check *c) {
 
 int clpad_check_command(int argc, char **argv) {
     check c = {0};
-    int status = clpad_options_parse(&c.options, CLPAD_FOR_CHECK, argc, argv) ? check_parsed(&c) : CLPAD_EXIT_FAILURE;
-    clpad_options_free(&c.options);
+    int status =
+        clpad_command_line_parse(&c.options, CLPAD_FOR_CHECK, argc, argv) ? check_parsed(&c) : CLPAD_EXIT_FAILURE;
+    clpad_command_line_free(&c.options);
     return status;
 }

@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/complain.h"
 #include "cli/request.h"
-#include "plan/manifest.h"
+#include "library/plan/manifest.h"
 #include "report/escape.h"
 
 #include <errno.h>
@@ -94,7 +94,7 @@ static bool write_output(const json_t *reply, const char *input, const char *out
     return written;
 }
 
-static json_t *make_request(const char *input, const clpad_options *options) {
+static json_t *make_request(const char *input, const clpad_command_line *options) {
     json_t *request = clpad_request_for_file("lower", input, options);
     const char *source =
         json_string_value(json_object_get(json_array_get(json_object_get(request, "units"), 0), "source"));
@@ -108,7 +108,7 @@ static json_t *make_request(const char *input, const clpad_options *options) {
     return request;
 }
 
-static int compile(const char *input, const clpad_options *options) {
+static int compile(const char *input, const clpad_command_line *options) {
     json_t *request = make_request(input, options), *reply = request ? clpad_request_send(request, options) : NULL;
     int status = CLPAD_EXIT_FAILURE;
     if (print_errors(reply, input)) {
@@ -126,11 +126,11 @@ static int compile(const char *input, const clpad_options *options) {
     return status;
 }
 
-static int compile_parsed(const clpad_options *options) {
+static int compile_parsed(const clpad_command_line *options) {
     if (options->help) {
         puts("usage: clpad compile [OPTION...] FILE -o OUT.cl\n"
              "Rewrites a file's run-time-sized arrays into OpenCL C that libclpad runs.\n");
-        clpad_options_print(CLPAD_FOR_COMPILE);
+        clpad_command_line_print(CLPAD_FOR_COMPILE);
         puts("\nExits with 0, with 1 after an error in the source, or with 125 if clpad itself failed.");
         return 0;
     }
@@ -140,9 +140,9 @@ static int compile_parsed(const clpad_options *options) {
 }
 
 int clpad_compile_command(int argc, char **argv) {
-    clpad_options options = {0};
-    int status =
-        clpad_options_parse(&options, CLPAD_FOR_COMPILE, argc, argv) ? compile_parsed(&options) : CLPAD_EXIT_FAILURE;
-    clpad_options_free(&options);
+    clpad_command_line options = {0};
+    int status = clpad_command_line_parse(&options, CLPAD_FOR_COMPILE, argc, argv) ? compile_parsed(&options)
+                                                                                   : CLPAD_EXIT_FAILURE;
+    clpad_command_line_free(&options);
     return status;
 }

@@ -1,7 +1,7 @@
 /* `clpad devices`: what each device reports about its local memory, and what the probes find. */
+#include "cl/probe.h"
 #include "cli/commands.h"
 #include "cli/target.h"
-#include "runtime/probe.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -10,7 +10,8 @@
 
 static const char usage[] = "usage: clpad devices\n"
                             "Lists each OpenCL device's reported and usable local memory, the alignment of its\n"
-                            "local arguments, and its default dialect. Probes are cached per device and driver.\n";
+                            "local arguments, its default dialect, and what clpad knows of its driver.\n"
+                            "Probes are cached per device and driver.\n";
 
 static void print_string(const char *label, char *value) {
     printf("  %-26s%s\n", label, value ? value : "unknown");
@@ -22,6 +23,29 @@ static bool begin_probed(const char *label, cl_int error) {
     printf("  %-26s", label);
     if (error) printf("probe failed: %s (%d)\n", clpad_opencl_error_name(error), error);
     return !error;
+}
+
+static bool print_dialect(unsigned number) {
+    clpad_target target = {0};
+    json_t *unit = json_object();
+    bool known = clpad_target_open(&target, number) && clpad_target_fill(&target, unit);
+    const char *macro = json_string_value(json_object_get(json_object_get(unit, "macros"), "__OPENCL_C_VERSION__"));
+    long version = macro ? strtol(macro, NULL, 10) : 110;
+    if (begin_probed("default dialect", known ? CL_SUCCESS : CL_BUILD_PROGRAM_FAILURE))
+        printf("OpenCL C %ld.%ld, unqualified pointers are %s\n", version / 100, version / 10 % 10,
+               json_is_true(json_object_get(unit, "generic")) ? "generic" : "private");
+    json_decref(unit);
+    clpad_target_close(&target);
+    return known;
+}
+
+static void print_facts(cl_device_id device) {
+    clpad_driver driver = clpad_driver_of(device);
+    printf("  %-26s%s\n", "treated as", driver.name);
+    for (const clpad_fact *fact = clpad_fact_list; fact->name; fact++) {
+        unsigned value = clpad_fact_get(&driver.facts, fact);
+        if (value) printf("    %-24s%u: %s\n", fact->name, value, fact->meaning);
+    }
 }
 
 static bool print_device(unsigned number, cl_device_id device) {
@@ -36,20 +60,19 @@ static bool print_device(unsigned number, cl_device_id device) {
 
     uint64_t static_limit;
     clpad_argument_facts arguments;
-    clpad_dialect dialect;
+
     cl_int static_error = clpad_probe_static_limit(device, &static_limit);
     cl_int argument_error = clpad_probe_arguments(device, &arguments);
-    cl_int dialect_error = clpad_probe_dialect(device, NULL, &dialect);
+
     if (begin_probed("usable by static arrays", static_error)) printf("%" PRIu64 " bytes\n", static_limit);
     if (begin_probed("usable by arguments", argument_error))
         printf("%" PRIu64 " bytes (the driver keeps %" PRIu64 ")\n", reported - arguments.reserved, arguments.reserved);
     if (begin_probed("argument alignment", argument_error))
         printf("%" PRIu64 " byte%s, or that of the declared type\n", arguments.alignment,
                arguments.alignment == 1 ? "" : "s");
-    if (begin_probed("default dialect", dialect_error))
-        printf("OpenCL C %" PRIu64 ".%" PRIu64 ", unqualified pointers are %s\n", dialect.version / 100,
-               dialect.version / 10 % 10, dialect.generic ? "generic" : "private");
-    return !static_error && !argument_error && !dialect_error;
+    bool has_dialect = print_dialect(number);
+    print_facts(device);
+    return !static_error && !argument_error && has_dialect;
 }
 
 int clpad_devices_command(int argc, char **argv) {

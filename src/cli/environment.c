@@ -6,7 +6,7 @@
 #include "base/files.h"
 #include "cli/complain.h"
 #include "cli/frontend.h"
-#include "layer/session.h"
+#include "protocol/session.h"
 
 #include <dlfcn.h>
 #include <errno.h>

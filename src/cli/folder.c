@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "cli/complain.h"
-#include "layer/session.h"
+#include "protocol/session.h"
 #include "report/document.h"
 
 #include <errno.h>
@@ -38,7 +38,7 @@ static json_t *pack_strings(clpad_text *text, const clpad_strings *strings) {
     return array;
 }
 
-static bool write_settings(const char *folder, const clpad_options *options, const char *sources) {
+static bool write_settings(const char *folder, const clpad_command_line *options, const char *sources) {
     clpad_text text = {0};
     char *directory = getcwd(NULL, 0), *path = clpad_format("%s/" CLPAD_SESSION_SETTINGS, folder);
     json_t *settings =
@@ -54,7 +54,7 @@ static bool write_settings(const char *folder, const clpad_options *options, con
     if (options->profile)
         clpad_document_set(&text, settings, "profile",
                            json_pack("{sisi}", "warp", (int)options->warp_size, "banks", (int)options->banks));
-    clpad_document_write(&text, settings, JSON_COMPACT);
+    clpad_json_write(&text, settings, JSON_COMPACT);
     bool written = path && !text.failed && clpad_write_file(path, text.data, text.length, 0600);
     clpad_text_free(&text);
     free(directory);
@@ -62,7 +62,7 @@ static bool write_settings(const char *folder, const clpad_options *options, con
     return written;
 }
 
-char *clpad_session_folder_make(const clpad_options *options) {
+char *clpad_session_folder_make(const clpad_command_line *options) {
     char *folder = clpad_make_temporary_folder("clpad");
     if (!folder)
         return clpad_complain("cannot make a temporary folder: %s; set TMPDIR to a short, writable path",

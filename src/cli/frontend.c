@@ -3,12 +3,11 @@
 #include "cli/frontend.h"
 
 #include "base/cache.h"
+#include "base/clock.h"
 #include "base/files.h"
 #include "base/json.h"
-#include "cli/clock.h"
 #include "cli/complain.h"
-#include "layer/session.h"
-#include "report/document.h"
+#include "protocol/session.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -38,7 +37,7 @@ char *clpad_private_file(const char *name, int mode) {
     return NULL;
 }
 
-static int spawn(const char *path, const int streams[3], pid_t *child) {
+static int spawn(const char *path, const char *digest, const int streams[3], pid_t *child) {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     sigset_t none;
@@ -48,7 +47,9 @@ static int spawn(const char *path, const int streams[3], pid_t *child) {
     posix_spawnattr_setsigmask(&attributes, &none);
     int error = posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
     for (int i = 0; i < 3 && !error; i++) error = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
-    if (!error) error = posix_spawn(child, path, &actions, &attributes, (char *[]){(char *)path, NULL}, environ);
+    if (!error)
+        error =
+            posix_spawn(child, path, &actions, &attributes, (char *[]){(char *)path, (char *)digest, NULL}, environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return error;
@@ -101,13 +102,14 @@ static void supervise(const clpad_frontend *frontend, pid_t child, int output, c
         clpad_text_printf(trouble, "the front end failed with status %d", WEXITSTATUS(status));
 }
 
-static void run(const clpad_frontend *frontend, const clpad_text *request, clpad_text *reply, clpad_text *trouble) {
+static void run(const clpad_frontend *frontend, const clpad_text *request, const char *digest, clpad_text *reply,
+                clpad_text *trouble) {
     int input = memfd_create("request", MFD_CLOEXEC), errors = memfd_create("errors", MFD_CLOEXEC);
     int output[2] = {-1, -1};
     pid_t child = 0;
     bool ready = input >= 0 && errors >= 0 && !pipe2(output, O_CLOEXEC) &&
                  clpad_write_all(input, request->data, request->length) && !lseek(input, 0, SEEK_SET);
-    int error = ready ? spawn(frontend->path, (int[]){input, output[1], errors}, &child) : errno;
+    int error = ready ? spawn(frontend->path, digest, (int[]){input, output[1], errors}, &child) : errno;
     if (output[1] >= 0) close(output[1]);
     if (ready && !error)
         supervise(frontend, child, output[0], reply, trouble);
@@ -131,19 +133,41 @@ static clpad_key cache_key(const char *path, const clpad_text *request) {
     return key;
 }
 
-void clpad_frontend_ask(const clpad_frontend *frontend, const clpad_text *request, clpad_text *reply) {
-    clpad_key key = cache_key(frontend->path, request);
-    if (clpad_cache_get(CACHE_SECTION, key, reply)) return;
+/* An entry is a line, then the reply. The line is empty if the request alone decides the reply. Otherwise it is a
+ * digest of the files that were read, and the front end, once it has read them again, says whether they are
+ * "unchanged". */
+static void keep_reply(clpad_key key, const json_t *parsed, const clpad_text *reply) {
+    bool is_lasting = json_is_true(json_object_get(parsed, "self_contained"));
+    const char *digest = is_lasting ? "" : json_string_value(json_object_get(parsed, "digest"));
+    char *entry = digest ? clpad_format("%s\n%s", digest, clpad_text_string(reply)) : NULL;
+    if (entry) clpad_cache_put(CACHE_SECTION, key, entry, strlen(entry));
+    free(entry);
+}
+
+/* False if the reply that goes with `digest` still holds. */
+static bool ask_afresh(const clpad_frontend *frontend, const clpad_text *request, clpad_key key, const char *digest,
+                       clpad_text *reply) {
     clpad_text trouble = {0};
-    run(frontend, request, reply, &trouble);
+    run(frontend, request, digest, reply, &trouble);
     json_t *parsed = clpad_json_load(clpad_text_string(reply), reply->length, JSON_ALLOW_NUL);
     if (!trouble.length && !json_is_object(parsed)) clpad_text_puts(&trouble, "the front end's reply is unreadable");
-    if (trouble.length) {
-        clpad_text_free(reply);
-        clpad_document_write(reply, json_pack("{sosb}", "error", clpad_json_string(trouble.data), "broken", 1), 0);
-    } else if (json_is_true(json_object_get(parsed, "self_contained"))) {
-        clpad_cache_put(CACHE_SECTION, key, reply->data, reply->length);
-    }
+    bool is_new = trouble.length || !digest || !json_object_get(parsed, "unchanged");
+    if (trouble.length || !is_new) clpad_text_free(reply);
+    if (trouble.length)
+        clpad_json_write(reply, json_pack("{sosb}", "error", clpad_json_string(trouble.data), "broken", 1), 0);
+    else if (is_new)
+        keep_reply(key, parsed, reply);
     json_decref(parsed);
     clpad_text_free(&trouble);
+    return is_new;
+}
+
+void clpad_frontend_ask(const clpad_frontend *frontend, const clpad_text *request, clpad_text *reply) {
+    clpad_key key = cache_key(frontend->path, request);
+    clpad_text entry = {0};
+    char *kept = clpad_cache_get(CACHE_SECTION, key, &entry) ? entry.data : NULL;
+    const char *digest = strsep(&kept, "\n");
+    bool holds = kept && !*digest;
+    if (holds || !ask_afresh(frontend, request, key, kept ? digest : NULL, reply)) clpad_text_puts(reply, kept);
+    clpad_text_free(&entry);
 }

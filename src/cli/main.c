@@ -1,10 +1,12 @@
 /* The clpad executable: picks a command. */
 #include "cli/commands.h"
 #include "cli/complain.h"
+#include "protocol/facts.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -27,13 +29,21 @@ static void print_usage(FILE *stream) {
     fputs("\n'clpad COMMAND --help' has a command's options; 'clpad --version' prints the version.\n", stream);
 }
 
+static bool vet_facts(void) {
+    const char *bad = clpad_facts_override(&(clpad_facts){0}, getenv(CLPAD_FACTS_VARIABLE));
+    return !bad || clpad_complain(CLPAD_FACTS_VARIABLE " takes a list such as 'warps_drift=0,has_slow_cache=1', of "
+                                                       "facts that 'clpad devices' shows; not '%.*s'",
+                                  (int)strcspn(bad, ","), bad);
+}
+
 static int dispatch(int argc, char **argv) {
     if (argc < 2) {
         print_usage(stderr);
         return CLPAD_EXIT_FAILURE;
     }
     for (size_t i = 0; i < CLPAD_COUNT_OF(commands); i++)
-        if (!strcmp(argv[1], commands[i].name)) return commands[i].run(argc - 1, argv + 1);
+        if (!strcmp(argv[1], commands[i].name))
+            return vet_facts() ? commands[i].run(argc - 1, argv + 1) : CLPAD_EXIT_FAILURE;
     if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
         print_usage(stdout);
         return 0;

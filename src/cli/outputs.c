@@ -82,7 +82,8 @@ static bool is_program(const char *path, const struct stat *status) {
 }
 
 /* `--json ./app input` is an easy slip, and must not cost the user the application. */
-static bool check_overwrite(const clpad_outputs *outputs, const clpad_output *output, const clpad_options *options) {
+static bool check_overwrite(const clpad_outputs *outputs, const clpad_output *output,
+                            const clpad_command_line *options) {
     struct stat status, other;
     if (!owns_file(output, &status)) return true;
     const clpad_output *all[] = {&outputs->log, &outputs->json, &outputs->sarif, &outputs->html};
@@ -96,7 +97,7 @@ static bool check_overwrite(const clpad_outputs *outputs, const clpad_output *ou
 }
 
 static bool open_output(clpad_outputs *outputs, clpad_output *output, const char *pattern,
-                        const clpad_options *options) {
+                        const clpad_command_line *options) {
     if (!pattern) return true;
     clpad_text text = {0};
     bool expanded = expand(&text, pattern);
@@ -121,7 +122,7 @@ static bool wants_colour(int descriptor) {
     return isatty(descriptor) && !(refusal && *refusal) && terminal && strcmp(terminal, "dumb") != 0;
 }
 
-bool clpad_outputs_open(clpad_outputs *outputs, const clpad_options *options) {
+bool clpad_outputs_open(clpad_outputs *outputs, const clpad_command_line *options) {
     *outputs = (clpad_outputs){.report = {.suppressions = &outputs->suppressions, .strict = options->strict},
                                .log.descriptor = STDERR_FILENO,
                                .gen_suppressions = options->gen_suppressions,

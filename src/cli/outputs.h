@@ -2,7 +2,7 @@
 #ifndef CLPAD_CLI_OUTPUTS_H
 #define CLPAD_CLI_OUTPUTS_H
 
-#include "cli/options.h"
+#include "cli/command_line.h"
 #include "report/report.h"
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
 
 /* Reads the suppressions and opens the files, leaving what is in them. Complains and returns false on failure.
  * Close the outputs either way. */
-bool clpad_outputs_open(clpad_outputs *outputs, const clpad_options *options);
+bool clpad_outputs_open(clpad_outputs *outputs, const clpad_command_line *options);
 
 /* Empties the files once the work has really begun, so that an old report cannot pass for this one. */
 void clpad_outputs_begin(clpad_outputs *outputs);

@@ -4,7 +4,6 @@
 #include "base/json.h"
 #include "cli/complain.h"
 #include "cli/frontend.h"
-#include "report/document.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -65,18 +64,18 @@ static bool read_source(const char *path, clpad_text *source) {
 }
 
 /* The user's options, then the file's own folder, where a compiler looks for what it includes. */
-static json_t *make_options(const char *path, const clpad_options *options) {
+static json_t *make_options(const char *path, const clpad_command_line *options) {
     clpad_text text = {0};
     char *copy = strdup(path);
     clpad_text_puts(&text, clpad_text_string(&options->build_options));
-    clpad_options_quote(&text, "-iquote", copy ? dirname(copy) : ".");
+    clpad_command_line_quote(&text, "-iquote", copy ? dirname(copy) : ".");
     json_t *made = text.failed ? NULL : clpad_json_string(text.data);
     clpad_text_free(&text);
     free(copy);
     return made;
 }
 
-json_t *clpad_request_for_file(const char *action, const char *path, const clpad_options *options) {
+json_t *clpad_request_for_file(const char *action, const char *path, const clpad_command_line *options) {
     clpad_text source = {0};
     json_t *request = NULL;
     if (read_source(path, &source)) {
@@ -94,11 +93,11 @@ json_t *clpad_request_for_file(const char *action, const char *path, const clpad
     return request;
 }
 
-json_t *clpad_request_send(const json_t *request, const clpad_options *options) {
+json_t *clpad_request_send(const json_t *request, const clpad_command_line *options) {
     char *path = clpad_private_file("clpad-frontend", X_OK);
     if (!path) return NULL;
     clpad_text sent = {0}, received = {0};
-    clpad_document_write(&sent, json_incref((json_t *)request), JSON_COMPACT | JSON_SORT_KEYS);
+    clpad_json_write(&sent, json_incref((json_t *)request), JSON_COMPACT | JSON_SORT_KEYS);
     if (!sent.failed)
         clpad_frontend_ask(&(clpad_frontend){path, options->instrument_timeout, {-1, -1}}, &sent, &received);
     json_t *reply = clpad_json_load(clpad_text_string(&received), received.length, JSON_ALLOW_NUL);

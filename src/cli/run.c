@@ -1,7 +1,7 @@
 /* `clpad run`: starts the application with the layer in it, serves the layer while it runs, and reports. */
+#include "base/clock.h"
 #include "cli/application.h"
 #include "cli/children.h"
-#include "cli/clock.h"
 #include "cli/commands.h"
 #include "cli/complain.h"
 #include "cli/environment.h"
@@ -22,7 +22,7 @@
 enum { SHOW_EVERY_MS = 1000, SLOW_BUILD_MS = 5000, STRAGGLER_GRACE_MS = 2000, STRAGGLER_POLL_MS = 20 };
 
 typedef struct {
-    clpad_options options;
+    clpad_command_line options;
     clpad_outputs outputs;
     clpad_application application;
     clpad_service service;
@@ -36,7 +36,7 @@ typedef struct {
 static void print_help(void) {
     puts("usage: clpad run [OPTION...] [--] APP [ARG...]\n"
          "Runs APP, and reports faults in its OpenCL kernels and launches with their source lines.\n");
-    clpad_options_print(CLPAD_FOR_RUN);
+    clpad_command_line_print(CLPAD_FOR_RUN);
     puts("\nThe memory check covers bounds, alignment and launches. In a report's FILE, %p is\n"
          "clpad's process id and %q{VAR} is a variable, such as an MPI rank.\n\n"
          "Exits with the error code after an error, and otherwise as APP did; with 125 if clpad\n"
@@ -165,7 +165,7 @@ static int run_parsed(run *r) {
 
 int clpad_run_command(int argc, char **argv) {
     run r = {0};
-    int status = clpad_options_parse(&r.options, CLPAD_FOR_RUN, argc, argv) ? run_parsed(&r) : CLPAD_EXIT_FAILURE;
-    clpad_options_free(&r.options);
+    int status = clpad_command_line_parse(&r.options, CLPAD_FOR_RUN, argc, argv) ? run_parsed(&r) : CLPAD_EXIT_FAILURE;
+    clpad_command_line_free(&r.options);
     return r.ends_as_application ? clpad_application_exit_status(&r.application) : status;
 }

@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "cli/complain.h"
-#include "layer/session.h"
+#include "protocol/session.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,9 +1,9 @@
 #include "cli/target.h"
 
+#include "cl/compiler/macros.h"
+#include "cl/probe.h"
 #include "cli/complain.h"
 #include "cli/request.h"
-#include "layer/macros.h"
-#include "runtime/probe.h"
 
 #include <inttypes.h>
 
@@ -27,6 +27,7 @@ bool clpad_target_open(clpad_target *target, uint64_t number) {
         return clpad_complain("there is no device %" PRIu64 "; 'clpad devices' lists %zu, from 0", number, count);
     cl_int error;
     target->device = devices[number];
+    target->driver = clpad_driver_of(target->device);
     target->local_size = clpad_device_number(target->device, CL_DEVICE_LOCAL_MEM_SIZE);
     target->context = clCreateContext(NULL, 1, &target->device, NULL, NULL, &error);
     if (!error) target->queue = clCreateCommandQueue(target->context, target->device, 0, &error);
@@ -43,11 +44,20 @@ uint64_t clpad_target_static_limit(const clpad_target *target) {
     return clpad_probe_static_limit(target->device, &limit) ? target->local_size : limit;
 }
 
-json_t *clpad_target_ask(const clpad_target *target, json_t *request, const clpad_options *options) {
+static clpad_compiler compiler_of(const clpad_target *target) {
+    return (clpad_compiler){target->context, target->device, target->queue, &target->driver};
+}
+
+bool clpad_target_fill(const clpad_target *target, json_t *unit) {
+    clpad_compiler compiler = compiler_of(target);
+    return clpad_macros_fill(&compiler, unit);
+}
+
+json_t *clpad_target_ask(const clpad_target *target, json_t *request, const clpad_command_line *options) {
     if (!target->queue) return clpad_request_send(request, options);
     json_t *unit = json_array_get(json_object_get(request, "units"), 0);
-    clpad_macro_device device = {target->context, target->device, target->queue};
-    if (!clpad_macros_fill(&device, unit)) {
+    clpad_compiler compiler = compiler_of(target);
+    if (!clpad_macros_fill(&compiler, unit)) {
         clpad_complain("the kernel that learns the device's macros did not build or run with these options");
         return NULL;
     }
@@ -55,7 +65,7 @@ json_t *clpad_target_ask(const clpad_target *target, json_t *request, const clpa
         request, "device",
         json_pack("{si}", "address_bits", (int)clpad_device_number(target->device, CL_DEVICE_ADDRESS_BITS)));
     json_t *reply = clpad_request_send(request, options);
-    while (reply && clpad_macros_learn(&device, unit, json_object_get(reply, "assumed"))) {
+    while (reply && clpad_macros_learn(&compiler, unit, json_object_get(reply, "assumed"))) {
         json_decref(reply);
         reply = clpad_request_send(request, options);
     }

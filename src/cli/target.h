@@ -2,8 +2,8 @@
 #ifndef CLPAD_CLI_TARGET_H
 #define CLPAD_CLI_TARGET_H
 
-#include "cli/options.h"
-#include "runtime/opencl.h"
+#include "cl/driver.h"
+#include "cli/command_line.h"
 
 #include <jansson.h>
 
@@ -18,6 +18,7 @@ typedef struct {
     cl_context context;
     cl_command_queue queue;
     uint64_t local_size;
+    clpad_driver driver;
 } clpad_target;
 
 /* Opens nothing if `number` is UINT64_MAX. Complains and returns false on failure. Close it either way. */
@@ -27,7 +28,10 @@ void clpad_target_close(clpad_target *target);
 /* What static arrays can really have, which may be more than the device reports. */
 uint64_t clpad_target_static_limit(const clpad_target *target);
 
+/* Gives a unit of a request what cl/compiler/macros.h says. False if the probe fails. */
+bool clpad_target_fill(const clpad_target *target, json_t *unit);
+
 /* As clpad_request_send, with the device's macros and dialect if there is one. */
-json_t *clpad_target_ask(const clpad_target *target, json_t *request, const clpad_options *options);
+json_t *clpad_target_ask(const clpad_target *target, json_t *request, const clpad_command_line *options);
 
 #endif

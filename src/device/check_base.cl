@@ -10,7 +10,7 @@
 #endif
 #define __CK_HOT __CK_STATIC __attribute__((always_inline))
 /* `used` keeps the optimiser from moving a local variable's address into the function, which crashes PoCL. */
-#if __CK_SERIAL
+#if __CK_FOLDS_LOCAL_ADDRESSES
 #define __CK_COLD __CK_STATIC __attribute__((noinline, used))
 #else
 #define __CK_COLD __CK_STATIC __attribute__((noinline))
@@ -18,7 +18,7 @@
 #define __CK_RARELY(condition) __builtin_expect(!!(condition), 0)
 
 /* Makes this work-item's stores visible to other groups. NVIDIA's mem_fence reaches only its own group. */
-#if __CK_NVIDIA && !defined(__CK_AUDIT)
+#if __CK_NEEDS_PTX_FENCE && !defined(__CK_AUDIT)
 #define __CK_PUBLISH() __asm__ volatile("membar.gl;" ::: "memory")
 #else
 #define __CK_PUBLISH() mem_fence(CLK_GLOBAL_MEM_FENCE)
@@ -30,7 +30,7 @@
 /* Where a 16-byte vector is loaded on one path, and constant or undefined on another, NVIDIA's compiler 580 may drop
  * the loaded value from its copies. So only the assembler gets to know that a dropped read gives zero, and that an
  * opaque copy equals the original. */
-#if __CK_NVIDIA
+#if __CK_LOSES_MERGED_VECTORS
 __CK_HOT int __ck_zero(void) {
     int zero;
     __asm__("" : "=r"(zero) : "0"(0));
@@ -116,7 +116,7 @@ typedef struct {
     uint off;          /* while not 0, the place at which this work-item will take part again */
     uint why;          /* the site that turned it off */
     __ck_ref returned; /* of the pointer that the last function returned */
-#if __CK_SERIAL
+#if __CK_MISREADS_CONDITIONS
     int nil; /* a zero that PoCL's optimiser does not know for one until it has dealt with the barriers */
 #endif
 #if __CK_RANGE
@@ -244,7 +244,7 @@ __CK_HOT void __ck_begin(__ck_context *context, __global uint *log) {
     context->log = log;
     context->who = group << __CK_WHO_BITS | item;
     context->faults = context->off = context->why = 0;
-#if __CK_SERIAL
+#if __CK_MISREADS_CONDITIONS
     context->nil = get_local_size(0) >> 24;
 #endif
 #if __CK_RANGE

@@ -57,7 +57,7 @@ __CK_COLD void __ck_sweep(__CK_COLD_PARAMETERS, __global uint *log, uint first, 
         raced |= __ck_pair(log, who, cell, atomics, reads);
         /* Whether a read that races came too early is a matter of scheduling, and the race is the cause. A driver that
          * runs one work-item at a time does not keep the lockstep that the user assumes. */
-        raced |= __CK_SERIAL && __CK_LOCKSTEP_BITS && writes.x && __CK_ITEM(written ^ suspect);
+        raced |= __CK_RUNS_ITEMS_IN_TURN && __CK_LOCKSTEP_BITS && writes.x && __CK_ITEM(written ^ suspect);
         if (suspect && !raced && !several && written != 1)
             __ck_report_unwritten(log, __ck_author(who, suspect), __CK_SITE(suspect), cell);
     }
@@ -75,7 +75,7 @@ __CK_HOT void __ck_next_epoch(__ck_context *context, bool ends) {
     bool due = ends && (context->shadow[__CK_ALARM] == epoch || epoch == __CK_LAST_EPOCH);
     if (__CK_RARELY(due)) {
         __ck_sweep(__CK_COLD_ARGUMENTS(context), context->log, context->item, context->items);
-#if __CK_SERIAL
+#if __CK_COPIES_CODE_AT_BARRIERS
     } /* PoCL copies all the code that follows a barrier under a condition. */
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (__CK_RARELY(due)) {
@@ -154,7 +154,7 @@ __CK_HOT void __ck_leave(__ck_context *context, bool stamped, uint scratch_slots
     if (!stamped) return;
     __CK_ORDER();
 #endif
-#if __CK_SERIAL
+#if __CK_RUNS_ITEMS_IN_TURN
     if (++context->shadow[__CK_LEFT] != context->items) return;
 #else
     if (atomic_inc(context->shadow + __CK_LEFT) + 1 != context->items) return;
@@ -231,7 +231,7 @@ __CK_HOT bool __ck_check_copied_cell(__ck_context *context, uint site, uint cell
 __CK_HOT void __ck_start_copy(__ck_context *context, uint copy, uint site, __ck_ref ref, size_t offset, size_t count,
                               uint element, bool writes) {
     uint first = count ? __ck_cell(ref, offset) : 0, end = first + (uint)count * __ck_cell_count(ref, element);
-#if __CK_SERIAL
+#if __CK_RUNS_ITEMS_IN_TURN
     /* PoCL miscompiles barriers in a branch here, and none is needed: the running work-item's stamps are the
      * highest so far, the first work-item comes before all reads, and the last after all writes. */
 #if __CK_COPIES
@@ -244,7 +244,7 @@ __CK_HOT void __ck_start_copy(__ck_context *context, uint copy, uint site, __ck_
     uint from = first + context->item, step = context->items;
 #endif
     for (uint cell = from; cell < end; cell += step) {
-        bool raced = !__CK_SERIAL && __ck_check_copied_cell(context, site, cell, writes, false);
+        bool raced = !__CK_RUNS_ITEMS_IN_TURN && __ck_check_copied_cell(context, site, cell, writes, false);
         __ck_meet_copies(context, cell, __CK_STAMP_OF(context, site), writes);
         if (*__CK_AT(context, __CK_WRITE_PLANE, cell)) continue;
         if (writes)
@@ -252,7 +252,7 @@ __CK_HOT void __ck_start_copy(__ck_context *context, uint copy, uint site, __ck_
         else if (__CK_UNINIT && !raced)
             __ck_report_unwritten(context->log, context->who, site, cell);
     }
-#if !__CK_SERIAL
+#if !__CK_RUNS_ITEMS_IN_TURN
     barrier(__CK_SHADOW_FENCE);
 #endif
 #if __CK_COPIES

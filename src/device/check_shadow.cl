@@ -49,14 +49,14 @@ enum { __CK_STAMP = 1, __CK_DEFER = 2, __CK_MUST_BE_WRITTEN = 4 };
 
 /* Of two conflicting accesses, each stamps its own plane and then looks at the other's, so one sees the other.
  * NVIDIA's local memory keeps that order by itself, and so does a driver that runs one work-item at a time. */
-#if __CK_SERIAL || (__CK_NVIDIA && !defined(__CK_POOLED))
+#if __CK_RUNS_ITEMS_IN_TURN || (__CK_KEEPS_LOCAL_ORDER && !defined(__CK_POOLED))
 #define __CK_ORDER() ((void)0)
 #else
 #define __CK_ORDER() mem_fence(__CK_SHADOW_FENCE)
 #endif
 
 __CK_HOT uint __ck_raise(__ck_shadow word, uint stamp) {
-#if __CK_SERIAL
+#if __CK_RUNS_ITEMS_IN_TURN
     uint old = *word;
     *word = old > stamp ? old : stamp;
     return old;
@@ -66,7 +66,7 @@ __CK_HOT uint __ck_raise(__ck_shadow word, uint stamp) {
 }
 
 __CK_HOT void __ck_set_bits(__ck_shadow word, uint bits) {
-#if __CK_SERIAL
+#if __CK_RUNS_ITEMS_IN_TURN
     *word |= bits;
 #else
     atomic_or(word, bits);

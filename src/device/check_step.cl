@@ -21,7 +21,7 @@ __CK_HOT uint __ck_poll(uint voters, bool yes) {
 
 __CK_HOT uint __ck_earliest(uint position) {
     __asm__ volatile("bar.warp.sync -1;" ::: "memory");
-#if __CK_CAPABILITY >= 80
+#if __CK_PTX_CAPABILITY >= 80
     __asm__ volatile("redux.sync.min.u32 %0, %0, -1;" : "+r"(position)::"memory");
     return position;
 #else

@@ -7,10 +7,10 @@ add_executable(clpad-frontend
   options.c parse.c phases.c pointers.c preprocess.c program.c proofs.c ranges.c reply.c serial.c shadow.c sites.c
   toolchain.c tree.c types.c uniformity.c values.c)
 clpad_embed(clpad-frontend clpad_parser_prelude ../device/check_parser_prelude.cl)
-clpad_embed(clpad-frontend clpad_device_checks ../device/check_log.h ../device/check_base.cl ../device/check_memory.cl
+clpad_embed(clpad-frontend clpad_device_checks ../protocol/log.h ../device/check_base.cl ../device/check_memory.cl
             ../device/check_lookup.cl ../device/check_step.cl ../device/check_shadow.cl ../device/check_group.cl
             ../device/check_trace.cl)
-target_link_libraries(clpad-frontend PRIVATE clpad_json clpad_libclang Threads::Threads)
+target_link_libraries(clpad-frontend PRIVATE clpad_facts_objects clpad_json clpad_libclang Threads::Threads)
 set_target_properties(clpad-frontend PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLPAD_BUILD_PRIVATE_DIR}
                                                 INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 add_subdirectory(lower)

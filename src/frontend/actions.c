@@ -26,15 +26,15 @@ static void read_request(program *p) {
     p->drops = p->checks.memory && !json_is_true(json_object_get(p->request, "no_drop"));
     p->profile = json_object_get(p->request, "profile");
     const json_t *device = json_object_get(p->request, "device");
-    const char *platform = keep_json_string(p, json_object_get(device, "platform"));
+
     json_int_t group_size = json_integer_value(json_object_get(device, "max_group_size"));
     p->address_bits = json_integer_value(json_object_get(device, "address_bits")) == 32 ? 32 : 64;
     p->max_group_size = group_size > 0 && group_size < 1 << __CK_WHO_BITS ? (unsigned)group_size : 1 << __CK_WHO_BITS;
-    p->capability = (unsigned)json_integer_value(json_object_get(device, "capability"));
+
     p->lockstep_bits = bits_for((uint64_t)json_integer_value(json_object_get(p->request, "lockstep")) & 0xFFFF);
-    p->nvidia = strstr(platform, "NVIDIA");
-    p->cpu = json_is_true(json_object_get(device, "cpu"));
-    p->serial = strstr(platform, "Portable Computing Language") && p->cpu;
+    const json_t *driver = json_object_get(p->request, "driver");
+    for (const clpad_fact *fact = clpad_fact_list; fact->name; fact++)
+        clpad_fact_set(&p->facts, fact, (unsigned)json_integer_value(json_object_get(driver, fact->name)));
     p->warp = (unsigned)json_integer_value(json_object_get(p->request, "warp"));
     const char *directory = keep_json_string(p, json_object_get(p->request, "directory"));
     /* Only a relative #include needs the folder, and that fails by name. */
@@ -74,8 +74,9 @@ static void run_job(job *j) {
         refuse(p, NULL, "the request has no known action");
 }
 
-json_t *answer(const json_t *request, const char *folder) {
-    job j = {.p = {.request = request,
+json_t *answer(const json_t *request, const char *known_digest, const char *folder) {
+    job j = {.known_digest = known_digest,
+             .p = {.request = request,
                    .folder = folder,
                    .index = clang_createIndex(0, 0),
                    .assumed = json_object(),

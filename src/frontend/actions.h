@@ -4,6 +4,6 @@
 #include <jansson.h>
 
 /* Answers a request of docs/internals.md, using `folder` for temporary files. Returns a new reference. */
-json_t *answer(const json_t *request, const char *folder);
+json_t *answer(const json_t *request, const char *known_digest, const char *folder);
 
 #endif

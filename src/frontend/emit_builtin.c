@@ -48,7 +48,8 @@ static const char *vector_call_text(emitter *e, const node *call, const argument
                                          [__CK_PRIVATE] = "__private",
                                          [__CK_GENERIC] = ""};
     vector_access vector = describe_vector_access(call->name);
-    if (!e->p->serial || !vector.converts || vector.aligned || vector.lanes < 8) return call_text(e, call, all);
+    if (!e->p->facts.aligns_wide_halves || !vector.converts || vector.aligned || vector.lanes < 8)
+        return call_text(e, call, all);
     size_t last = call->children.count - 1;
     const site *s = call->children.at[last]->site;
     const char *memory = format(e->p, "%s, (%s ushort *)%s", all->names[last - 1], spaces[s->space], all->names[last]);

@@ -6,7 +6,9 @@
 #include "frontend/sites.h"
 #include "frontend/tree.h"
 #include "frontend/types.h"
-#include "twin/terms.h"
+#include "protocol/terms.h"
+
+#include <ctype.h>
 
 enum { MOST_KNOWN_PRIVATE = 24, PADDING_PERIOD = 64 };
 
@@ -43,8 +45,7 @@ const char *emit_switches(program *p, const unit *u) {
         {"UNINIT", p->checks.uninit},
         {"BARRIERS", p->checks.barrier},
         {"HAS_GENERIC", u->generic},
-        {"NVIDIA", p->nvidia},
-        {"SERIAL", p->serial},
+
         {"ARGUMENTS", p->kernel->parameters.count},
         {"WORDS", slot_words(p) + 3},
         {"TRACED_SITES", count_traced_sites(p)},
@@ -60,7 +61,7 @@ const char *emit_switches(program *p, const unit *u) {
                           : p->lockstep_bits < item_bits ? p->lockstep_bits
                                                          : item_bits},
         {"STEPS", p->keeps_step},
-        {"CAPABILITY", p->capability},
+
         {"RANGE", p->keeps_range},
         {"COPIES", p->copy_count},
         {"SUB_GROUPS", p->uses_sub_groups},
@@ -71,6 +72,11 @@ const char *emit_switches(program *p, const unit *u) {
     for (size_t i = 0; i < CLPAD_COUNT_OF(switches); i++)
         text = format(p, "%s#ifndef __CK_%s\n#define __CK_%s %zu\n#endif\n", text, switches[i].name, switches[i].name,
                       switches[i].value);
+    for (const clpad_fact *fact = clpad_fact_list; fact->name; fact++) {
+        char *name = format(p, "%s", fact->name);
+        for (char *c = name; *c; c++) *c = (char)toupper(*c);
+        text = format(p, "%s#define __CK_%s %u\n", text, name, clpad_fact_get(&p->facts, fact));
+    }
     for (int i = 0; i < CLPAD_MOST_PROOFS / 64; i++)
         text = format(p, "%s#ifndef __CK_PROVED%d\n#define __CK_PROVED%d 0ul\n#endif\n", text, i, i);
     return format(p, "%stypedef ulong __ck_u64;\n", text);

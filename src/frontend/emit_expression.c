@@ -84,7 +84,8 @@ static const char *emit_return(emitter *e, node *n) {
 /* A work-item that is turned off skips assignments, so in a predicated function any variable may be the merge that
  * NVIDIA's compiler gets wrong (check_base.cl). Arithmetic on it is safe; a copy, bare or in a struct, is not. */
 static bool copies_skippable_vector(const emitter *e, node *n) {
-    if (!e->p->nvidia || !e->f->predicated || n->kind != N_IMPLICIT || n->parent->kind == N_BINARY || n->foldable)
+    if (!e->p->facts.loses_merged_vectors || !e->f->predicated || n->kind != N_IMPLICIT ||
+        n->parent->kind == N_BINARY || n->foldable)
         return false;
     node *source = n->operands[0];
     const type *t = source->type;
@@ -127,7 +128,7 @@ const char *emit_introductions(emitter *e, const node *declarations) {
 }
 
 const char *emit_veiled(emitter *e, const char *condition) {
-    return e->p->serial ? format(e->p, "(!(%s) == __ck->nil)", condition) : condition;
+    return e->p->facts.misreads_conditions ? format(e->p, "(!(%s) == __ck->nil)", condition) : condition;
 }
 
 const char *emit(emitter *e, node *n) {

@@ -7,7 +7,7 @@
 #include "frontend/sites.h"
 #include "frontend/tree.h"
 #include "frontend/types.h"
-#include "layer/questions.h"
+#include "protocol/questions.h"
 
 #include <string.h>
 
@@ -44,7 +44,7 @@ static bool has_namesake(program *p, const function *f) {
 /* The checks can make a static helper too large to inline. If the optimiser then folds the address of a local variable
  * into it, PoCL miscompiles the kernel. */
 static bool must_be_exported(program *p, const function *f) {
-    if (!p->serial || !f->is_static) return false;
+    if (!p->facts.folds_local_addresses || !f->is_static) return false;
     bool has_local_variable = false, may_take_it = false;
     for (size_t i = 0; i < p->kernel->variables.count; i++)
         has_local_variable |= p->kernel->variables.at[i]->type->space == __CK_LOCAL;

@@ -1,7 +1,7 @@
 /* The action that makes a kernel's checked twin. */
 #include "frontend/job.h"
 
-#include "base/cache.h"
+#include "base/hash.h"
 #include "base/json.h"
 #include "frontend/emit.h"
 #include "frontend/forms.h"
@@ -19,17 +19,11 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-/* All that a twin depends on once the files have been read. */
+/* What a twin depends on besides the request. */
 static clpad_key key_of(program *p) {
     clpad_key key = {0};
-    struct stat self;
-    if (!stat("/proc/self/exe", &self)) {
-        int64_t identity[] = {self.st_size, self.st_mtim.tv_sec, self.st_mtim.tv_nsec, (int64_t)self.st_ino};
-        clpad_key_add(&key, identity, sizeof identity);
-    }
-    json_t *facts = json_pack("[OoO]", p->request, reply_files(p), p->assumed);
+    json_t *facts = json_pack("[oO]", reply_files(p), p->assumed);
     char *text = json_dumps(facts, JSON_COMPACT | JSON_SORT_KEYS);
     json_decref(facts);
     if (!text) refuse(p, NULL, "the front end ran out of memory");
@@ -75,13 +69,12 @@ static void write_twin(job *j) {
 void instrument(job *j) {
     program *p = &j->p;
     if (!preprocess_all(p)) refuse_errors(p);
-    /* The layer keeps the replies that need no files. */
-    clpad_key key = p->self_contained ? (clpad_key){0} : key_of(p);
-    clpad_text cached = {0};
-    if (!p->self_contained && clpad_cache_get("twins", key, &cached))
-        j->reply = clpad_json_load(cached.data, cached.length, 0);
-    clpad_text_free(&cached);
-    if (j->reply) return;
+    char digest[CLPAD_KEY_NAME_SIZE] = "";
+    if (!p->self_contained) clpad_key_name(key_of(p), digest);
+    if (*digest && is(j->known_digest, digest)) {
+        j->reply = json_pack("{sb}", "unchanged", 1);
+        return;
+    }
 
     bool clean = parse_all(p);
     const char *name = keep_json_string(p, json_object_get(p->request, "kernel"));
@@ -91,7 +84,5 @@ void instrument(job *j) {
     list_kernel_objects(p);
     j->reply = reply_kernel(p);
     write_twin(j);
-    char *text = p->self_contained ? NULL : json_dumps(j->reply, JSON_COMPACT);
-    if (text) clpad_cache_put("twins", key, text, strlen(text));
-    free(text);
+    if (*digest) json_object_set_new(j->reply, "digest", json_string(digest));
 }

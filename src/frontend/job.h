@@ -6,7 +6,8 @@
 
 typedef struct {
     program p;
-    json_t *reply; /* the best so far; a refusal is added to it */
+    const char *known_digest; /* of the reply that the caller has kept; or NULL */
+    json_t *reply;            /* the best so far; a refusal is added to it */
 } job;
 
 /* False if there were errors, which are then among the program's diagnostics. */

@@ -16,7 +16,7 @@
 #include "frontend/builtins.h"
 #include "frontend/tree.h"
 
-enum { INDEPENDENT_SINCE = 70, MOST_POSITIONS = INT32_MAX };
+enum { MOST_POSITIONS = INT32_MAX };
 
 static bool is_volatile(const site *s) {
     if (s->call || s->space == __CK_PRIVATE || s->space == __CK_CONSTANT) return false;
@@ -116,7 +116,7 @@ static void number(program *p, node *n, bool in_fork) {
 }
 
 void plan_lockstep(program *p) {
-    for (size_t i = 0; p->capability >= INDEPENDENT_SINCE && i < p->reachable.count; i++)
+    for (size_t i = 0; p->facts.warps_drift && i < p->reachable.count; i++)
         for (size_t k = 0; k < p->reachable.at[i]->nodes.count; k++)
             p->keeps_step |= is_ordered(p, p->reachable.at[i]->nodes.at[k]);
     for (size_t i = 0; p->keeps_step && i < p->reachable.count; i++) {

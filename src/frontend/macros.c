@@ -2,7 +2,7 @@
  * sees it and the driver expands it later: PoCL's `min` is `_cl_min`, which means nothing to our parser. */
 #include "frontend/macros.h"
 
-#include "layer/questions.h"
+#include "protocol/questions.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -19,6 +19,7 @@ enum { LARGEST_REQUEST = 1 << 30, STACK_BYTES = 256 << 20 };
 
 typedef struct {
     json_t *request, *reply;
+    const char *known_digest;
     char folder[PATH_MAX];
     sigset_t endings;
 } exchange;
@@ -47,7 +48,7 @@ static void end_with_parent(exchange *x) {
 
 static void *work(void *data) {
     exchange *x = data;
-    x->reply = answer(x->request, x->folder);
+    x->reply = answer(x->request, x->known_digest, x->folder);
     return NULL;
 }
 
@@ -71,9 +72,10 @@ static bool make_folder(exchange *x) {
     return made;
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     clpad_text input = {0};
     static exchange x;
+    x.known_digest = argc > 1 ? argv[1] : NULL;
     setenv("LIBCLANG_NOTHREADS", "1", 1);
     if (clpad_read_all(STDIN_FILENO, LARGEST_REQUEST, &input))
         x.request = clpad_json_load(input.data, input.length, JSON_ALLOW_NUL);

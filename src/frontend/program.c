@@ -69,18 +69,6 @@ char *format(program *p, const char *format, ...) {
     return keep_text(p, &text);
 }
 
-struct map_entry {
-    clpad_key key;
-    void *value;
-    bool used;
-};
-
-static struct map_entry *find_entry(const map *m, clpad_key key) {
-    size_t at = key.low & (m->capacity - 1);
-    while (m->entries[at].used && !clpad_key_equal(m->entries[at].key, key)) at = (at + 1) & (m->capacity - 1);
-    return &m->entries[at];
-}
-
 static clpad_key key_of(const void *bytes, size_t length) {
     clpad_key key = {0};
     clpad_key_add(&key, bytes, length);
@@ -88,24 +76,12 @@ static clpad_key key_of(const void *bytes, size_t length) {
 }
 
 void **map_slot(program *p, map *m, const void *key, size_t length) {
-    if (2 * m->count >= m->capacity) {
-        map larger = {.count = m->count, .capacity = m->capacity ? 2 * m->capacity : 8};
-        larger.entries = allocate(p, larger.capacity, sizeof *larger.entries);
-        for (size_t i = 0; i < m->capacity; i++)
-            if (m->entries[i].used) *find_entry(&larger, m->entries[i].key) = m->entries[i];
-        *m = larger;
-    }
-    clpad_key hashed = key_of(key, length);
-    struct map_entry *entry = find_entry(m, hashed);
-    m->count += !entry->used;
-    entry->used = true;
-    entry->key = hashed;
-    return &entry->value;
+    void **slot = clpad_map_slot(m, key_of(key, length), &p->arena);
+    if (!slot) refuse(p, NULL, "the front end ran out of memory");
+    return slot;
 }
 
-void *map_get(const map *m, const void *key, size_t length) {
-    return m->capacity ? find_entry(m, key_of(key, length))->value : NULL;
-}
+void *map_get(const map *m, const void *key, size_t length) { return clpad_map_get(m, key_of(key, length)); }
 
 static uint64_t word_at(const set *s, size_t index) {
     return index - s->first < s->word_count ? s->words[index - s->first] : 0;

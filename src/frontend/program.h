@@ -12,7 +12,9 @@
 #include <stdint.h>
 
 typedef uint64_t __ck_u64;
-#include "device/check_log.h"
+#include "base/map.h"
+#include "protocol/facts.h"
+#include "protocol/log.h"
 
 typedef struct program program;
 typedef struct unit unit;
@@ -35,10 +37,7 @@ typedef struct site site;
 typedef LIST(const char *) string_list;
 
 /* From byte strings to pointers. All zeros is empty. */
-typedef struct {
-    struct map_entry *entries;
-    size_t count, capacity;
-} map;
+typedef clpad_map map;
 
 /* A set of small numbers. All zeros is empty. */
 typedef struct {
@@ -285,9 +284,8 @@ struct program {
     unsigned event_bytes;   /* 0 where the parser's own size of event_t will do */
     unsigned warp;          /* work-items */
     unsigned lockstep_bits; /* the user vouches that runs of 2^n work-items are in lockstep */
-    unsigned capability;    /* of an NVIDIA device: 90 for 9.0 */
-    bool nvidia, serial, cpu;
-    bool only_reads; /* there will be no twin, so what a twin cannot do is no obstacle */
+    clpad_facts facts;      /* of the driver */
+    bool only_reads;        /* there will be no twin, so what a twin cannot do is no obstacle */
 
     LIST(source_file) files;
     LIST(unit *) units;

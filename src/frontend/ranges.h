@@ -1,9 +1,9 @@
-/* The offsets of accesses as terms of the launch (src/twin/terms.h), from which the host can prove them safe. */
+/* The offsets of accesses as terms of the launch (src/protocol/terms.h), from which the host can prove them safe. */
 #ifndef CLPAD_FRONTEND_RANGES_H
 #define CLPAD_FRONTEND_RANGES_H
 
 #include "frontend/program.h"
-#include "twin/terms.h"
+#include "protocol/terms.h"
 
 /* One way of coming to an access: through one chain of calls. */
 typedef struct {

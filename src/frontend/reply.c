@@ -103,5 +103,5 @@ json_t *reply_checks(program *p) {
                      "shadow_sites", shadow_sites, "shadowed", shadowed, "fixed_cells", (json_int_t)p->fixed_cells,
                      "planes", shadow_planes(p), "value_words", p->value_words, "group", has_group_state(p), "races",
                      p->checks.race && p->shadow_sites.count, "follows_pointers", p->recalls, "warp", p->warp,
-                     "has_warps", !p->cpu, "stack_bytes", (json_int_t)stack_bytes(p));
+                     "has_warps", !p->facts.is_cpu, "stack_bytes", (json_int_t)stack_bytes(p));
 }

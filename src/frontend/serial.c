@@ -19,7 +19,7 @@ enum { MOST_INLINED_COPIES = 16 };
 
 bool is_veiled(const program *p, const node *n) {
     const node *user = n->parent;
-    if (!p->serial || !user || user->operands[0] != n || n->foldable || n->unevaluated) return false;
+    if (!p->facts.misreads_conditions || !user || user->operands[0] != n || n->foldable || n->unevaluated) return false;
     bool is_branch =
         user->kind == N_IF || user->kind == N_SWITCH || (user->kind == N_CONDITIONAL && user->children.count == 3);
     return is_branch && n->type->kind == T_INTEGER;
@@ -38,7 +38,7 @@ static void count_call_paths(program *p) {
 /* What lives across a barrier is kept for every work-item, in room that is not used twice. */
 uint64_t stack_bytes(const program *p) {
     enum { FOR_CONTEXT = 512, FOR_VARIABLE = 8, FOR_REFERENCE = 48, FOR_BARRIER = 64, FOR_SITE = 8 };
-    if (!p->serial || !p->kernel->syncs) return 0;
+    if (!p->facts.keeps_groups_on_stack || !p->kernel->syncs) return 0;
     double bytes = FOR_CONTEXT + (double)(p->recalls ? 2 * FOR_REFERENCE * p->objects.count : 0);
     for (size_t i = 0; i < p->reachable.count; i++) {
         const function *f = p->reachable.at[i];
@@ -56,11 +56,11 @@ uint64_t stack_bytes(const program *p) {
 }
 
 void plan_serial(program *p) {
-    if (!p->serial) return;
+
     count_call_paths(p);
     for (size_t i = 0; i < p->reachable.count; i++) {
         function *f = p->reachable.at[i];
-        f->stays_apart = f->call_paths > MOST_INLINED_COPIES && !f->syncs;
+        f->stays_apart = p->facts.inlines_id_users && f->call_paths > MOST_INLINED_COPIES && !f->syncs;
         for (size_t k = 0; k < f->nodes.count; k++) {
             const node *n = f->nodes.at[k];
             bool asks = f->stays_apart && is_work_item_query(n);

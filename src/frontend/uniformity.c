@@ -141,7 +141,7 @@ void find_uniformity(program *p) {
     for (size_t i = p->reachable.count; i--;) {
         function *f = p->reachable.at[i];
         f->predicated |= (f->may_split && p->checks.barrier) || (f->flags_vary && p->checks.race) ||
-                         (p->serial && may_skip_a_barrier(f));
+                         (p->facts.copies_code_at_barriers && may_skip_a_barrier(f));
         p->votes |= f->predicated && f->may_split;
         /* A work-item that is turned off still makes the calls that lead to barriers. */
         for (size_t k = 0; f->predicated && k < f->nodes.count; k++) {

@@ -1,13 +1,9 @@
-add_library(clpad_macros STATIC macros.c)
-clpad_embed(clpad_macros clpad_macro_probe ../device/layer_macros.cl)
-target_link_libraries(clpad_macros PUBLIC clpad_report)
-
 # Links no OpenCL loader: its way to the driver is the dispatch table that the loader hands it.
-add_library(clpad_layer MODULE context.c entry.c extensions.c fault_build.c fault_launch.c fault_local.c includes.c inquiry.c logs.c quoting.c group.c
-                               kernel.c launch.c lowered.c lowered_hooks.c names.c next.c pending.c program.c registers.c runner.c
+add_library(clpad_layer MODULE context.c entry.c extensions.c fault_build.c fault_launch.c fault_local.c  inquiry.c logs.c  group.c
+                               kernel.c launch.c lowered.c lowered_hooks.c names.c next.c pending.c program.c  runner.c
                                settings.c source.c
                                station.c stdin.c subject.c svm.c swap.c twin.c twin_cache.c waits.c)
-target_link_libraries(clpad_layer PRIVATE clpad_library_objects clpad_runtime_objects clpad_plan_objects clpad_macros
+target_link_libraries(clpad_layer PRIVATE clpad_library_objects clpad_cl_objects clpad_facts_objects clpad_plan_objects clpad_compiler
                                           clpad_twin clpad_report Threads::Threads)
 # Its copy of the library must not take the place of one that the application has.
 target_link_options(clpad_layer PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

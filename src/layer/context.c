@@ -18,10 +18,11 @@ atomic_size_t clpad_live_objects;
 void clpad_objects_lock(void) { pthread_mutex_lock(&mutex); }
 void clpad_objects_unlock(void) { pthread_mutex_unlock(&mutex); }
 
-clpad_context *clpad_context_hold(cl_context handle) {
+clpad_context_record *clpad_context_hold(cl_context handle) {
     clpad_objects_lock();
-    clpad_context *context = clpad_map_get(&contexts, (uintptr_t)handle);
-    if (!context && (context = calloc(1, sizeof *context)) && !clpad_map_put(&contexts, (uintptr_t)handle, context)) {
+    clpad_context_record *context = clpad_map_get(&contexts, clpad_key_of((uintptr_t)handle));
+    if (!context && (context = calloc(1, sizeof *context)) &&
+        !clpad_map_put(&contexts, clpad_key_of((uintptr_t)handle), context)) {
         free(context);
         context = NULL;
     }
@@ -37,11 +38,11 @@ static void close_stations(clpad_station *station) {
     }
 }
 
-void clpad_context_drop(clpad_context *context) {
+void clpad_context_drop(clpad_context_record *context) {
     clpad_objects_lock();
     bool last = !--context->references;
     if (last) {
-        clpad_map_remove(&contexts, (uintptr_t)context->handle);
+        clpad_map_remove(&contexts, clpad_key_of((uintptr_t)context->handle));
         context->visits++;
     }
     clpad_objects_unlock();
@@ -50,13 +51,13 @@ void clpad_context_drop(clpad_context *context) {
     clpad_context_leave(context);
 }
 
-static clpad_station *find_station(const clpad_context *context, cl_device_id device) {
+static clpad_station *find_station(const clpad_context_record *context, cl_device_id device) {
     clpad_station *station = context->stations;
     while (station && station->device != device) station = station->next;
     return station;
 }
 
-clpad_station *clpad_context_enter(clpad_context *context, cl_device_id device) {
+clpad_station *clpad_context_enter(clpad_context_record *context, cl_device_id device) {
     clpad_objects_lock();
     clpad_station *station = find_station(context, device);
     context->visits += station != NULL;
@@ -77,7 +78,7 @@ clpad_station *clpad_context_enter(clpad_context *context, cl_device_id device) 
     return station;
 }
 
-void clpad_context_leave(clpad_context *context) {
+void clpad_context_leave(clpad_context_record *context) {
     clpad_objects_lock();
     bool dead = !--context->visits && !context->references;
     clpad_objects_unlock();
@@ -91,7 +92,7 @@ void clpad_context_leave(clpad_context *context) {
 static clpad_pool *take_pool(cl_context handle) {
     clpad_pool *pool = NULL;
     clpad_objects_lock();
-    const clpad_context *context = clpad_map_get(&contexts, (uintptr_t)handle);
+    const clpad_context_record *context = clpad_map_get(&contexts, clpad_key_of((uintptr_t)handle));
     for (clpad_station *s = context && !context->visits ? context->stations : NULL; s && !pool; s = s->next)
         for (size_t i = 0; i < CLPAD_COUNT_OF(s->pools) && !pool; i++) {
             pool = s->pools[i];
@@ -105,7 +106,7 @@ static clpad_pool *take_pool(cl_context handle) {
 static clpad_log *take_log(cl_context handle) {
     clpad_log *log = NULL;
     clpad_objects_lock();
-    const clpad_context *context = clpad_map_get(&contexts, (uintptr_t)handle);
+    const clpad_context_record *context = clpad_map_get(&contexts, clpad_key_of((uintptr_t)handle));
     for (clpad_station *s = context && !context->visits ? context->stations : NULL; s && !log; s = s->next)
         if ((log = s->free_logs)) s->free_logs = log->next;
     clpad_objects_unlock();
@@ -118,7 +119,7 @@ void clpad_context_shed(cl_context handle, bool everything) {
     for (clpad_pool *pool; (pool = take_pool(handle));) clpad_pool_destroy(pool);
     clpad_station *stations = NULL;
     clpad_objects_lock();
-    clpad_context *context = clpad_map_get(&contexts, (uintptr_t)handle);
+    clpad_context_record *context = clpad_map_get(&contexts, clpad_key_of((uintptr_t)handle));
     if (everything && context && !context->visits) {
         stations = context->stations;
         context->stations = NULL;
@@ -128,7 +129,7 @@ void clpad_context_shed(cl_context handle, bool everything) {
 }
 
 static cl_context track(cl_context handle) {
-    clpad_context *context = handle ? clpad_context_hold(handle) : NULL;
+    clpad_context_record *context = handle ? clpad_context_hold(handle) : NULL;
     clpad_objects_lock();
     if (context) context->owned++;
     clpad_objects_unlock();
@@ -155,7 +156,7 @@ static cl_int on_retain(cl_context handle) {
 
 static cl_int on_release(cl_context handle) {
     clpad_objects_lock();
-    clpad_context *context = clpad_map_get(&contexts, (uintptr_t)handle);
+    clpad_context_record *context = clpad_map_get(&contexts, clpad_key_of((uintptr_t)handle));
     bool owned = context && context->owned;
     if (owned) context->owned--;
     clpad_objects_unlock();

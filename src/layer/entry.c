@@ -11,18 +11,11 @@
 
 enum { ENTRIES = sizeof(cl_icd_dispatch) / sizeof(void *) };
 
-static cl_int answer(const void *bytes, size_t length, size_t size, void *value, size_t *needed) {
-    if (value && size < length) return CL_INVALID_VALUE;
-    if (value) memcpy(value, bytes, length);
-    if (needed) *needed = length;
-    return CL_SUCCESS;
-}
-
 EXPORT cl_int clGetLayerInfo(cl_layer_info what, size_t size, void *value, size_t *needed) {
     static const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
     static const char name[] = "clpad " CLPAD_VERSION;
-    if (what == CL_LAYER_API_VERSION) return answer(&version, sizeof version, size, value, needed);
-    return what == CL_LAYER_NAME ? answer(name, sizeof name, size, value, needed) : CL_INVALID_VALUE;
+    if (what == CL_LAYER_API_VERSION) return clpad_answer(&version, sizeof version, size, value, needed);
+    return what == CL_LAYER_NAME ? clpad_answer(name, sizeof name, size, value, needed) : CL_INVALID_VALUE;
 }
 
 static void after_fork_in_child(void) {

@@ -2,8 +2,8 @@
  * arguments are wrapped, so that such a launch is counted as unchecked and not missed, or run with stale arguments. */
 #include "layer/objects.h"
 
-#include "layer/session.h"
 #include "layer/settings.h"
+#include "protocol/session.h"
 
 #include <string.h>
 
@@ -49,11 +49,11 @@ static cl_int on_record_launch(void *commands, cl_command_queue queue, const voi
                                    waits, point, mutable_handle)
                           : CL_INVALID_KERNEL;
     if (error) return error;
-    clpad_kernel *kernel = clpad_kernel_hold(handle);
+    clpad_kernel_record *kernel = clpad_kernel_hold(handle);
     if (kernel && !kernel->wanted)
         clpad_count_launch(CLPAD_RECORD_SKIPPED, kernel->name);
     else
-        clpad_count_unchecked(kernel ? kernel->name : NULL, (clpad_place){0}, "it was recorded in a command buffer",
+        clpad_count_unchecked(kernel ? kernel->name : NULL, (clpad_location){0}, "it was recorded in a command buffer",
                               "launch it with clEnqueueNDRangeKernel");
     if (kernel) clpad_kernel_drop(kernel);
     return CL_SUCCESS;

@@ -3,9 +3,10 @@
 #include "layer/faults.h"
 
 #include "base/json.h"
+#include "cl/probe.h"
 #include "layer/names.h"
 #include "layer/settings.h"
-#include "runtime/probe.h"
+#include "report/hints.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,20 +17,12 @@ enum { MOST_ERRORS = 20, MOST_LOG_LINES = 12 };
 #define DIGITS "0123456789"
 
 typedef struct {
-    const clpad_source *source;
+    const clpad_build_source *source;
     const json_t *units;
     cl_int error;
     unsigned told;
     char *main_name; /* of the first unit, found once */
 } failure;
-
-static const char *advice(const char *message) {
-    if (strstr(message, "variable length array") || strstr(message, "variable-length array"))
-        return "use 'clpad run --dynamic-arrays' or 'clpad compile', or give the array a constant size";
-    if (strstr(message, "non-kernel function") || strstr(message, "outermost scope"))
-        return "declare it at the top level of the kernel, and pass a pointer to it";
-    return NULL;
-}
 
 static void tell(failure *f, clpad_origin origin, unsigned line, const char *message, const char *detail) {
     bool is_main = !origin.path && !origin.unit && origin.header < 0;
@@ -40,7 +33,7 @@ static void tell(failure *f, clpad_origin origin, unsigned line, const char *mes
                                 .message = message,
                                 .detail = detail,
                                 .site = message,
-                                .fix = message ? advice(message) : NULL,
+                                .fix = clpad_build_hint(message),
                                 .fields = {{.name = "status", .number = f->error}},
                                 .field_count = 1});
     f->told++;
@@ -138,8 +131,8 @@ static void tell_without_lines(failure *f, bool bad_options, char *log) {
     free(given);
 }
 
-void clpad_report_build(clpad_context *context, cl_program program, cl_device_id device, const clpad_source *source,
-                        cl_int error) {
+void clpad_report_build(clpad_context_record *context, cl_program program, cl_device_id device,
+                        const clpad_build_source *source, cl_int error) {
     failure f = {.source = source, .units = json_object_get(source->record, "units"), .error = error};
     const char *text = json_string_value(json_object_get(json_array_get(f.units, 0), "source"));
     if (!clpad_settings.checks_launches || (text && strstr(text, "void " CLPAD_PROBE_PREFIX))) return;

@@ -126,7 +126,7 @@ static void tell(fault *f, const char *kernel, clpad_subject *subject, const cha
     clpad_tell(&(clpad_finding){.kind = "bad-launch",
                                 .severity = error ? CLPAD_ERROR : CLPAD_WARNING,
                                 .kernel = kernel,
-                                .place = subject ? clpad_subject_place(subject, f->argument) : (clpad_place){0},
+                                .place = subject ? clpad_subject_place(subject, f->argument) : (clpad_location){0},
                                 .message = clpad_text_string(f->message),
                                 .detail = detail,
                                 .fix = f->fix,
@@ -162,7 +162,7 @@ void clpad_report_refusal(const clpad_launch *l, cl_int error) {
     clpad_text_free(&message);
 }
 
-cl_int clpad_refuse_other_device(const clpad_kernel *kernel, cl_device_id device) {
+cl_int clpad_refuse_other_device(const clpad_kernel_record *kernel, cl_device_id device) {
     if (!clpad_program_lacks_device(kernel->program, device)) return CL_SUCCESS;
     clpad_count_launch(CLPAD_RECORD_REFUSED, kernel->name);
     clpad_text message = {0};
@@ -177,7 +177,8 @@ cl_int clpad_refuse_other_device(const clpad_kernel *kernel, cl_device_id device
     return CL_INVALID_PROGRAM_EXECUTABLE;
 }
 
-static void explain_argument(fault *f, const clpad_kernel *kernel, cl_uint index, const clpad_argument *value) {
+static void explain_argument(fault *f, const clpad_kernel_record *kernel, cl_uint index,
+                             const clpad_argument_record *value) {
     const char *type = f->argument ? f->argument->type : NULL;
     bool local = f->argument && f->argument->space == CLPAD_SPACE_LOCAL;
     if (index >= kernel->argument_count)
@@ -192,9 +193,10 @@ static void explain_argument(fault *f, const clpad_kernel *kernel, cl_uint index
               type ? "'," : "", value->form == CLPAD_NO_BYTES ? "NULL with a size" : "this value", value->size);
 }
 
-void clpad_report_argument(const clpad_kernel *kernel, cl_uint index, const clpad_argument *value, cl_int error) {
+void clpad_report_argument(const clpad_kernel_record *kernel, cl_uint index, const clpad_argument_record *value,
+                           cl_int error) {
     if (!clpad_settings.checks_launches || error == CL_OUT_OF_HOST_MEMORY || error == CL_INVALID_OPERATION) return;
-    clpad_context *context = kernel->program->context;
+    clpad_context_record *context = kernel->program->context;
     cl_device_id device = clpad_program_first_device(kernel->program->handle);
     clpad_station *station = device ? clpad_context_enter(context, device) : NULL;
     clpad_subject *subject = station ? clpad_subject_acquire(station, kernel) : NULL;

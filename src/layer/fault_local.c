@@ -2,9 +2,9 @@
  * for static arrays, as its compiler may have removed some; the names come from the recipe. */
 #include "layer/faults.h"
 
+#include "cl/probe.h"
 #include "layer/names.h"
 #include "layer/settings.h"
-#include "runtime/probe.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -25,7 +25,7 @@ static uint64_t declared_bytes(const clpad_recipe *recipe) {
 
 /* Without a recipe, a NULL of a handle's size could as well be a NULL buffer, and is left out. */
 static uint64_t argument_bytes(const clpad_launch *l, cl_uint index) {
-    const clpad_argument *argument = &l->kernel->arguments[index];
+    const clpad_argument_record *argument = &l->kernel->arguments[index];
     const clpad_object *object = clpad_subject_argument(l->subject, index);
     bool local = object ? object->space == CLPAD_SPACE_LOCAL : argument->size != sizeof(cl_mem);
     return argument->form == CLPAD_NO_BYTES && local ? argument->size : 0;
@@ -64,7 +64,8 @@ clpad_local_verdict clpad_judge_local_memory(const clpad_launch *l) {
     const clpad_station *station = l->subject->station;
     uint64_t fixed = static_bytes(l->subject), total = sum_arguments(l, fixed, false), largest;
     if (total <= limit_of(station)) return CLPAD_LOCAL_FITS;
-    if (!station->nvidia || is_pretended(station) || fixed <= station->local_size) return CLPAD_LOCAL_OVERFLOWS;
+    if (!station->driver.facts.static_limit_is_soft || is_pretended(station) || fixed <= station->local_size)
+        return CLPAD_LOCAL_OVERFLOWS;
     /* Arrays that fill the limit exactly are portable, whatever this driver adds to them. */
     const clpad_recipe *recipe = l->subject->recipe;
     if (recipe && sum_arguments(l, declared_bytes(recipe), false) <= station->local_size) return CLPAD_LOCAL_FITS;
@@ -124,10 +125,13 @@ void clpad_report_local_memory(const clpad_launch *l, clpad_severity severity) {
          subject->station, &table, total);
 }
 
-bool clpad_report_static_memory(const clpad_station *station, const clpad_source *source, const clpad_recipe *recipe) {
+bool clpad_report_static_memory(const clpad_station *station, const clpad_build_source *source,
+                                const clpad_recipe *recipe) {
     uint64_t total = declared_bytes(recipe), largest = 0;
     if (total <= station->local_size) return false;
-    if (station->nvidia && !clpad_probe_static_limit(station->device, &largest) && total <= largest) return false;
+    if (station->driver.facts.static_limit_is_soft && !clpad_probe_static_limit(station->device, &largest) &&
+        total <= largest)
+        return false;
     clpad_text table = {0};
     list_arrays(&table, recipe);
     char *file = recipe->file < recipe->file_count ? clpad_source_name(source, recipe->files[recipe->file]) : NULL;

@@ -13,10 +13,11 @@ void clpad_report_refusal(const clpad_launch *launch, cl_int error);
 
 /* Refuses and reports a launch on a device that the program was not built for, on which some drivers abort. Returns the
  * error for the application, or CL_SUCCESS if the launch may go on. */
-cl_int clpad_refuse_other_device(const clpad_kernel *kernel, cl_device_id device);
+cl_int clpad_refuse_other_device(const clpad_kernel_record *kernel, cl_device_id device);
 
 /* Reports an argument that the driver refused, or a local one of no size. */
-void clpad_report_argument(const clpad_kernel *kernel, cl_uint index, const clpad_argument *value, cl_int error);
+void clpad_report_argument(const clpad_kernel_record *kernel, cl_uint index, const clpad_argument_record *value,
+                           cl_int error);
 
 typedef enum {
     CLPAD_LOCAL_FITS,
@@ -31,10 +32,11 @@ uint64_t clpad_local_padded(const clpad_launch *launch, uint64_t static_bytes);
 void clpad_report_local_memory(const clpad_launch *launch, clpad_severity severity);
 
 /* Reports a kernel whose static arrays alone pass the device's limit, and says whether it did. */
-bool clpad_report_static_memory(const clpad_station *station, const clpad_source *source, const clpad_recipe *recipe);
+bool clpad_report_static_memory(const clpad_station *station, const clpad_build_source *source,
+                                const clpad_recipe *recipe);
 
 /* Reports a failed build. The first three are NULL if a link left no program. */
-void clpad_report_build(clpad_context *context, cl_program program, cl_device_id device, const clpad_source *source,
-                        cl_int error);
+void clpad_report_build(clpad_context_record *context, cl_program program, cl_device_id device,
+                        const clpad_build_source *source, cl_int error);
 
 #endif

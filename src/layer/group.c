@@ -1,7 +1,5 @@
 #include "layer/group.h"
 
-#include "layer/registers.h"
-
 bool clpad_original_local_size(const clpad_launch *l, size_t local[3]) {
     cl_int (*suggest)(cl_command_queue, cl_kernel, cl_uint, const size_t *, const size_t *, size_t *) =
         l->subject->station->suggest_local_size;
@@ -13,25 +11,26 @@ static bool has_divisor(size_t side, size_t most, size_t least) {
     return most >= least;
 }
 
-/* NVIDIA keeps to its nominal limit, unless a side of the range has no divisor near that: 2,991 work-items run in
+/* A driver keeps to its nominal limit, unless a side of the range has no divisor near that: 2,991 work-items run in
  * groups of 997 if the registers allow, and else in groups of 3. */
 size_t clpad_group_to_allow(const clpad_launch *l) {
-    enum { NOMINAL = CLPAD_NOMINAL_GROUP_LIMIT };
+
     const clpad_station *station = l->subject->station;
+    size_t nominal = station->driver.facts.nominal_group_limit;
     if (l->local) return clpad_launch_group_size(l);
-    for (cl_uint d = 0; station->nvidia && l->global && d < l->dimensions && l->dimensions <= 3; d++)
-        if (!has_divisor(l->global[d], NOMINAL, NOMINAL / 2) &&
-            has_divisor(l->global[d], station->largest_group, NOMINAL + 1))
+    for (cl_uint d = 0; nominal > 1 && l->global && d < l->dimensions && l->dimensions <= 3; d++)
+        if (!has_divisor(l->global[d], nominal, nominal / 2) &&
+            has_divisor(l->global[d], station->largest_group, nominal + 1))
             return station->largest_group;
     return 0;
 }
 
-/* PoCL's threads have the default size, which src/relay/stack.c has raised. */
+/* The driver's threads have the default size, which src/relay/stack.c has raised. */
 static size_t stack_size(const clpad_station *station) {
     pthread_attr_t attributes;
     size_t bytes = 0;
-    if (station->runs_on_caller ? pthread_getattr_np(pthread_self(), &attributes)
-                                : pthread_getattr_default_np(&attributes))
+    if (station->driver.facts.runs_on_caller ? pthread_getattr_np(pthread_self(), &attributes)
+                                             : pthread_getattr_default_np(&attributes))
         return 0;
     pthread_attr_getstacksize(&attributes, &bytes);
     pthread_attr_destroy(&attributes);

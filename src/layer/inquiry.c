@@ -3,11 +3,10 @@
 
 #include "base/files.h"
 #include "base/json.h"
-#include "layer/includes.h"
-#include "layer/quoting.h"
-#include "layer/session.h"
+#include "cl/compiler/includes.h"
+#include "cl/compiler/quoting.h"
 #include "layer/settings.h"
-#include "report/document.h"
+#include "protocol/session.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -19,7 +18,8 @@
 /* Each round can uncover one more level of nested #if. */
 enum { MOST_ROUNDS = 8 };
 
-#define MACRO_DEVICE(station) (&(clpad_macro_device){(station)->context->handle, (station)->device, (station)->queue})
+#define COMPILER(station)                                                                                              \
+    (&(clpad_compiler){(station)->context->handle, (station)->device, (station)->queue, &(station)->driver})
 
 static json_t *broken(const char *why) { return json_pack("{sssb}", "error", why, "broken", 1); }
 
@@ -50,7 +50,7 @@ static bool exchange(const clpad_text *request, clpad_text *reply) {
 static void ask(clpad_inquiry *inquiry) {
     clpad_text request = {0}, reply = {0};
     /* Sorted, since the cache goes by these bytes and macros are learnt in any order. */
-    clpad_document_write(&request, json_incref(inquiry->request), JSON_COMPACT | JSON_SORT_KEYS);
+    clpad_json_write(&request, json_incref(inquiry->request), JSON_COMPACT | JSON_SORT_KEYS);
     json_decref(inquiry->reply);
     inquiry->reply = NULL;
     if (!request.failed && exchange(&request, &reply))
@@ -61,26 +61,30 @@ static void ask(clpad_inquiry *inquiry) {
 }
 
 static json_t *describe_device(const clpad_station *station) {
-    char *platform = clpad_device_platform_string(station->device, CL_PLATFORM_NAME);
-    json_t *device = json_pack("{sisisIsosb}", "capability", (int)station->capability, "address_bits",
-                               (int)station->address_bits, "max_group_size", (json_int_t)station->largest_group,
-                               "platform", clpad_json_string(platform ? platform : ""), "cpu", station->cpu);
-    free(platform);
-    return device;
+    return json_pack("{sisI}", "address_bits", (int)station->address_bits, "max_group_size",
+                     (json_int_t)station->largest_group);
+}
+
+static json_t *describe_driver(const clpad_facts *facts) {
+    json_t *all = json_object();
+    for (const clpad_fact *fact = clpad_fact_list; fact->name; fact++)
+        if (json_object_set_new(all, fact->name, json_integer(clpad_fact_get(facts, fact))))
+            return json_decref(all), NULL;
+    return all;
 }
 
 /* Adds what the driver makes of a unit. Returns NULL, or why that is not known. */
 static const char *complete_unit(clpad_station *station, json_t *unit) {
-    if (!clpad_macros_fill(MACRO_DEVICE(station), unit))
+    if (!clpad_macros_fill(COMPILER(station), unit))
         return "the kernel that learns the device's macros did not build or run";
-    if (!clpad_settle_quotes(MACRO_DEVICE(station), unit))
+    if (!clpad_settle_quotes(COMPILER(station), unit))
         return "what the driver makes of the quotes in a -D option could not be learnt";
-    if (!clpad_settle_includes(MACRO_DEVICE(station), unit))
+    if (!clpad_settle_includes(COMPILER(station), unit))
         return "where the driver looks for included files could not be learnt";
     return NULL;
 }
 
-void clpad_inquiry_foresee(clpad_station *station, const clpad_source *source) {
+void clpad_inquiry_foresee(clpad_station *station, const clpad_build_source *source) {
     const json_t *recorded = json_object_get(source->record, "units");
     for (size_t i = 0; i < json_array_size(recorded); i++) {
         json_t *unit = json_copy(json_array_get(recorded, i));
@@ -89,7 +93,7 @@ void clpad_inquiry_foresee(clpad_station *station, const clpad_source *source) {
     }
 }
 
-void clpad_inquiry_begin(clpad_inquiry *inquiry, clpad_station *station, const clpad_source *source,
+void clpad_inquiry_begin(clpad_inquiry *inquiry, clpad_station *station, const clpad_build_source *source,
                          const char *kernel) {
     clpad_inquiry_begin_with(inquiry, station, source,
                              kernel
@@ -99,12 +103,13 @@ void clpad_inquiry_begin(clpad_inquiry *inquiry, clpad_station *station, const c
                                  : json_pack("{ss}", "action", "describe"));
 }
 
-void clpad_inquiry_begin_with(clpad_inquiry *inquiry, clpad_station *station, const clpad_source *source,
+void clpad_inquiry_begin_with(clpad_inquiry *inquiry, clpad_station *station, const clpad_build_source *source,
                               json_t *fields) {
     *inquiry = (clpad_inquiry){.station = station};
-    inquiry->request = json_pack("{sosososo}", "checks", json_deep_copy(clpad_settings.checks), "directory",
-                                 json_copy(json_object_get(source->record, "directory")), "device",
-                                 describe_device(station), "units", json_array());
+    inquiry->request =
+        json_pack("{sososososo}", "checks", json_deep_copy(clpad_settings.checks), "directory",
+                  json_copy(json_object_get(source->record, "directory")), "device", describe_device(station), "driver",
+                  describe_driver(&station->driver.facts), "units", json_array());
     if (json_object_update_new(inquiry->request, fields)) return;
     if (clpad_settings.profile &&
         json_object_set_new(inquiry->request, "profile", json_deep_copy(clpad_settings.profile)))
@@ -127,7 +132,7 @@ bool clpad_inquiry_revise(clpad_inquiry *inquiry) {
     if (!json_array_size(assumed) || inquiry->rounds++ == MOST_ROUNDS) return false;
     bool news = false;
     for (size_t i = 0; i < json_array_size(units); i++)
-        news |= clpad_macros_learn(MACRO_DEVICE(inquiry->station), json_array_get(units, i), assumed);
+        news |= clpad_macros_learn(COMPILER(inquiry->station), json_array_get(units, i), assumed);
     if (news) ask(inquiry);
     return news;
 }

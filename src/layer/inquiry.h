@@ -13,14 +13,14 @@ typedef struct {
 
 /* Runs the probes that an inquiry will need, and leaves their answers in the cache. They block, which a build may do
  * and a launch in an event callback may not. */
-void clpad_inquiry_foresee(clpad_station *station, const clpad_source *source);
+void clpad_inquiry_foresee(clpad_station *station, const clpad_build_source *source);
 
 /* Asks to instrument `kernel`, or to describe the source if that is NULL. */
-void clpad_inquiry_begin(clpad_inquiry *inquiry, clpad_station *station, const clpad_source *source,
+void clpad_inquiry_begin(clpad_inquiry *inquiry, clpad_station *station, const clpad_build_source *source,
                          const char *kernel);
 
 /* The same for any action. `fields`, which are taken over, name it and are added to the request. */
-void clpad_inquiry_begin_with(clpad_inquiry *inquiry, clpad_station *station, const clpad_source *source,
+void clpad_inquiry_begin_with(clpad_inquiry *inquiry, clpad_station *station, const clpad_build_source *source,
                               json_t *fields);
 
 /* Probes the names that the reply assumed. If the device defines one, asks again and returns true. */

@@ -1,24 +1,24 @@
 /* Follows the application's kernels and keeps a copy of their arguments, to give to the twin at each launch. */
 #include "layer/objects.h"
 
+#include "cl/probe.h"
 #include "layer/faults.h"
 #include "layer/settings.h"
-#include "runtime/probe.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static clpad_map kernels;
 
-clpad_kernel *clpad_kernel_hold(cl_kernel handle) {
+clpad_kernel_record *clpad_kernel_hold(cl_kernel handle) {
     clpad_objects_lock();
-    clpad_kernel *kernel = clpad_map_get(&kernels, (uintptr_t)handle);
+    clpad_kernel_record *kernel = clpad_map_get(&kernels, clpad_key_of((uintptr_t)handle));
     if (kernel) kernel->references++;
     clpad_objects_unlock();
     return kernel;
 }
 
-void clpad_kernel_set_face(clpad_kernel *kernel, cl_program face) {
+void clpad_kernel_set_face(clpad_kernel_record *kernel, cl_program face) {
     clpad_next.clRetainProgram(face);
     kernel->face = clpad_program_find(face);
     clpad_objects_lock();
@@ -26,7 +26,7 @@ void clpad_kernel_set_face(clpad_kernel *kernel, cl_program face) {
     clpad_objects_unlock();
 }
 
-static void drop_face(clpad_program *face) {
+static void drop_face(clpad_program_record *face) {
     cl_program handle = face->handle;
     clpad_objects_lock();
     face->kernel_count--;
@@ -35,7 +35,7 @@ static void drop_face(clpad_program *face) {
     clpad_next.clReleaseProgram(handle);
 }
 
-static void destroy(clpad_kernel *kernel) {
+static void destroy(clpad_kernel_record *kernel) {
     for (cl_uint i = 0; i < kernel->argument_count; i++) free(kernel->arguments[i].bytes);
     for (clpad_exec_info *info = kernel->exec_infos, *next; info; info = next) {
         next = info->next;
@@ -49,10 +49,10 @@ static void destroy(clpad_kernel *kernel) {
     clpad_live_objects--;
 }
 
-void clpad_kernel_drop(clpad_kernel *kernel) {
+void clpad_kernel_drop(clpad_kernel_record *kernel) {
     clpad_objects_lock();
     bool last = !--kernel->references;
-    if (last) clpad_map_remove(&kernels, (uintptr_t)kernel->handle);
+    if (last) clpad_map_remove(&kernels, clpad_key_of((uintptr_t)kernel->handle));
     clpad_objects_unlock();
     if (last) destroy(kernel);
 }
@@ -67,10 +67,10 @@ static char *query_name(cl_kernel handle) {
 }
 
 /* A kernel that gets no record runs unchecked. */
-static clpad_kernel *track(cl_kernel handle, cl_program program) {
+static clpad_kernel_record *track(cl_kernel handle, cl_program program) {
     cl_uint count;
     if (!handle || clpad_next.clGetKernelInfo(handle, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL)) return NULL;
-    clpad_kernel *kernel = calloc(1, sizeof *kernel + count * sizeof *kernel->arguments);
+    clpad_kernel_record *kernel = calloc(1, sizeof *kernel + count * sizeof *kernel->arguments);
     if (!kernel) return NULL;
     clpad_live_objects++;
     pthread_mutex_init(&kernel->mutex, NULL);
@@ -85,7 +85,7 @@ static clpad_kernel *track(cl_kernel handle, cl_program program) {
         kernel->wanted = !kernel->probe && clpad_kernel_is_wanted(kernel->name);
         kernel->drops_faults = clpad_kernel_drops_faults(kernel->name);
         clpad_objects_lock();
-        listed = clpad_map_put(&kernels, (uintptr_t)handle, kernel);
+        listed = clpad_map_put(&kernels, clpad_key_of((uintptr_t)handle), kernel);
         clpad_objects_unlock();
     }
     if (!listed) destroy(kernel);
@@ -108,9 +108,9 @@ static cl_int on_create_all(cl_program program, cl_uint room, cl_kernel *handles
     return error;
 }
 
-static void store_argument(clpad_kernel *kernel, cl_uint index, clpad_argument value) {
+static void store_argument(clpad_kernel_record *kernel, cl_uint index, clpad_argument_record value) {
     if (index >= kernel->argument_count) return;
-    clpad_argument *argument = &kernel->arguments[index];
+    clpad_argument_record *argument = &kernel->arguments[index];
     if (value.bytes && value.size > argument->capacity) {
         free(argument->bytes);
         argument->bytes = malloc(value.size);
@@ -122,7 +122,7 @@ static void store_argument(clpad_kernel *kernel, cl_uint index, clpad_argument v
     argument->size = value.size;
 }
 
-static void store_exec_info(clpad_kernel *kernel, cl_kernel_exec_info name, size_t size, const void *value) {
+static void store_exec_info(clpad_kernel_record *kernel, cl_kernel_exec_info name, size_t size, const void *value) {
     clpad_exec_info **link = &kernel->exec_infos;
     while (*link && (*link)->name != name) link = &(*link)->next;
     clpad_exec_info *info = malloc(sizeof *info + size);
@@ -136,14 +136,14 @@ static void store_exec_info(clpad_kernel *kernel, cl_kernel_exec_info name, size
 
 static cl_kernel on_clone(cl_kernel handle, cl_int *error) {
     cl_kernel copy = clpad_next.clCloneKernel(handle, error);
-    clpad_kernel *original = copy ? clpad_kernel_hold(handle) : NULL;
+    clpad_kernel_record *original = copy ? clpad_kernel_hold(handle) : NULL;
     if (!original) return copy;
-    clpad_kernel *clone = track(copy, original->program->handle);
+    clpad_kernel_record *clone = track(copy, original->program->handle);
     pthread_mutex_lock(&original->mutex);
     if (clone) {
         clone->forgotten = original->forgotten;
         for (cl_uint i = 0; i < original->argument_count; i++) {
-            clpad_argument value = original->arguments[i];
+            clpad_argument_record value = original->arguments[i];
             if (value.form != CLPAD_BYTES && value.form != CLPAD_SVM) value.bytes = NULL;
             store_argument(clone, i, value);
         }
@@ -163,14 +163,14 @@ static cl_int on_retain(cl_kernel handle) {
 
 static cl_int on_release(cl_kernel handle) {
     clpad_objects_lock();
-    clpad_kernel *kernel = clpad_map_get(&kernels, (uintptr_t)handle);
+    clpad_kernel_record *kernel = clpad_map_get(&kernels, clpad_key_of((uintptr_t)handle));
     clpad_objects_unlock();
     if (kernel) clpad_kernel_drop(kernel);
     return clpad_next.clReleaseKernel(handle);
 }
 
-static cl_int note_argument(cl_kernel handle, cl_uint index, clpad_argument value, cl_int error) {
-    clpad_kernel *kernel = clpad_kernel_hold(handle);
+static cl_int note_argument(cl_kernel handle, cl_uint index, clpad_argument_record value, cl_int error) {
+    clpad_kernel_record *kernel = clpad_kernel_hold(handle);
     if (!kernel) return error;
     if (!error) {
         pthread_mutex_lock(&kernel->mutex);
@@ -184,22 +184,22 @@ static cl_int note_argument(cl_kernel handle, cl_uint index, clpad_argument valu
 }
 
 static cl_int on_set_argument(cl_kernel handle, cl_uint index, size_t size, const void *bytes) {
-    clpad_argument value = {.form = bytes ? CLPAD_BYTES : CLPAD_NO_BYTES, .size = size, .bytes = (void *)bytes};
+    clpad_argument_record value = {.form = bytes ? CLPAD_BYTES : CLPAD_NO_BYTES, .size = size, .bytes = (void *)bytes};
     return note_argument(handle, index, value, clpad_next.clSetKernelArg(handle, index, size, bytes));
 }
 
 static cl_int on_set_svm_argument(cl_kernel handle, cl_uint index, const void *pointer) {
-    clpad_argument value = {.form = CLPAD_SVM, .size = sizeof pointer, .bytes = (void *)&pointer};
+    clpad_argument_record value = {.form = CLPAD_SVM, .size = sizeof pointer, .bytes = (void *)&pointer};
     return note_argument(handle, index, value, clpad_next.clSetKernelArgSVMPointer(handle, index, pointer));
 }
 
 void clpad_kernel_set_foreign(cl_kernel handle, cl_uint index) {
-    note_argument(handle, index, (clpad_argument){.form = CLPAD_FOREIGN}, CL_SUCCESS);
+    note_argument(handle, index, (clpad_argument_record){.form = CLPAD_FOREIGN}, CL_SUCCESS);
 }
 
 static cl_int on_set_exec_info(cl_kernel handle, cl_kernel_exec_info name, size_t size, const void *value) {
     cl_int error = clpad_next.clSetKernelExecInfo(handle, name, size, value);
-    clpad_kernel *kernel = error ? NULL : clpad_kernel_hold(handle);
+    clpad_kernel_record *kernel = error ? NULL : clpad_kernel_hold(handle);
     if (!kernel) return error;
     pthread_mutex_lock(&kernel->mutex);
     store_exec_info(kernel, name, size, value);

@@ -30,7 +30,7 @@ static cl_int run_unchecked(const clpad_launch *l, const char *reason) {
         clpad_count_launch(CLPAD_RECORD_REFUSED, name);
         if (l->subject) clpad_report_refusal(l, error);
     } else if (!is_empty(l)) {
-        clpad_place place = l->subject ? clpad_subject_place(l->subject, NULL) : (clpad_place){0};
+        clpad_location place = l->subject ? clpad_subject_place(l->subject, NULL) : (clpad_location){0};
         clpad_count_unchecked(name, place, reason, l->subject ? l->subject->fix : NULL);
     }
     return error;
@@ -60,8 +60,8 @@ static cl_int run_subject(const clpad_launch *l) {
     return error;
 }
 
-static cl_int run_wanted(clpad_launch *l, clpad_kernel *kernel) {
-    clpad_context *context = kernel->program->context;
+static cl_int run_wanted(clpad_launch *l, clpad_kernel_record *kernel) {
+    clpad_context_record *context = kernel->program->context;
     cl_context owner = NULL;
     cl_device_id device = NULL;
     clpad_next.clGetCommandQueueInfo(l->queue, CL_QUEUE_CONTEXT, sizeof owner, &owner, NULL);
@@ -86,7 +86,7 @@ static cl_int run_wanted(clpad_launch *l, clpad_kernel *kernel) {
 }
 
 static cl_int run(clpad_launch *l) {
-    clpad_kernel *kernel = clpad_kernel_hold(l->handle);
+    clpad_kernel_record *kernel = clpad_kernel_hold(l->handle);
     if (!kernel) return run_unchecked(l, "clpad did not see how the kernel was made");
     l->kernel = kernel;
     cl_int error = kernel->wanted ? run_wanted(l, kernel) : pass_on(l);

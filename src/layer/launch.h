@@ -17,7 +17,7 @@ typedef struct {
     cl_event *event;
     bool task; /* it came by clEnqueueTask */
 
-    const clpad_kernel *kernel; /* both locked */
+    const clpad_kernel_record *kernel; /* both locked */
     clpad_subject *subject;
 } clpad_launch;
 

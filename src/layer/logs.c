@@ -18,9 +18,9 @@ static void free_shared(cl_mem buffer, void *memory) {
 static cl_mem make_buffer(const clpad_station *station, clpad_log *log, cl_int *error) {
     *error = CL_OUT_OF_HOST_MEMORY;
     char *memory = calloc(1, log->size + PAGE), *zeros = memory ? memory + PAGE - (uintptr_t)memory % PAGE : NULL;
-    cl_mem_flags flags = station->cpu ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR;
+    cl_mem_flags flags = station->driver.facts.is_cpu ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR;
     cl_mem buffer = memory ? clpad_next.clCreateBuffer(station->context->handle, flags, log->size, zeros, error) : NULL;
-    if (buffer && station->cpu) {
+    if (buffer && station->driver.facts.is_cpu) {
         log->shared = (uint32_t *)(void *)zeros;
         if (!(*error = clpad_next.clSetMemObjectDestructorCallback(buffer, free_shared, memory))) return buffer;
         clpad_next.clReleaseMemObject(buffer);

@@ -7,7 +7,7 @@
 #include "layer/names.h"
 #include "layer/runner.h"
 #include "layer/settings.h"
-#include "plan/manifest.h"
+#include "library/plan/manifest.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,7 +45,7 @@ void clpad_lowered_release(clpad_lowered *lowered) {
 }
 
 clpad_lowered *clpad_lowered_of(cl_program handle) {
-    clpad_program *program = clpad_program_find(handle);
+    clpad_program_record *program = clpad_program_find(handle);
     if (!program) return NULL;
     clpad_objects_lock();
     clpad_lowered *lowered = program->lowered;
@@ -56,7 +56,7 @@ clpad_lowered *clpad_lowered_of(cl_program handle) {
 }
 
 void clpad_lowered_attach(cl_program handle, clpad_lowered *lowered) {
-    clpad_program *program = clpad_program_find(handle);
+    clpad_program_record *program = clpad_program_find(handle);
     clpad_objects_lock();
     clpad_lowered *unwanted = program ? program->lowered : lowered;
     if (program) program->lowered = lowered;
@@ -66,7 +66,7 @@ void clpad_lowered_attach(cl_program handle, clpad_lowered *lowered) {
 }
 
 /* The text and each header, by paths that hold in any folder. */
-static json_t *name_texts(const clpad_source *source) {
+static json_t *name_texts(const clpad_build_source *source) {
     const json_t *headers = json_object_get(json_array_get(json_object_get(source->record, "units"), 0), "headers");
     json_t *names = json_array();
     for (int header = -1; header < (int)json_array_size(headers); header++) {
@@ -79,7 +79,7 @@ static json_t *name_texts(const clpad_source *source) {
     return names;
 }
 
-static json_t *ask(clpad_station *station, const clpad_source *source, json_t *names) {
+static json_t *ask(clpad_station *station, const clpad_build_source *source, json_t *names) {
     clpad_inquiry inquiry;
     clpad_inquiry_begin_with(&inquiry, station, source,
                              json_pack("{sssbs[]so*}", "action", "lower", "stand_ins", 1, "checks", "names", names));
@@ -89,7 +89,7 @@ static json_t *ask(clpad_station *station, const clpad_source *source, json_t *n
     return reply;
 }
 
-static void report_error(const clpad_source *source, const json_t *reply, const json_t *error, clpad_text *log) {
+static void report_error(const clpad_build_source *source, const json_t *reply, const json_t *error, clpad_text *log) {
     size_t index = (size_t)json_integer_value(json_object_get(error, "file"));
     const json_t *file = json_array_get(json_object_get(reply, "files"), index),
                  *header = json_object_get(file, "header");
@@ -105,7 +105,7 @@ static void report_error(const clpad_source *source, const json_t *reply, const 
     free(path);
 }
 
-static char *report_errors(const clpad_source *source, const json_t *reply) {
+static char *report_errors(const clpad_build_source *source, const json_t *reply) {
     const json_t *errors = json_object_get(reply, "diagnostics");
     clpad_text log = {0};
     for (size_t i = 0; !i || i < json_array_size(errors); i++)
@@ -113,7 +113,7 @@ static char *report_errors(const clpad_source *source, const json_t *reply) {
     return clpad_text_take(&log);
 }
 
-clpad_lowered *clpad_lower(clpad_context *context, cl_device_id device, const clpad_source *source) {
+clpad_lowered *clpad_lower(clpad_context_record *context, cl_device_id device, const clpad_build_source *source) {
     clpad_station *station = clpad_context_enter(context, device);
     if (!station) return NULL;
     /* Naming a source may search the disk and save a copy, which other programs are spared. */
@@ -167,12 +167,12 @@ static lowered_kernel *find_kernel(clpad_lowered *lowered, const char *name, cl_
 }
 
 /* The checker warns of a launch beyond the local memory that the device reports, even if the driver takes it. */
-static size_t local_limit(const clpad_kernel *kernel, cl_device_id device) {
+static size_t local_limit(const clpad_kernel_record *kernel, cl_device_id device) {
     uint64_t reported = clpad_device_number(device, CL_DEVICE_LOCAL_MEM_SIZE), asked = clpad_settings.local_mem_size;
     return asked && asked < reported ? asked : kernel->wanted || asked ? reported : 0;
 }
 
-static cl_int run(lowered_kernel *k, const clpad_kernel *kernel, const clpad_launch *l, clpad_failure *failure) {
+static cl_int run(lowered_kernel *k, const clpad_kernel_record *kernel, const clpad_launch *l, clpad_failure *failure) {
     cl_int error = kernel->forgotten ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
     if (!error && !k->runner) {
         char *text = clpad_json_read_string(json_object_get(k->unit, "source"));
@@ -184,7 +184,7 @@ static cl_int run(lowered_kernel *k, const clpad_kernel *kernel, const clpad_lau
         free(options);
     }
     for (cl_uint i = 0; i < kernel->argument_count && !error; i++) {
-        const clpad_argument *a = &kernel->arguments[i];
+        const clpad_argument_record *a = &kernel->arguments[i];
         if (a->form == CLPAD_FOREIGN) {
             *failure = (clpad_failure){.message = "an argument was set by an extension, which clpad cannot pass on",
                                        .kernel = k->name};
@@ -198,8 +198,8 @@ static cl_int run(lowered_kernel *k, const clpad_kernel *kernel, const clpad_lau
                                         l->wait_count, l->waits, l->event, failure);
 }
 
-static void report_failure(const clpad_kernel *kernel, const clpad_failure *failure) {
-    clpad_source *source = failure->file ? clpad_program_source(kernel->program, NULL) : NULL;
+static void report_failure(const clpad_kernel_record *kernel, const clpad_failure *failure) {
+    clpad_build_source *source = failure->file ? clpad_program_source(kernel->program, NULL) : NULL;
     char *file = source && source->record ? clpad_source_name(source, (clpad_origin){.path = failure->file}) : NULL;
     const char *rest = failure->message + strcspn(failure->message, "\n");
     char *message = strndup(failure->message, (size_t)(rest - failure->message));
@@ -214,7 +214,7 @@ static void report_failure(const clpad_kernel *kernel, const clpad_failure *fail
     clpad_source_release(source);
 }
 
-bool clpad_lowered_launch(clpad_lowered *lowered, clpad_kernel *kernel, const clpad_launch *l, cl_int *error) {
+bool clpad_lowered_launch(clpad_lowered *lowered, clpad_kernel_record *kernel, const clpad_launch *l, cl_int *error) {
     cl_device_id device;
     if ((*error = clpad_next.clGetCommandQueueInfo(l->queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL)))
         return true;

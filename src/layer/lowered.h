@@ -24,7 +24,7 @@ typedef struct clpad_lowered {
 clpad_lowered *clpad_lowered_new(json_t *units);
 
 /* Asks the front end. NULL if the source has no run-time sizes, and is to be left alone. Errors are reported. */
-clpad_lowered *clpad_lower(clpad_context *context, cl_device_id device, const clpad_source *source);
+clpad_lowered *clpad_lower(clpad_context_record *context, cl_device_id device, const clpad_build_source *source);
 
 /* A new reference, or NULL for an ordinary program. */
 clpad_lowered *clpad_lowered_of(cl_program handle);
@@ -37,6 +37,7 @@ void clpad_lowered_release(clpad_lowered *lowered);
 
 /* False if the kernel has no run-time sizes, or has an argument unset: then the stand-in's kernel is the one to launch.
  */
-bool clpad_lowered_launch(clpad_lowered *lowered, clpad_kernel *kernel, const clpad_launch *launch, cl_int *error);
+bool clpad_lowered_launch(clpad_lowered *lowered, clpad_kernel_record *kernel, const clpad_launch *launch,
+                          cl_int *error);
 
 #endif

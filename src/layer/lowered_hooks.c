@@ -7,7 +7,6 @@
 
 #include "base/json.h"
 #include "layer/runner.h"
-#include "report/document.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,24 +26,17 @@ typedef struct {
     const char **header_names;
 } build_call;
 
-static cl_int answer(const void *bytes, size_t length, size_t size, void *value, size_t *needed) {
-    if (value && size < length) return CL_INVALID_VALUE;
-    if (value) memcpy(value, bytes, length);
-    if (needed) *needed = length;
-    return CL_SUCCESS;
-}
-
 static cl_device_id first_device(const build_call *call) {
     return call->devices && call->device_count ? call->devices[0] : clpad_program_first_device(call->program);
 }
 
-static clpad_lowered *lower_program(const clpad_program *program, const build_call *call) {
+static clpad_lowered *lower_program(const clpad_program_record *program, const build_call *call) {
     clpad_lowered *previous = clpad_lowered_of(program->handle), *lowered = NULL;
     if (previous && previous->from_binary) {
         lowered = clpad_lowered_new(json_incref(previous->units));
         if (lowered) lowered->from_binary = true;
     } else if (program->has_text) {
-        clpad_source *source =
+        clpad_build_source *source =
             clpad_source_compiled(call->program, call->options, call->header_count, call->headers, call->header_names);
         cl_device_id device = first_device(call);
         if (source && device) lowered = clpad_lower(program->context, device, source);
@@ -73,7 +65,7 @@ static cl_int build_stand_in(clpad_lowered *lowered, cl_context context, const b
     return error;
 }
 
-static bool has_kernels(const clpad_program *program) {
+static bool has_kernels(const clpad_program_record *program) {
     clpad_objects_lock();
     bool found = program->kernel_count;
     clpad_objects_unlock();
@@ -82,7 +74,7 @@ static bool has_kernels(const clpad_program *program) {
 
 /* False if the program is one for the driver. */
 static bool build(const build_call *call, build_callback notify, void *user, cl_int *error) {
-    clpad_program *program =
+    clpad_program_record *program =
         !call->devices == !call->device_count && (notify || !user) ? clpad_program_find(call->program) : NULL;
     if (!program) return false;
     bool in_use = has_kernels(program);
@@ -181,7 +173,7 @@ static cl_int answer_with_binaries(const clpad_lowered *lowered, cl_program prog
     clpad_text binary = {0};
     if (lowered->is_whole && !lowered->log) {
         clpad_text_puts(&binary, BINARY_MARK);
-        clpad_document_write(&binary, json_incref(lowered->units), JSON_COMPACT | JSON_SORT_KEYS);
+        clpad_json_write(&binary, json_incref(lowered->units), JSON_COMPACT | JSON_SORT_KEYS);
     }
     for (cl_uint i = 0; value && !binary.failed && i < count; i++) {
         if (what == CL_PROGRAM_BINARY_SIZES)
@@ -215,9 +207,9 @@ static cl_int on_build_info(cl_program program, cl_device_id device, cl_program_
                                                           : NULL;
     cl_int error;
     if (text)
-        error = answer(text, strlen(text) + 1, size, value, needed);
+        error = clpad_answer(text, strlen(text) + 1, size, value, needed);
     else if (lowered && lowered->log && what == CL_PROGRAM_BUILD_STATUS)
-        error = answer(&(cl_build_status){CL_BUILD_ERROR}, sizeof(cl_build_status), size, value, needed);
+        error = clpad_answer(&(cl_build_status){CL_BUILD_ERROR}, sizeof(cl_build_status), size, value, needed);
     else
         error = clpad_checked.clGetProgramBuildInfo(stand_in_for(lowered, program), device, what, size, value, needed);
     clpad_lowered_release(lowered);
@@ -226,7 +218,7 @@ static cl_int on_build_info(cl_program program, cl_device_id device, cl_program_
 
 /* A kernel that cannot be given its face is released, as it would run empty. */
 static bool give_face(cl_kernel handle, cl_program program) {
-    clpad_kernel *kernel = clpad_kernel_hold(handle);
+    clpad_kernel_record *kernel = clpad_kernel_hold(handle);
     if (!kernel) return clpad_checked.clReleaseKernel(handle), false;
     clpad_kernel_set_face(kernel, program);
     clpad_kernel_drop(kernel);
@@ -259,7 +251,7 @@ static cl_int on_create_kernels(cl_program program, cl_uint room, cl_kernel *han
 }
 
 static cl_program face_of(cl_kernel handle) {
-    clpad_kernel *kernel = clpad_kernel_hold(handle);
+    clpad_kernel_record *kernel = clpad_kernel_hold(handle);
     cl_program face = kernel && kernel->face ? kernel->face->handle : NULL;
     if (kernel) clpad_kernel_drop(kernel);
     return face;
@@ -271,12 +263,12 @@ static cl_kernel on_clone(cl_kernel handle, cl_int *error) {
 
 static cl_int on_kernel_info(cl_kernel handle, cl_kernel_info what, size_t size, void *value, size_t *needed) {
     cl_program face = what == CL_KERNEL_PROGRAM ? face_of(handle) : NULL;
-    return face ? answer(&face, sizeof face, size, value, needed)
+    return face ? clpad_answer(&face, sizeof face, size, value, needed)
                 : clpad_checked.clGetKernelInfo(handle, what, size, value, needed);
 }
 
 static bool launch(const clpad_launch *l, cl_int *error) {
-    clpad_kernel *kernel = clpad_kernel_hold(l->handle);
+    clpad_kernel_record *kernel = clpad_kernel_hold(l->handle);
     clpad_lowered *lowered = kernel && kernel->face ? clpad_lowered_of(kernel->face->handle) : NULL;
     bool handled = lowered && l->global && clpad_lowered_launch(lowered, kernel, l, error);
     clpad_lowered_release(lowered);

@@ -111,7 +111,7 @@ static char *find_or_save(const clpad_text *text) {
     return path;
 }
 
-static char *path_of_file(const clpad_source *source, const char *path) {
+static char *path_of_file(const clpad_build_source *source, const char *path) {
     char *folder = clpad_json_read_string(json_object_get(source->record, "directory"));
     char *joined = *path == '/' || !folder ? strdup(path) : clpad_format("%s/%s", folder, path);
     char *real = joined ? realpath(joined, NULL) : NULL;
@@ -120,7 +120,7 @@ static char *path_of_file(const clpad_source *source, const char *path) {
     return real ? real : joined;
 }
 
-static char *path_of_text(const clpad_source *source, clpad_origin origin) {
+static char *path_of_text(const clpad_build_source *source, clpad_origin origin) {
     const json_t *holder = json_array_get(json_object_get(source->record, "units"), origin.unit);
     if (origin.header >= 0) holder = json_array_get(json_object_get(holder, "headers"), (size_t)origin.header);
     clpad_text text = {0};
@@ -134,7 +134,7 @@ static char *path_of_text(const clpad_source *source, clpad_origin origin) {
     return path;
 }
 
-char *clpad_source_name(const clpad_source *source, clpad_origin origin) {
+char *clpad_source_name(const clpad_build_source *source, clpad_origin origin) {
     char *path = origin.path ? path_of_file(source, origin.path) : path_of_text(source, origin);
     size_t length = strlen(clpad_settings.directory);
     if (path && length && clpad_starts_with(path, clpad_settings.directory) && path[length] == '/')

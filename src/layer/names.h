@@ -8,6 +8,6 @@
 
 /* A name for the caller to free, relative to the folder of `clpad run` if it is under it. NULL if there is none.
  * May search the disk, so ask only when there is something to report. */
-char *clpad_source_name(const clpad_source *source, clpad_origin origin);
+char *clpad_source_name(const clpad_build_source *source, clpad_origin origin);
 
 #endif

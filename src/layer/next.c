@@ -55,6 +55,10 @@ FORWARD(cl_mem, clCreateBuffer, (cl_context context, cl_mem_flags flags, size_t 
 FORWARD(cl_program, clCreateProgramWithSource,
         (cl_context context, cl_uint count, const char **strings, const size_t *lengths, cl_int *error), context, count,
         strings, lengths, error)
+FORWARD(cl_program, clCreateProgramWithBinary,
+        (cl_context context, cl_uint count, const cl_device_id *devices, const size_t *sizes,
+         const unsigned char **binaries, cl_int *statuses, cl_int *error),
+        context, count, devices, sizes, binaries, statuses, error)
 FORWARD(cl_int, clBuildProgram,
         (cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
          void (*notify)(cl_program, void *), void *user),

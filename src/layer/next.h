@@ -3,7 +3,7 @@
 #define CLPAD_LAYER_NEXT_H
 
 #define CL_TARGET_OPENCL_VERSION 300
-#include "runtime/opencl.h"
+#include "cl/opencl.h"
 #include <CL/cl_layer.h>
 
 /* The next layer, or the loader's own dispatch. Calls through it are not seen by the hooks. */

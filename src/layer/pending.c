@@ -8,6 +8,7 @@
  * second. It releases nothing: when an object dies is for the application's own calls to decide. */
 #include "layer/pending.h"
 
+#include "base/clock.h"
 #include "layer/settings.h"
 
 #include <signal.h>
@@ -169,7 +170,7 @@ void clpad_harvest(void) {
     must_not_block--;
     /* Outside the lock: leaving may destroy a context, and so run the application's destructors. */
     for (clpad_pending *p = ended, *next; p; p = next) {
-        clpad_context *context = p->subject->station->context;
+        clpad_context_record *context = p->subject->station->context;
         next = p->next;
         clpad_log_return(p->subject->station, p->log, p->clean);
         clpad_next.clReleaseEvent(p->event);
@@ -225,7 +226,7 @@ static bool harvest_aside(long patience_ms) {
     if (!backlog) return true;
     pthread_t thread;
     if (!start_thread(&thread, harvest_thread)) return false;
-    int64_t limit = clpad_source_now() + patience_ms * 1000000;
+    int64_t limit = clpad_now() + patience_ms * 1000000;
     struct timespec deadline = {limit / 1000000000, limit % 1000000000};
     if (patience_ms && !pthread_timedjoin_np(thread, NULL, &deadline)) return true;
     pthread_detach(thread);
@@ -311,7 +312,7 @@ static void on_abandoned_end(cl_event event, cl_int status, void *user) {
     harvest_aside(0);
 }
 
-void clpad_pending_abandon(const clpad_context *context) {
+void clpad_pending_abandon(const clpad_context_record *context) {
     clpad_harvest();
     if (!backlog) return;
     if (must_not_block) {

@@ -28,7 +28,7 @@ void clpad_harvest(void);
 void clpad_pending_call_back(void (*callback)(cl_event, cl_int, void *), cl_event event, cl_int status, void *user);
 
 /* The application has let go of this context: its launches are harvested as they end, unasked. */
-void clpad_pending_abandon(const clpad_context *context);
+void clpad_pending_abandon(const clpad_context_record *context);
 
 /* Whether a launch that is still pending holds a reference to `event`. */
 bool clpad_pending_holds(cl_event event);

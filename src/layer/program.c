@@ -12,32 +12,32 @@
 typedef struct clpad_build {
     struct clpad_build *next;
     cl_device_id device, root; /* NULL for all; and the device that it is a part of, or itself */
-    clpad_source *source;
+    clpad_build_source *source;
 } build;
 
 typedef void (*build_callback)(cl_program, void *);
 
 static clpad_map programs;
 
-clpad_program *clpad_program_find(cl_program handle) {
+clpad_program_record *clpad_program_find(cl_program handle) {
     clpad_objects_lock();
-    clpad_program *program = clpad_map_get(&programs, (uintptr_t)handle);
+    clpad_program_record *program = clpad_map_get(&programs, clpad_key_of((uintptr_t)handle));
     if (program) program->references++;
     clpad_objects_unlock();
     return program;
 }
 
 /* Makes the record if need be, as for a program that an extension has made. */
-clpad_program *clpad_program_hold(cl_program handle) {
-    clpad_program *program = clpad_program_find(handle);
+clpad_program_record *clpad_program_hold(cl_program handle) {
+    clpad_program_record *program = clpad_program_find(handle);
     cl_context owner;
     if (program || clpad_next.clGetProgramInfo(handle, CL_PROGRAM_CONTEXT, sizeof owner, &owner, NULL)) return program;
-    clpad_program *fresh = calloc(1, sizeof *fresh);
-    clpad_context *context = fresh ? clpad_context_hold(owner) : NULL;
+    clpad_program_record *fresh = calloc(1, sizeof *fresh);
+    clpad_context_record *context = fresh ? clpad_context_hold(owner) : NULL;
     clpad_objects_lock();
-    program = clpad_map_get(&programs, (uintptr_t)handle);
-    if (!program && context && clpad_map_put(&programs, (uintptr_t)handle, fresh)) {
-        *fresh = (clpad_program){.handle = handle, .context = context};
+    program = clpad_map_get(&programs, clpad_key_of((uintptr_t)handle));
+    if (!program && context && clpad_map_put(&programs, clpad_key_of((uintptr_t)handle), fresh)) {
+        *fresh = (clpad_program_record){.handle = handle, .context = context};
         program = fresh;
         clpad_live_objects++;
     }
@@ -50,7 +50,7 @@ clpad_program *clpad_program_hold(cl_program handle) {
 }
 
 /* Removes the builds from `source` if `keep` is false, and the builds that those replace if it is true. */
-static void settle(clpad_program *program, const clpad_source *source, bool keep) {
+static void settle(clpad_program_record *program, const clpad_build_source *source, bool keep) {
     clpad_objects_lock();
     for (build **link = &program->builds, *b; (b = *link);) {
         bool doomed = !keep && (!source || b->source == source);
@@ -67,10 +67,10 @@ static void settle(clpad_program *program, const clpad_source *source, bool keep
     clpad_objects_unlock();
 }
 
-void clpad_program_drop(clpad_program *program) {
+void clpad_program_drop(clpad_program_record *program) {
     clpad_objects_lock();
     bool last = !--program->references;
-    if (last) clpad_map_remove(&programs, (uintptr_t)program->handle);
+    if (last) clpad_map_remove(&programs, clpad_key_of((uintptr_t)program->handle));
     clpad_objects_unlock();
     if (!last) return;
     clpad_live_objects--;
@@ -89,28 +89,28 @@ static cl_device_id root_device(cl_device_id device) {
 }
 
 /* A sub-device runs what was built for its parent. */
-static const build *find_build(const clpad_program *program, cl_device_id device, cl_device_id root) {
+static const build *find_build(const clpad_program_record *program, cl_device_id device, cl_device_id root) {
     const build *b = program->builds;
     while (b && device && b->device && b->device != device && !(root && b->root == root)) b = b->next;
     return b;
 }
 
-static clpad_source *retain_source(const clpad_program *program, cl_device_id device, cl_device_id root) {
+static clpad_build_source *retain_source(const clpad_program_record *program, cl_device_id device, cl_device_id root) {
     clpad_objects_lock();
     const build *b = find_build(program, device, root);
-    clpad_source *source = b ? clpad_source_retain(b->source) : NULL;
+    clpad_build_source *source = b ? clpad_source_retain(b->source) : NULL;
     clpad_objects_unlock();
     return source;
 }
 
-clpad_source *clpad_program_source(const clpad_program *program, cl_device_id device) {
-    clpad_source *source = retain_source(program, device, NULL);
+clpad_build_source *clpad_program_source(const clpad_program_record *program, cl_device_id device) {
+    clpad_build_source *source = retain_source(program, device, NULL);
     return source || !device ? source : retain_source(program, device, root_device(device));
 }
 
-bool clpad_program_lacks_device(const clpad_program *program, cl_device_id device) {
-    clpad_source *own = clpad_program_source(program, device),
-                 *other = own ? NULL : clpad_program_source(program, NULL);
+bool clpad_program_lacks_device(const clpad_program_record *program, cl_device_id device) {
+    clpad_build_source *own = clpad_program_source(program, device),
+                       *other = own ? NULL : clpad_program_source(program, NULL);
     bool lacks = other;
     clpad_source_release(own);
     clpad_source_release(other);
@@ -118,7 +118,8 @@ bool clpad_program_lacks_device(const clpad_program *program, cl_device_id devic
 }
 
 /* If this fails, all is forgotten: an older source must never pass for the new code. */
-static void add_builds(clpad_program *program, cl_uint count, const cl_device_id *devices, clpad_source *source) {
+static void add_builds(clpad_program_record *program, cl_uint count, const cl_device_id *devices,
+                       clpad_build_source *source) {
     for (cl_uint i = 0; i < (devices && count ? count : 1); i++) {
         build *b = source ? malloc(sizeof *b) : NULL;
         if (!b) {
@@ -135,8 +136,8 @@ static void add_builds(clpad_program *program, cl_uint count, const cl_device_id
 
 /* Counts a reference of the application's. One that an extension gave it was never seen, so its release must not
  * count either. */
-static clpad_program *own(cl_program handle) {
-    clpad_program *program = handle ? clpad_program_hold(handle) : NULL;
+static clpad_program_record *own(cl_program handle) {
+    clpad_program_record *program = handle ? clpad_program_hold(handle) : NULL;
     clpad_objects_lock();
     if (program) program->owned++;
     clpad_objects_unlock();
@@ -144,8 +145,8 @@ static clpad_program *own(cl_program handle) {
 }
 
 /* Takes `source` over. */
-static cl_program track(cl_program handle, clpad_source *source) {
-    clpad_program *program = own(handle);
+static cl_program track(cl_program handle, clpad_build_source *source) {
+    clpad_program_record *program = own(handle);
     if (program) add_builds(program, 0, NULL, source);
     clpad_source_release(source);
     return handle;
@@ -154,7 +155,7 @@ static cl_program track(cl_program handle, clpad_source *source) {
 static cl_program on_create_with_source(cl_context context, cl_uint count, const char **strings, const size_t *lengths,
                                         cl_int *error) {
     cl_program handle = clpad_next.clCreateProgramWithSource(context, count, strings, lengths, error);
-    clpad_program *program = own(handle);
+    clpad_program_record *program = own(handle);
     if (program) program->has_text = true;
     return handle;
 }
@@ -163,9 +164,9 @@ static cl_program on_create_with_binary(cl_context context, cl_uint count, const
                                         const size_t *sizes, const unsigned char **binaries, cl_int *statuses,
                                         cl_int *error) {
     cl_program handle = clpad_next.clCreateProgramWithBinary(context, count, devices, sizes, binaries, statuses, error);
-    clpad_program *program = own(handle);
+    clpad_program_record *program = own(handle);
     for (cl_uint i = 0; program && i < count; i++) {
-        clpad_source *source = clpad_source_of_binary(binaries[i], binaries[i] ? sizes[i] : 0);
+        clpad_build_source *source = clpad_source_of_binary(binaries[i], binaries[i] ? sizes[i] : 0);
         add_builds(program, 1, devices + i, source);
         clpad_source_release(source);
         if (!source) break;
@@ -193,29 +194,12 @@ static cl_int on_retain(cl_program handle) {
 static cl_int on_release(cl_program handle) {
     clpad_program_judge_late(handle);
     clpad_objects_lock();
-    clpad_program *program = clpad_map_get(&programs, (uintptr_t)handle);
+    clpad_program_record *program = clpad_map_get(&programs, clpad_key_of((uintptr_t)handle));
     bool owned = program && program->owned;
     if (owned) program->owned--;
     clpad_objects_unlock();
     if (owned) clpad_program_drop(program);
     return clpad_next.clReleaseProgram(handle);
-}
-
-/* The caller frees the list. */
-cl_device_id *clpad_program_devices(cl_program handle, size_t *count) {
-    size_t size = 0;
-    cl_device_id *devices = NULL;
-    if (!clpad_next.clGetProgramInfo(handle, CL_PROGRAM_DEVICES, 0, NULL, &size) && size) devices = malloc(size);
-    bool known = devices && !clpad_next.clGetProgramInfo(handle, CL_PROGRAM_DEVICES, size, devices, NULL);
-    *count = known ? size / sizeof *devices : 0;
-    return devices;
-}
-
-cl_device_id clpad_program_first_device(cl_program handle) {
-    size_t count;
-    cl_device_id *devices = clpad_program_devices(handle, &count), first = count ? devices[0] : NULL;
-    free(devices);
-    return first;
 }
 
 static bool is_failed_build(cl_int error) {
@@ -225,7 +209,7 @@ static bool is_failed_build(cl_int error) {
 }
 
 /* With a callback, a build may fail after its call has returned success. */
-static void judge(clpad_program *program, cl_int error) {
+static void judge(clpad_program_record *program, cl_int error) {
     size_t count;
     cl_device_id *devices = clpad_program_devices(program->handle, &count), failed = error && count ? devices[0] : NULL;
     bool going = false;
@@ -240,7 +224,7 @@ static void judge(clpad_program *program, cl_int error) {
     clpad_objects_lock();
     program->unjudged = going && !failed;
     clpad_objects_unlock();
-    clpad_source *source = failed ? clpad_program_source(program, failed) : NULL;
+    clpad_build_source *source = failed ? clpad_program_source(program, failed) : NULL;
     if (source && source->record)
         clpad_report_build(program->context, program->handle, failed, source, error ? error : CL_BUILD_PROGRAM_FAILURE);
     clpad_source_release(source);
@@ -248,7 +232,7 @@ static void judge(clpad_program *program, cl_int error) {
 
 void clpad_program_judge_late(cl_program handle) {
     clpad_objects_lock();
-    clpad_program *program = clpad_map_get(&programs, (uintptr_t)handle);
+    clpad_program_record *program = clpad_map_get(&programs, clpad_key_of((uintptr_t)handle));
     bool unjudged = program && program->unjudged;
     if (unjudged) program->unjudged = false;
     clpad_objects_unlock();
@@ -256,10 +240,10 @@ void clpad_program_judge_late(cl_program handle) {
 }
 
 /* The source is put in place before the driver is called, since its callback may already launch. */
-static clpad_program *begin_build(cl_program handle, cl_uint count, const cl_device_id *devices, const char *options,
-                                  cl_uint header_count, const cl_program *headers, const char **header_names,
-                                  clpad_source **source) {
-    clpad_program *program = clpad_program_find(handle);
+static clpad_program_record *begin_build(cl_program handle, cl_uint count, const cl_device_id *devices,
+                                         const char *options, cl_uint header_count, const cl_program *headers,
+                                         const char **header_names, clpad_build_source **source) {
+    clpad_program_record *program = clpad_program_find(handle);
     if (program && !program->has_text) {
         clpad_program_drop(program);
         return NULL;
@@ -270,7 +254,7 @@ static clpad_program *begin_build(cl_program handle, cl_uint count, const cl_dev
     return program;
 }
 
-static cl_int end_build(clpad_program *program, clpad_source *source, bool in_background, cl_int error) {
+static cl_int end_build(clpad_program_record *program, clpad_build_source *source, bool in_background, cl_int error) {
     if (!program) return error;
     if (is_failed_build(error) || (!error && in_background)) judge(program, error);
     if (source) settle(program, source, !error);
@@ -281,12 +265,12 @@ static cl_int end_build(clpad_program *program, clpad_source *source, bool in_ba
 
 /* Only after a build that has succeeded, since a probe with bad options would print its errors. */
 static void foresee(cl_program handle) {
-    clpad_program *program = clpad_settings.checks_kernels ? clpad_program_find(handle) : NULL;
+    clpad_program_record *program = clpad_settings.checks_kernels ? clpad_program_find(handle) : NULL;
     if (!program) return;
     size_t count;
     cl_device_id *devices = clpad_program_devices(handle, &count);
     for (size_t i = 0; i < count; i++) {
-        clpad_source *source = clpad_program_source(program, devices[i]);
+        clpad_build_source *source = clpad_program_source(program, devices[i]);
         clpad_station *station = source && source->record ? clpad_context_enter(program->context, devices[i]) : NULL;
         if (station) clpad_inquiry_foresee(station, source), clpad_context_leave(program->context);
         clpad_source_release(source);
@@ -297,8 +281,8 @@ static void foresee(cl_program handle) {
 
 static cl_int on_build(cl_program handle, cl_uint count, const cl_device_id *devices, const char *options,
                        build_callback notify, void *user) {
-    clpad_source *source = NULL;
-    clpad_program *program = begin_build(handle, count, devices, options, 0, NULL, NULL, &source);
+    clpad_build_source *source = NULL;
+    clpad_program_record *program = begin_build(handle, count, devices, options, 0, NULL, NULL, &source);
     /* The callback may release the application's last reference. */
     bool held = program && notify && !clpad_next.clRetainProgram(handle);
     cl_int error = clpad_next.clBuildProgram(handle, count, devices, options, notify, user);
@@ -311,8 +295,9 @@ static cl_int on_build(cl_program handle, cl_uint count, const cl_device_id *dev
 static cl_int on_compile(cl_program handle, cl_uint count, const cl_device_id *devices, const char *options,
                          cl_uint header_count, const cl_program *headers, const char **header_names,
                          build_callback notify, void *user) {
-    clpad_source *source = NULL;
-    clpad_program *program = begin_build(handle, count, devices, options, header_count, headers, header_names, &source);
+    clpad_build_source *source = NULL;
+    clpad_program_record *program =
+        begin_build(handle, count, devices, options, header_count, headers, header_names, &source);
     bool held = program && notify && !clpad_next.clRetainProgram(handle);
     cl_int error =
         clpad_next.clCompileProgram(handle, count, devices, options, header_count, headers, header_names, notify, user);
@@ -321,26 +306,28 @@ static cl_int on_compile(cl_program handle, cl_uint count, const cl_device_id *d
     return error;
 }
 
-static clpad_source *link_sources(cl_uint count, const cl_program *inputs, cl_device_id device, const char *options) {
-    clpad_source **parts = calloc(count + 1, sizeof *parts);
+static clpad_build_source *link_sources(cl_uint count, const cl_program *inputs, cl_device_id device,
+                                        const char *options) {
+    clpad_build_source **parts = calloc(count + 1, sizeof *parts);
     if (!parts) return NULL;
     for (cl_uint i = 0; i < count; i++) {
-        clpad_program *input = clpad_program_find(inputs[i]);
+        clpad_program_record *input = clpad_program_find(inputs[i]);
         if (!input) continue;
         parts[i] = clpad_program_source(input, device);
         clpad_program_drop(input);
     }
-    clpad_source *source = clpad_source_linked(parts, count, options);
+    clpad_build_source *source = clpad_source_linked(parts, count, options);
     for (cl_uint i = 0; i < count; i++) clpad_source_release(parts[i]);
     free(parts);
     return source;
 }
 
-static void track_link(clpad_program *program, cl_uint input_count, const cl_program *inputs, const char *options) {
+static void track_link(clpad_program_record *program, cl_uint input_count, const cl_program *inputs,
+                       const char *options) {
     size_t count;
     cl_device_id *devices = clpad_program_devices(program->handle, &count);
     for (size_t i = 0; i < count; i++) {
-        clpad_source *source = link_sources(input_count, inputs, devices[i], options);
+        clpad_build_source *source = link_sources(input_count, inputs, devices[i], options);
         add_builds(program, 1, devices + i, source);
         clpad_source_release(source);
         if (!source) break;
@@ -355,12 +342,12 @@ static cl_program on_link(cl_context context, cl_uint count, const cl_device_id 
     cl_program handle =
         clpad_next.clLinkProgram(context, count, devices, options, input_count, inputs, notify, user, &error);
     if (result) *result = error;
-    clpad_program *program = own(handle);
+    clpad_program_record *program = own(handle);
     if (program) track_link(program, input_count, inputs, options);
     if (program && (is_failed_build(error) || (!error && notify))) judge(program, error);
     if (!error) foresee(handle);
     if (!handle && is_failed_build(error)) {
-        clpad_source *source = link_sources(input_count, inputs, NULL, options);
+        clpad_build_source *source = link_sources(input_count, inputs, NULL, options);
         if (source && source->record) clpad_report_build(NULL, NULL, NULL, source, error);
         clpad_source_release(source);
     }
@@ -368,7 +355,7 @@ static cl_program on_link(cl_context context, cl_uint count, const cl_device_id 
 }
 
 /* Takes `sizes` over, and returns those that were kept before. */
-static size_t *exchange_sizes(clpad_program *program, size_t *sizes) {
+static size_t *exchange_sizes(clpad_program_record *program, size_t *sizes) {
     clpad_objects_lock();
     size_t *old = program->binary_sizes;
     program->binary_sizes = sizes;
@@ -376,18 +363,18 @@ static size_t *exchange_sizes(clpad_program *program, size_t *sizes) {
     return old;
 }
 
-static void remember_sizes(clpad_program *program, const void *told, size_t count) {
+static void remember_sizes(clpad_program_record *program, const void *told, size_t count) {
     size_t *sizes = calloc(count, sizeof *sizes);
     if (sizes) memcpy(sizes, told, count * sizeof *sizes);
     free(exchange_sizes(program, sizes));
 }
 
 /* The very bytes that the application got, by the sizes that it was told: a driver may give others if asked again. */
-static void remember_binaries(clpad_program *program, unsigned char *const *binaries, const cl_device_id *devices,
-                              size_t count) {
+static void remember_binaries(clpad_program_record *program, unsigned char *const *binaries,
+                              const cl_device_id *devices, size_t count) {
     size_t *sizes = exchange_sizes(program, NULL);
     for (size_t i = 0; sizes && i < count; i++) {
-        clpad_source *source = binaries[i] ? clpad_program_source(program, devices[i]) : NULL;
+        clpad_build_source *source = binaries[i] ? clpad_program_source(program, devices[i]) : NULL;
         clpad_source_remember_binary(source, binaries[i], sizes[i]);
         clpad_source_release(source);
     }
@@ -397,7 +384,7 @@ static void remember_binaries(clpad_program *program, unsigned char *const *bina
 static cl_int on_get_info(cl_program handle, cl_program_info what, size_t size, void *value, size_t *needed) {
     cl_int error = clpad_next.clGetProgramInfo(handle, what, size, value, needed);
     bool of_binaries = what == CL_PROGRAM_BINARY_SIZES || what == CL_PROGRAM_BINARIES;
-    clpad_program *program = !error && of_binaries && value ? clpad_program_find(handle) : NULL;
+    clpad_program_record *program = !error && of_binaries && value ? clpad_program_find(handle) : NULL;
     if (!program) return error;
     size_t count;
     cl_device_id *devices = clpad_program_devices(handle, &count);

@@ -1,7 +1,7 @@
 /* Drives libclpad for an application that knows nothing of it, and says where its failures lie. */
 #include "layer/runner.h"
 
-#include "runtime/kernel.h"
+#include "library/kernel.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
-#include "layer/session.h"
+#include "protocol/session.h"
 #include "report/kinds.h"
 
 #include <fnmatch.h>
@@ -74,7 +74,7 @@ void clpad_count_launch(clpad_record record, const char *kernel) {
     clpad_journal_add(clpad_settings.journal, record, &(clpad_finding){.kind = "", .kernel = kernel, .message = ""}, 1);
 }
 
-void clpad_count_unchecked(const char *kernel, clpad_place place, const char *reason, const char *fix) {
+void clpad_count_unchecked(const char *kernel, clpad_location place, const char *reason, const char *fix) {
     char *message = clpad_format("not checked: %s", reason);
     clpad_tell(&(clpad_finding){.kind = CLPAD_KIND_UNCHECKED,
                                 .severity = CLPAD_NOTE,

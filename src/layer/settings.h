@@ -7,7 +7,7 @@
 #include <jansson.h>
 
 typedef struct {
-    char *folder, *directory, *sources; /* see layer/session.h */
+    char *folder, *directory, *sources; /* see protocol/session.h */
     json_t *checks, *profile;
     bool describes_kernels, dynamic_arrays;
     bool checks_kernels;  /* there is a check or a profile at all */
@@ -31,7 +31,7 @@ void clpad_tell(const clpad_finding *finding);
 void clpad_count_launch(clpad_record record, const char *kernel);
 
 /* Counts a launch as unchecked. `fix` may be NULL. */
-void clpad_count_unchecked(const char *kernel, clpad_place place, const char *reason, const char *fix);
+void clpad_count_unchecked(const char *kernel, clpad_location place, const char *reason, const char *fix);
 
 /* Counts launches that are unchecked unless they are taken back, with a negative amount, before the run ends. */
 void clpad_count_in_flight(const char *kernel, int amount);

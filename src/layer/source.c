@@ -2,25 +2,18 @@
 #include "layer/source.h"
 
 #include "base/cache.h"
+#include "base/clock.h"
 #include "base/json.h"
-#include "report/document.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #define CACHE_SECTION "binaries"
 
-int64_t clpad_source_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
-clpad_source *clpad_source_unknown(const char *gap, const char *fix) {
+clpad_build_source *clpad_source_unknown(const char *gap, const char *fix) {
     static _Atomic uint64_t serial;
-    clpad_source *source = calloc(1, sizeof *source);
+    clpad_build_source *source = calloc(1, sizeof *source);
     if (!source) return NULL;
     source->references = 1;
     source->gap = gap;
@@ -31,10 +24,10 @@ clpad_source *clpad_source_unknown(const char *gap, const char *fix) {
 }
 
 /* Takes `record` over. */
-static clpad_source *from_record(json_t *record, int64_t built) {
+static clpad_build_source *from_record(json_t *record, int64_t built) {
     clpad_text text = {0};
-    clpad_document_write(&text, json_incref(record), JSON_COMPACT);
-    clpad_source *source = text.failed ? NULL : clpad_source_unknown(NULL, NULL);
+    clpad_json_write(&text, json_incref(record), JSON_COMPACT);
+    clpad_build_source *source = text.failed ? NULL : clpad_source_unknown(NULL, NULL);
     if (source) {
         source->record = json_incref(record);
         source->built = built;
@@ -60,8 +53,8 @@ static json_t *program_text(cl_program program) {
     return value;
 }
 
-clpad_source *clpad_source_compiled(cl_program program, const char *options, cl_uint header_count,
-                                    const cl_program *headers, const char **header_names) {
+clpad_build_source *clpad_source_compiled(cl_program program, const char *options, cl_uint header_count,
+                                          const cl_program *headers, const char **header_names) {
     json_t *list = json_array();
     for (cl_uint i = 0; headers && header_names && i < header_count; i++) {
         if (header_names[i] &&
@@ -76,10 +69,10 @@ clpad_source *clpad_source_compiled(cl_program program, const char *options, cl_
                                clpad_json_string(options ? options : ""), "headers", list, "directory",
                                clpad_json_string(directory ? directory : "/"), "link_options", "");
     free(directory);
-    return from_record(record, clpad_source_now());
+    return from_record(record, clpad_now());
 }
 
-clpad_source *clpad_source_linked(clpad_source *const *parts, size_t count, const char *options) {
+clpad_build_source *clpad_source_linked(clpad_build_source *const *parts, size_t count, const char *options) {
     for (size_t i = 0; i < count; i++)
         if (!parts[i] || !parts[i]->record) return clpad_source_retain(parts[i]);
     if (!count) return NULL;
@@ -106,22 +99,22 @@ static clpad_key binary_key(const unsigned char *binary, size_t size) {
     return key;
 }
 
-void clpad_source_remember_binary(const clpad_source *source, const unsigned char *binary, size_t size) {
+void clpad_source_remember_binary(const clpad_build_source *source, const unsigned char *binary, size_t size) {
     if (!source || !source->record || !size) return;
     clpad_text text = {0};
-    clpad_document_write(&text, json_pack("[OI]", source->record, (json_int_t)source->built), JSON_COMPACT);
+    clpad_json_write(&text, json_pack("[OI]", source->record, (json_int_t)source->built), JSON_COMPACT);
     if (!text.failed) clpad_cache_put(CACHE_SECTION, binary_key(binary, size), text.data, text.length);
     clpad_text_free(&text);
 }
 
-clpad_source *clpad_source_of_binary(const unsigned char *binary, size_t size) {
+clpad_build_source *clpad_source_of_binary(const unsigned char *binary, size_t size) {
     clpad_text text = {0};
     json_t *stored = NULL, *record;
     json_int_t built;
     if (clpad_cache_get(CACHE_SECTION, binary_key(binary, size), &text))
         stored = clpad_json_load(text.data, text.length, JSON_ALLOW_NUL);
     clpad_text_free(&text);
-    clpad_source *source =
+    clpad_build_source *source =
         stored && !json_unpack(stored, "[oI]", &record, &built)
             ? from_record(json_incref(record), built)
             : clpad_source_unknown("its program was loaded from a binary whose source clpad has never seen",
@@ -131,12 +124,12 @@ clpad_source *clpad_source_of_binary(const unsigned char *binary, size_t size) {
     return source;
 }
 
-clpad_source *clpad_source_retain(clpad_source *source) {
+clpad_build_source *clpad_source_retain(clpad_build_source *source) {
     if (source) source->references++;
     return source;
 }
 
-void clpad_source_release(clpad_source *source) {
+void clpad_source_release(clpad_build_source *source) {
     if (!source || --source->references) return;
     json_decref(source->record);
     free(source);

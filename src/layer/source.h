@@ -18,23 +18,20 @@ typedef struct {
     int64_t built;   /* nanoseconds since 1970 */
     clpad_key key;   /* the same for equal records */
     uint64_t serial; /* differs even then */
-} clpad_source;
+} clpad_build_source;
 
 /* Each returns a new reference, or NULL if memory runs out. */
-clpad_source *clpad_source_compiled(cl_program program, const char *options, cl_uint header_count,
-                                    const cl_program *headers, const char **header_names);
-clpad_source *clpad_source_linked(clpad_source *const *parts, size_t count, const char *options);
-clpad_source *clpad_source_unknown(const char *gap, const char *fix);
+clpad_build_source *clpad_source_compiled(cl_program program, const char *options, cl_uint header_count,
+                                          const cl_program *headers, const char **header_names);
+clpad_build_source *clpad_source_linked(clpad_build_source *const *parts, size_t count, const char *options);
+clpad_build_source *clpad_source_unknown(const char *gap, const char *fix);
 
 /* The source that was remembered for a binary, in this run or an earlier one, or else an unknown one. */
-clpad_source *clpad_source_of_binary(const unsigned char *binary, size_t size);
-void clpad_source_remember_binary(const clpad_source *source, const unsigned char *binary, size_t size);
+clpad_build_source *clpad_source_of_binary(const unsigned char *binary, size_t size);
+void clpad_source_remember_binary(const clpad_build_source *source, const unsigned char *binary, size_t size);
 
 /* Both take NULL. */
-clpad_source *clpad_source_retain(clpad_source *source);
-void clpad_source_release(clpad_source *source);
-
-/* The time, as `built` has it. */
-int64_t clpad_source_now(void);
+clpad_build_source *clpad_source_retain(clpad_build_source *source);
+void clpad_source_release(clpad_build_source *source);
 
 #endif

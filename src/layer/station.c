@@ -13,18 +13,14 @@ static void read_limits(clpad_station *station) {
     station->local_size = clpad_device_number(device, CL_DEVICE_LOCAL_MEM_SIZE);
     station->largest_group = clpad_device_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
     station->address_bits = (unsigned)clpad_device_number(device, CL_DEVICE_ADDRESS_BITS);
-    station->capability = clpad_nvidia_capability(device);
-    station->nvidia = station->capability != 0;
-    station->cpu = clpad_device_number(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
-    char *name = clpad_device_string(device, CL_DEVICE_NAME),
-         *extensions = clpad_device_string(device, CL_DEVICE_EXTENSIONS);
-    station->runs_on_caller = name && (clpad_starts_with(name, "basic") || clpad_starts_with(name, "cpu-minimal"));
+    station->driver = clpad_driver_of(device);
+    char *extensions = clpad_device_string(device, CL_DEVICE_EXTENSIONS);
     cl_platform_id platform;
     if (extensions && strstr(extensions, "cl_khr_suggested_local_work_size") &&
         !clpad_next.clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL))
         station->suggest_local_size =
             clpad_next.clGetExtensionFunctionAddressForPlatform(platform, "clGetKernelSuggestedLocalWorkSizeKHR");
-    free(name);
+
     free(extensions);
     size_t sizes[16] = {0};
     clpad_next.clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sizes, sizes, NULL);
@@ -35,7 +31,7 @@ static void read_limits(clpad_station *station) {
     free(version);
 }
 
-clpad_station *clpad_station_open(clpad_context *context, cl_device_id device) {
+clpad_station *clpad_station_open(clpad_context_record *context, cl_device_id device) {
     clpad_station *station = calloc(1, sizeof *station);
     if (!station) return NULL;
     station->queue = clpad_next.clCreateCommandQueue(context->handle, device, 0, NULL);

@@ -4,22 +4,22 @@
 
 #include "layer/objects.h"
 
-#include "report/map.h"
-#include "runtime/pool.h"
+#include "base/map.h"
+#include "cl/driver.h"
+#include "cl/pool.h"
 
 typedef enum { CLPAD_LEDGER_POOL, CLPAD_SCRATCH_POOL } clpad_pool_use;
 
 typedef struct clpad_station {
     struct clpad_station *next;
-    clpad_context *context;
+    clpad_context_record *context;
     cl_device_id device;
     cl_command_queue queue; /* hidden; nothing on it ever waits for the application */
     uint64_t local_size;    /* the device's own, whatever --local-mem-size says */
     size_t largest_group, largest_sizes[3];
     unsigned address_bits;
-    unsigned capability; /* of an NVIDIA device */
-    bool nvidia, cpu, takes_uneven_groups;
-    bool runs_on_caller;      /* PoCL's simplest device, which has no threads of its own */
+    clpad_driver driver;
+    bool takes_uneven_groups;
     void *suggest_local_size; /* clGetKernelSuggestedLocalWorkSizeKHR, or NULL */
 
     pthread_mutex_t mutex; /* guards the rest, briefly */
@@ -30,7 +30,7 @@ typedef struct clpad_station {
     uint64_t clock;
 } clpad_station;
 
-clpad_station *clpad_station_open(clpad_context *context, cl_device_id device);
+clpad_station *clpad_station_open(clpad_context_record *context, cl_device_id device);
 void clpad_station_close(clpad_station *station);
 
 /* NULL if memory runs out. */

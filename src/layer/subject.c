@@ -1,9 +1,9 @@
 /* Finds or makes the subject of a launch, gets its recipe from the front end, and keeps its twins. */
 #include "layer/subject.h"
 
+#include "base/clock.h"
 #include "base/json.h"
 #include "layer/names.h"
-#include "layer/registers.h"
 #include "layer/settings.h"
 
 #include <stdlib.h>
@@ -50,7 +50,7 @@ void clpad_subjects_free(clpad_station *station) {
 }
 
 /* From a kernel object of its own, whose answers do not depend on the arguments that happen to be set. */
-static void read_limits(clpad_subject *subject, const clpad_kernel *kernel) {
+static void read_limits(clpad_subject *subject, const clpad_kernel_record *kernel) {
     cl_kernel fresh = clpad_next.clCreateKernel(kernel->program->handle, kernel->name, NULL);
     if (!fresh) return;
     cl_device_id device = subject->station->device;
@@ -58,13 +58,15 @@ static void read_limits(clpad_subject *subject, const clpad_kernel *kernel) {
     query(fresh, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof subject->static_local, &subject->static_local, NULL);
     query(fresh, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof subject->largest_group, &subject->largest_group, NULL);
     query(fresh, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof subject->required, subject->required, NULL);
-    subject->limit_is_nominal = subject->station->nvidia && subject->largest_group == CLPAD_NOMINAL_GROUP_LIMIT;
+    subject->limit_is_nominal = subject->station->driver.true_group_limit &&
+                                subject->largest_group == subject->station->driver.facts.nominal_group_limit;
     clpad_next.clReleaseKernel(fresh);
 }
 
-void clpad_subject_settle_limit(clpad_subject *subject, const clpad_kernel *kernel, size_t group_size) {
+void clpad_subject_settle_limit(clpad_subject *subject, const clpad_kernel_record *kernel, size_t group_size) {
     if (!subject->limit_is_nominal || group_size <= subject->largest_group) return;
-    subject->largest_group = clpad_true_group_limit(subject->station, kernel->program->handle, kernel->name);
+    subject->largest_group =
+        subject->station->driver.true_group_limit(kernel->program->handle, subject->station->device, kernel->name);
     subject->limit_is_nominal = false;
 }
 
@@ -77,7 +79,7 @@ static char *find_changed_file(const clpad_subject *subject) {
         struct stat status;
         int64_t changed =
             path && !stat(path, &status) ? status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec : 0;
-        if (changed > subject->source->built && changed <= clpad_source_now())
+        if (changed > subject->source->built && changed <= clpad_now())
             reason = clpad_format("'%s' has changed since the program was built", name);
         free(path);
     }
@@ -105,7 +107,7 @@ static void adopt_reply(clpad_subject *subject) {
     if (subject->refusal) clpad_inquiry_end(&subject->inquiry);
 }
 
-static void prepare(clpad_subject *subject, const clpad_kernel *kernel) {
+static void prepare(clpad_subject *subject, const clpad_kernel_record *kernel) {
     subject->prepared = true;
     read_limits(subject, kernel);
     if (!subject->source->record) {
@@ -133,11 +135,11 @@ static clpad_subject *evict(clpad_station *station) {
     if (!oldest) return NULL;
     clpad_subject *victim = *oldest;
     *oldest = victim->next;
-    clpad_map_remove(&station->subjects, victim->key);
+    clpad_map_remove(&station->subjects, clpad_key_of(victim->key));
     return victim;
 }
 
-static clpad_subject *create(clpad_station *station, uint64_t key, clpad_source *source, const char *name) {
+static clpad_subject *create(clpad_station *station, uint64_t key, clpad_build_source *source, const char *name) {
     clpad_subject *subject = calloc(1, sizeof *subject);
     if (!subject) return NULL;
     pthread_mutex_init(&subject->mutex, NULL);
@@ -145,7 +147,7 @@ static clpad_subject *create(clpad_station *station, uint64_t key, clpad_source 
     subject->station = station;
     subject->source = clpad_source_retain(source);
     subject->name = strdup(name);
-    if (!subject->name || !clpad_map_put(&station->subjects, key, subject)) {
+    if (!subject->name || !clpad_map_put(&station->subjects, clpad_key_of(key), subject)) {
         destroy(subject);
         return NULL;
     }
@@ -154,10 +156,11 @@ static clpad_subject *create(clpad_station *station, uint64_t key, clpad_source 
     return subject;
 }
 
-static clpad_subject *acquire(clpad_station *station, clpad_key key, clpad_source *source, const clpad_kernel *kernel) {
+static clpad_subject *acquire(clpad_station *station, clpad_key key, clpad_build_source *source,
+                              const clpad_kernel_record *kernel) {
     clpad_subject *victim = NULL;
     pthread_mutex_lock(&station->mutex);
-    clpad_subject *subject = clpad_map_get(&station->subjects, key.low | 1);
+    clpad_subject *subject = clpad_map_get(&station->subjects, clpad_key_of(key.low | 1));
     if (!subject) {
         victim = evict(station);
         subject = create(station, key.low | 1, source, kernel->name);
@@ -174,8 +177,8 @@ static clpad_subject *acquire(clpad_station *station, clpad_key key, clpad_sourc
     return subject;
 }
 
-clpad_subject *clpad_subject_acquire(clpad_station *station, const clpad_kernel *kernel) {
-    clpad_source *source = clpad_program_source(kernel->program, station->device);
+clpad_subject *clpad_subject_acquire(clpad_station *station, const clpad_kernel_record *kernel) {
+    clpad_build_source *source = clpad_program_source(kernel->program, station->device);
     if (!source) return NULL;
     clpad_key key = source->key;
     clpad_key_add_string(&key, kernel->name);
@@ -205,11 +208,11 @@ void clpad_subject_release(clpad_subject *subject) {
     pthread_mutex_unlock(mutex);
 }
 
-clpad_twin *clpad_subject_twin(clpad_subject *subject, const char *variant, unsigned registers, bool *revised) {
+clpad_twin *clpad_subject_twin(clpad_subject *subject, const char *variant, const char *room, bool *revised) {
     for (clpad_twin *twin = subject->twins; twin; twin = twin->next)
-        if (twin->registers == registers && !strcmp(twin->variant, variant)) return twin;
+        if (!strcmp(twin->room, room) && !strcmp(twin->variant, variant)) return twin;
     clpad_count_delay(subject->name, false, 1);
-    clpad_twin *twin = clpad_twin_build(subject->station, subject->source, subject->recipe, variant, registers);
+    clpad_twin *twin = clpad_twin_build(subject->station, subject->source, subject->recipe, variant, room);
     clpad_count_delay(subject->name, false, -1);
     if (!twin) return NULL;
     twin->next = subject->twins;
@@ -236,12 +239,12 @@ const char *const *clpad_subject_file_names(clpad_subject *subject) {
     return (const char *const *)others;
 }
 
-clpad_place clpad_subject_place(clpad_subject *subject, const clpad_object *object) {
+clpad_location clpad_subject_place(clpad_subject *subject, const clpad_object *object) {
     const char *const *names = clpad_subject_file_names(subject);
-    if (!names) return (clpad_place){0};
+    if (!names) return (clpad_location){0};
     size_t file = object ? object->file : subject->recipe->file;
-    if (file >= subject->recipe->file_count) return (clpad_place){0};
-    return (clpad_place){names[file], object ? object->line : subject->recipe->line};
+    if (file >= subject->recipe->file_count) return (clpad_location){0};
+    return (clpad_location){names[file], object ? object->line : subject->recipe->line};
 }
 
 const clpad_object *clpad_subject_argument(const clpad_subject *subject, size_t index) {

@@ -14,7 +14,7 @@ typedef struct clpad_subject {
     unsigned users;
 
     clpad_station *station;
-    clpad_source *source;
+    clpad_build_source *source;
     char *name;
 
     pthread_mutex_t mutex; /* guards the rest, and the twins' arguments */
@@ -35,24 +35,24 @@ typedef struct clpad_subject {
 } clpad_subject;
 
 /* The subject, prepared and locked. NULL if memory runs out. Unlock it, and release it when done with it. */
-clpad_subject *clpad_subject_acquire(clpad_station *station, const clpad_kernel *kernel);
+clpad_subject *clpad_subject_acquire(clpad_station *station, const clpad_kernel_record *kernel);
 void clpad_subject_unlock(clpad_subject *subject);
 void clpad_subject_retain(clpad_subject *subject);
 void clpad_subject_release(clpad_subject *subject);
 void clpad_subjects_free(clpad_station *station);
 
 /* Makes `largest_group` the true limit, if a group of this size needs to know. */
-void clpad_subject_settle_limit(clpad_subject *subject, const clpad_kernel *kernel, size_t group_size);
+void clpad_subject_settle_limit(clpad_subject *subject, const clpad_kernel_record *kernel, size_t group_size);
 
 /* The twin for a variant, built if need be; it may have failed. NULL if memory runs out, or if the build showed
  * that the recipe was made with the wrong macros: then `revised` is set, and the launch must be bound anew. */
-clpad_twin *clpad_subject_twin(clpad_subject *subject, const char *variant, unsigned registers, bool *revised);
+clpad_twin *clpad_subject_twin(clpad_subject *subject, const char *variant, const char *room, bool *revised);
 
 /* These need the lock, or a twin that has built. The names are NULL if memory runs out. */
 const char *const *clpad_subject_file_names(clpad_subject *subject);
 
 /* Where one of the recipe's objects is declared, or the kernel if `object` is NULL. */
-clpad_place clpad_subject_place(clpad_subject *subject, const clpad_object *object);
+clpad_location clpad_subject_place(clpad_subject *subject, const clpad_object *object);
 
 /* The recipe's word on an argument, or NULL. */
 const clpad_object *clpad_subject_argument(const clpad_subject *subject, size_t index);

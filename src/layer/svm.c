@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* How many allocations start at or before `address`. */
-static size_t rank(const clpad_context *context, uint64_t address) {
+static size_t rank(const clpad_context_record *context, uint64_t address) {
     size_t low = 0, high = context->allocation_count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
@@ -19,7 +19,7 @@ static size_t rank(const clpad_context *context, uint64_t address) {
     return low;
 }
 
-bool clpad_svm_find(const clpad_context *context, const void *pointer, clpad_extent *extent) {
+bool clpad_svm_find(const clpad_context_record *context, const void *pointer, clpad_extent *extent) {
     uint64_t address = (uintptr_t)pointer;
     clpad_objects_lock();
     size_t count = rank(context, address);
@@ -29,7 +29,7 @@ bool clpad_svm_find(const clpad_context *context, const void *pointer, clpad_ext
     return extent->before <= extent->size;
 }
 
-cl_mem clpad_svm_table(const clpad_context *context, cl_int *error) {
+cl_mem clpad_svm_table(const clpad_context_record *context, cl_int *error) {
     clpad_objects_lock();
     size_t count = context->allocation_count, size = sizeof(uint64_t) + count * sizeof(clpad_allocation);
     uint64_t *words = count ? malloc(size) : NULL;
@@ -45,7 +45,7 @@ cl_mem clpad_svm_table(const clpad_context *context, cl_int *error) {
     return table;
 }
 
-static bool insert(clpad_context *context, clpad_allocation allocation) {
+static bool insert(clpad_context_record *context, clpad_allocation allocation) {
     if (context->allocation_count == context->allocation_capacity) {
         size_t capacity = 2 * context->allocation_capacity + 8;
         clpad_allocation *larger = reallocarray(context->allocations, capacity, sizeof *larger);
@@ -63,7 +63,7 @@ static bool insert(clpad_context *context, clpad_allocation allocation) {
 static void *on_alloc(cl_context handle, cl_svm_mem_flags flags, size_t size, unsigned alignment) {
     void *pointer = clpad_next.clSVMAlloc(handle, flags, size, alignment);
     if (!pointer) return NULL;
-    clpad_context *context = clpad_context_hold(handle);
+    clpad_context_record *context = clpad_context_hold(handle);
     clpad_objects_lock();
     if (!context || !insert(context, (clpad_allocation){(uintptr_t)pointer, size}))
         clpad_journal_lose(clpad_settings.journal);
@@ -73,7 +73,7 @@ static void *on_alloc(cl_context handle, cl_svm_mem_flags flags, size_t size, un
 }
 
 static void forget(cl_context handle, void *const *pointers, size_t count) {
-    clpad_context *context = handle ? clpad_context_hold(handle) : NULL;
+    clpad_context_record *context = handle ? clpad_context_hold(handle) : NULL;
     if (!context) return;
     clpad_objects_lock();
     for (size_t i = 0; i < count; i++) {

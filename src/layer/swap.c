@@ -6,7 +6,6 @@
 #include "layer/faults.h"
 #include "layer/group.h"
 #include "layer/pending.h"
-#include "layer/registers.h"
 #include "layer/settings.h"
 #include "report/kinds.h"
 
@@ -45,7 +44,8 @@ CLPAD_PRINTF(3, 4) static outcome give_up(swap *s, outcome result, const char *f
     return result;
 }
 
-static bool measure(const swap *s, const clpad_object *object, const clpad_argument *argument, clpad_extent *extent) {
+static bool measure(const swap *s, const clpad_object *object, const clpad_argument_record *argument,
+                    clpad_extent *extent) {
     void *pointer = NULL;
     size_t size = 0;
     *extent = (clpad_extent){0};
@@ -72,7 +72,7 @@ static bool measure(const swap *s, const clpad_object *object, const clpad_argum
 }
 
 static bool measure_arguments(swap *s) {
-    const clpad_kernel *kernel = s->launch->kernel;
+    const clpad_kernel_record *kernel = s->launch->kernel;
     const clpad_recipe *recipe = s->subject->recipe;
     if (recipe->argument_count != kernel->argument_count)
         return give_up(s, HOPELESS, "the front end and the driver disagree on its arguments"), false;
@@ -102,7 +102,7 @@ static void gather_facts(swap *s) {
     s->facts.local_room = used < limit && limit - used > LOCAL_MARGIN ? (limit - used - LOCAL_MARGIN) & ~15ull : 0;
     /* A stray write that is not dropped would land in a shadow beside it. */
     if (!l->kernel->drops_faults) s->facts.local_room = 0;
-    s->facts.slots = clpad_resident_groups(s->station->device, s->group_size, used);
+    s->facts.slots = clpad_resident_groups(s->station->device, &s->station->driver.facts, s->group_size, used);
 }
 
 static bool has_variant(const clpad_subject *subject, const char *variant) {
@@ -120,11 +120,17 @@ static const char *bind_recipe(swap *s) {
     return clpad_recipe_bind(s->subject->recipe, &s->facts, &s->binding);
 }
 
-/* The twin must launch with any group that its original would. */
-static unsigned register_cap(const swap *s, const clpad_twin *twin) {
+/* The twin must launch with any group that its original would. NULL if it does, or if nothing can be done. */
+static clpad_twin *make_room(const swap *s, const clpad_twin *twin, bool *revised) {
     size_t items = clpad_group_to_allow(s->launch), limit = s->subject->largest_group;
     if (!s->group_size && limit && items > limit) items = limit;
-    return s->station->nvidia && items > twin->largest_group ? clpad_register_cap(s->station, items) : 0;
+    if (items <= twin->largest_group || !s->station->driver.make_room_for_group) return NULL;
+    clpad_text options = {0};
+    s->station->driver.make_room_for_group(s->station->device, items, &options);
+    clpad_twin *lean =
+        options.length ? clpad_subject_twin(s->subject, s->binding.variant, options.data, revised) : NULL;
+    clpad_text_free(&options);
+    return lean;
 }
 
 static cl_int borrow_buffers(swap *s) {
@@ -154,10 +160,10 @@ static void return_buffers(swap *s, cl_event last_use) {
     s->log = NULL;
 }
 
-static cl_int copy_arguments(const clpad_kernel *from, cl_kernel to) {
+static cl_int copy_arguments(const clpad_kernel_record *from, cl_kernel to) {
     cl_int error = CL_SUCCESS;
     for (cl_uint i = 0; !error && i < from->argument_count; i++) {
-        const clpad_argument *a = &from->arguments[i];
+        const clpad_argument_record *a = &from->arguments[i];
         error = a->form == CLPAD_SVM
                     ? clpad_next.clSetKernelArgSVMPointer(to, i, *(void **)a->bytes)
                     : clpad_next.clSetKernelArg(to, i, a->size, a->form == CLPAD_BYTES ? a->bytes : NULL);
@@ -210,7 +216,7 @@ static cl_int enqueue(const swap *s, cl_kernel kernel, cl_event *event) {
 
 /* Execution info cannot be taken back, and NVIDIA refuses a buffer where a kernel object has had an SVM pointer. So
  * neither may stick to an object that other launches share. */
-static bool needs_own_object(const clpad_kernel *kernel) {
+static bool needs_own_object(const clpad_kernel_record *kernel) {
     for (cl_uint i = 0; i < kernel->argument_count; i++)
         if (kernel->arguments[i].form == CLPAD_SVM) return true;
     return kernel->exec_infos != NULL;
@@ -269,7 +275,7 @@ static outcome launch_twin(swap *s, clpad_twin *twin) {
     }
     s->subject->launches++;
     if (clpad_settings.describes_kernels) describe(s);
-    clpad_pending_submit(pending, s->subject, log, event, !twin->has_run && s->station->cpu);
+    clpad_pending_submit(pending, s->subject, log, event, !twin->has_run && s->station->driver.facts.is_cpu);
     twin->has_run = true;
     return LAUNCHED;
 }
@@ -278,10 +284,9 @@ static outcome attempt(swap *s) {
     const char *refusal = bind_recipe(s);
     if (refusal) return give_up(s, HOPELESS, "%s", refusal);
     bool revised = false;
-    clpad_twin *twin = clpad_subject_twin(s->subject, s->binding.variant, 0, &revised);
-    unsigned cap = twin && twin->kernel ? register_cap(s, twin) : 0;
-    clpad_twin *capped = cap ? clpad_subject_twin(s->subject, s->binding.variant, cap, &revised) : NULL;
-    if (capped && capped->kernel) twin = capped;
+    clpad_twin *twin = clpad_subject_twin(s->subject, s->binding.variant, "", &revised);
+    clpad_twin *lean = twin && twin->kernel ? make_room(s, twin, &revised) : NULL;
+    if (lean && lean->kernel) twin = lean;
     if (revised) return REVISED;
     if (!twin || !twin->kernel)
         return give_up(s, REFUSED, "%s", twin && twin->failure ? twin->failure : "out of memory");

@@ -24,9 +24,8 @@ static bool fail(clpad_twin *twin, cl_program program, cl_device_id device, cl_i
 
 static bool compile(clpad_twin *twin, const clpad_station *station, clpad_twin_unit unit, bool whole,
                     cl_program *program) {
-    char cap[40] = "";
-    if (twin->registers) snprintf(cap, sizeof cap, " -cl-nv-maxrregcount=%u", twin->registers);
-    char *options = clpad_format("%s %s -w%s", unit.options, twin->variant, cap);
+
+    char *options = clpad_format("%s %s -w%s", unit.options, twin->variant, twin->room);
     if (options && whole && (*program = clpad_twin_cache_load(station, unit.source, options))) {
         free(options);
         return true;
@@ -42,7 +41,7 @@ static bool compile(clpad_twin *twin, const clpad_station *station, clpad_twin_u
     return !error || fail(twin, *program, station->device, error);
 }
 
-static bool compile_and_link(clpad_twin *twin, const clpad_station *station, const clpad_source *source,
+static bool compile_and_link(clpad_twin *twin, const clpad_station *station, const clpad_build_source *source,
                              const clpad_recipe *recipe) {
     cl_program *parts = calloc(recipe->unit_count + 1, sizeof *parts);
     char *options = clpad_json_read_string(json_object_get(source->record, "link_options"));
@@ -71,12 +70,12 @@ static bool is_stale(cl_program program) {
     return stale;
 }
 
-clpad_twin *clpad_twin_build(const clpad_station *station, const clpad_source *source, const clpad_recipe *recipe,
-                             const char *variant, unsigned registers) {
+clpad_twin *clpad_twin_build(const clpad_station *station, const clpad_build_source *source, const clpad_recipe *recipe,
+                             const char *variant, const char *room) {
     clpad_twin *twin = calloc(1, sizeof *twin);
     if (!twin) return NULL;
     snprintf(twin->variant, sizeof twin->variant, "%s", variant);
-    twin->registers = registers;
+    snprintf(twin->room, sizeof twin->room, "%s", room);
     if (!(recipe->unit_count == 1 ? compile(twin, station, recipe->units[0], true, &twin->program)
                                   : compile_and_link(twin, station, source, recipe)))
         return twin;

@@ -7,7 +7,7 @@
 typedef struct clpad_twin {
     struct clpad_twin *next;
     char variant[CLPAD_VARIANT_SIZE];
-    unsigned registers; /* the cap that it was built with, or 0 */
+    char room[CLPAD_VARIANT_SIZE]; /* the options that let it launch with a large group */
     cl_program program;
     cl_kernel kernel; /* NULL if the build failed */
     char *failure;    /* why; NULL if memory ran out */
@@ -17,8 +17,8 @@ typedef struct clpad_twin {
 } clpad_twin;
 
 /* NULL if memory runs out. */
-clpad_twin *clpad_twin_build(const clpad_station *station, const clpad_source *source, const clpad_recipe *recipe,
-                             const char *variant, unsigned registers);
+clpad_twin *clpad_twin_build(const clpad_station *station, const clpad_build_source *source, const clpad_recipe *recipe,
+                             const char *variant, const char *room);
 void clpad_twin_free(clpad_twin *twin);
 
 #endif

@@ -3,7 +3,7 @@
 #include "layer/twin_cache.h"
 
 #include "base/cache.h"
-#include "runtime/probe.h"
+#include "cl/probe.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,10 +11,7 @@
 #define SECTION "twin-binaries"
 
 static bool make_key(const clpad_station *station, const char *source, const char *options, clpad_key *key) {
-    char *platform = clpad_device_platform_string(station->device, CL_PLATFORM_NAME);
-    bool applies = platform && !strcmp(platform, "Portable Computing Language") && !getenv("POCL_EXTRA_BUILD_FLAGS");
-    free(platform);
-    if (!applies) return false;
+    if (!station->driver.facts.has_slow_cache || station->driver.added_options) return false;
     clpad_key_add_device(key, station->device);
     clpad_key_add_string(key, source);
     clpad_key_add_string(key, options);

@@ -1,5 +1,5 @@
-/* Keeps the binaries of twins that come up again and again. PoCL preprocesses a source before it looks in its own
- * cache, which is most of a short run's cost; other drivers are left to their own caches. */
+/* Keeps the binaries of twins that come up again and again, for a driver that `has_slow_cache`: its look-up would
+ * be most of a short run's cost. */
 #ifndef CLPAD_LAYER_TWIN_CACHE_H
 #define CLPAD_LAYER_TWIN_CACHE_H
 

@@ -2,7 +2,7 @@
  * that the first program or library to need a loader finds on its own search path, or else the default one. */
 #include "relay/relay.h"
 
-#include "layer/session.h"
+#include "protocol/session.h"
 
 #include <dlfcn.h>
 #include <limits.h>

@@ -1,7 +1,7 @@
 /* Connects the relay to a loader at the first call, with the layer between them unless that loader has loaded it. */
 #include "relay/relay.h"
 
-#include "layer/session.h"
+#include "protocol/session.h"
 #include "relay/words.h"
 
 #define CL_TARGET_OPENCL_VERSION 300

@@ -22,14 +22,3 @@ void clpad_document_text(clpad_text *text, json_t *object, const char *name, con
 void clpad_document_count(clpad_text *text, json_t *object, const char *name, uint64_t count) {
     clpad_document_set(text, object, name, json_integer(count > INT64_MAX ? INT64_MAX : (json_int_t)count));
 }
-
-static int append(const char *bytes, size_t length, void *text) {
-    clpad_text_append(text, bytes, length);
-    return 0;
-}
-
-void clpad_document_write(clpad_text *text, json_t *root, size_t flags) {
-    if (!root || json_dump_callback(root, append, text, flags)) text->failed = true;
-    clpad_text_puts(text, "\n");
-    json_decref(root);
-}

@@ -2,6 +2,7 @@
 #ifndef CLPAD_REPORT_DOCUMENT_H
 #define CLPAD_REPORT_DOCUMENT_H
 
+#include "base/json.h"
 #include "base/text.h"
 
 #include <jansson.h>
@@ -14,8 +15,5 @@ json_t *clpad_document_push(clpad_text *text, json_t *array, json_t *value);
 /* Sets a string as valid Unicode, or nothing if `string` is NULL. */
 void clpad_document_text(clpad_text *text, json_t *object, const char *name, const char *string);
 void clpad_document_count(clpad_text *text, json_t *object, const char *name, uint64_t count);
-
-/* Appends the document and a newline, and releases it. */
-void clpad_document_write(clpad_text *text, json_t *root, size_t flags);
 
 #endif

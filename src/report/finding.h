@@ -10,11 +10,11 @@ typedef enum { CLPAD_ERROR, CLPAD_WARNING, CLPAD_NOTE } clpad_severity;
 typedef struct {
     const char *file; /* NULL where there is no place in the source */
     unsigned line;
-} clpad_place;
+} clpad_location;
 
 /* A second place that explains the first: a declaration, or the other access of a race. */
 typedef struct {
-    clpad_place place;
+    clpad_location place;
     const char *message;
 } clpad_remark;
 
@@ -30,7 +30,7 @@ typedef struct {
     const char *kind; /* "out-of-bounds", "race", ... */
     clpad_severity severity;
     const char *kernel; /* NULL for a fault of the whole program */
-    clpad_place place;
+    clpad_location place;
     const char *message; /* one line */
     const char *detail;  /* lines under the source line, such as a table of local arrays; may be NULL */
     const char *item;    /* "work-item (0,0,0) of group (0,0,0)"; may be NULL */

@@ -17,6 +17,6 @@ void clpad_html_local_memory(clpad_text *text, const json_t *kernel);
 void clpad_html_sources(clpad_text *text, const clpad_report *report);
 
 /* The name of a line's anchor. */
-void clpad_html_anchor(clpad_text *text, clpad_place place);
+void clpad_html_anchor(clpad_text *text, clpad_location place);
 
 #endif

@@ -11,7 +11,7 @@
 enum { LARGEST_SOURCE = 1 << 28, WHOLE_FILE_BYTES = 128 << 10, CONTEXT = 25 };
 
 typedef struct {
-    clpad_place place;
+    clpad_location place;
     const clpad_finding *finding; /* NULL for a kernel's start */
     const char *message;
 } mark;
@@ -22,7 +22,7 @@ typedef struct {
 } mark_list;
 
 /* Only counts while there is no room. */
-static void add_mark(mark_list *marks, clpad_place place, const clpad_finding *finding, const char *message) {
+static void add_mark(mark_list *marks, clpad_location place, const clpad_finding *finding, const char *message) {
     if (!place.file) return;
     if (marks->at) marks->at[marks->count] = (mark){place, finding, message};
     marks->count++;
@@ -80,7 +80,7 @@ static void write_file(clpad_text *text, const mark *marks, const mark *end) {
         skipping = !shown;
         if (!shown) continue;
         clpad_text_puts(text, "<div id=\"");
-        clpad_html_anchor(text, (clpad_place){path, line});
+        clpad_html_anchor(text, (clpad_location){path, line});
         clpad_text_printf(text, "\"><b>%u</b>", line);
         clpad_html_put(text, "", start);
         clpad_text_puts(text, "</div>\n");

@@ -118,8 +118,8 @@ static counter *find_counter(tally *table, uint64_t key, bool claim) {
 static bool append_line(clpad_journal *journal, clpad_record record, const clpad_finding *finding, int64_t amount) {
     clpad_text line = {0};
     clpad_text_puts(&line, "\n");
-    clpad_document_write(&line, json_pack("[iIo]", (int)record, (json_int_t)amount, clpad_finding_pack(finding)),
-                         JSON_COMPACT);
+    clpad_json_write(&line, json_pack("[iIo]", (int)record, (json_int_t)amount, clpad_finding_pack(finding)),
+                     JSON_COMPACT);
     int descriptor = line.failed ? -1 : open(journal->lines_path, O_WRONLY | O_APPEND | O_CLOEXEC);
     bool written = descriptor >= 0 && clpad_write_all(descriptor, line.data, line.length);
     if (descriptor >= 0 && close(descriptor)) written = false;
@@ -144,7 +144,7 @@ void clpad_journal_lose(clpad_journal *journal) { journal->tally->lost = true; }
 static account *find_account(clpad_journal *journal, clpad_record record, const clpad_finding *finding,
                              clpad_report *report) {
     uint64_t key = record_key(record, finding);
-    account *known = clpad_map_get(&journal->index, key);
+    account *known = clpad_map_get(&journal->index, clpad_key_of(key));
     if (known) return known;
     account *fresh = clpad_arena_alloc(&journal->arena, 1, sizeof *fresh);
     if (!fresh) return NULL;
@@ -152,7 +152,7 @@ static account *find_account(clpad_journal *journal, clpad_record record, const 
     if (record <= CLPAD_RECORD_IN_FLIGHT && !(fresh->entry = clpad_report_add(report, finding))) return NULL;
     if (record == CLPAD_RECORD_DELAY)
         fresh->delay = clpad_arena_copy(&journal->arena, finding->message, strlen(finding->message));
-    if (!clpad_map_put(&journal->index, key, fresh)) return NULL;
+    if (!clpad_map_put(&journal->index, clpad_key_of(key), fresh)) return NULL;
     journal->accounts = fresh;
     return fresh;
 }

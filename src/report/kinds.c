@@ -41,7 +41,7 @@ int64_t clpad_finding_number(const clpad_finding *finding, const char *name) {
 }
 
 uint64_t clpad_finding_key(const clpad_finding *finding) {
-    clpad_place place = clpad_finding_field(finding, CLPAD_FIELD_WARP) ? (clpad_place){0} : finding->place;
+    clpad_location place = clpad_finding_field(finding, CLPAD_FIELD_WARP) ? (clpad_location){0} : finding->place;
     const char *texts[] = {finding->kind, finding->kernel, place.file, finding->site};
     /* With the severity, an error cannot hide behind an earlier warning at its site. */
     const unsigned numbers[] = {place.line, finding->severity};

@@ -18,7 +18,7 @@ static const char *excerpt(clpad_arena *arena, const char *line, size_t length) 
     return copy;
 }
 
-static const char *read_source_line(clpad_arena *arena, clpad_place place) {
+static const char *read_source_line(clpad_arena *arena, clpad_location place) {
     struct stat status;
     if (!place.file || !place.line || stat(place.file, &status) || !S_ISREG(status.st_mode)) return NULL;
     clpad_text file = {0};
@@ -51,7 +51,7 @@ static bool own_strings(clpad_arena *arena, clpad_finding *f) {
 
 clpad_entry *clpad_report_add(clpad_report *report, const clpad_finding *finding) {
     uint64_t key = clpad_finding_key(finding);
-    clpad_entry *entry = clpad_map_get(&report->index, key);
+    clpad_entry *entry = clpad_map_get(&report->index, clpad_key_of(key));
     if (entry) {
         entry->finding.count += finding->count;
         return entry;
@@ -59,7 +59,8 @@ clpad_entry *clpad_report_add(clpad_report *report, const clpad_finding *finding
     entry = clpad_arena_alloc(&report->arena, 1, sizeof *entry);
     if (!entry) return NULL;
     entry->finding = *finding;
-    if (!own_strings(&report->arena, &entry->finding) || !clpad_map_put(&report->index, key, entry)) return NULL;
+    if (!own_strings(&report->arena, &entry->finding) || !clpad_map_put(&report->index, clpad_key_of(key), entry))
+        return NULL;
     if (!strcmp(finding->kind, CLPAD_KIND_KERNEL) || !strcmp(finding->kind, CLPAD_KIND_TRACE)) {
         *(report->last_kernel ? &report->last_kernel->next : &report->kernels) = entry;
         return report->last_kernel = entry;

@@ -2,7 +2,7 @@
 #ifndef CLPAD_REPORT_REPORT_H
 #define CLPAD_REPORT_REPORT_H
 
-#include "report/map.h"
+#include "base/map.h"
 #include "report/suppress.h"
 
 typedef struct clpad_entry {

@@ -12,7 +12,7 @@
 
 typedef struct {
     clpad_suppressions *set;
-    clpad_place place;
+    clpad_location place;
     const char *at, *end; /* what is left of the line */
     clpad_text *error;
 } reader;
@@ -164,7 +164,7 @@ static bool file_matches(const char *glob, const char *file) {
     return false;
 }
 
-static bool place_matches(const clpad_rule *rule, clpad_place place) {
+static bool place_matches(const clpad_rule *rule, clpad_location place) {
     if (rule->file && (!place.file || !file_matches(rule->file, place.file))) return false;
     return !rule->first_line || (place.line >= rule->first_line && place.line <= rule->last_line);
 }

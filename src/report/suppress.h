@@ -10,7 +10,7 @@
 
 typedef struct clpad_rule {
     struct clpad_rule *next;
-    clpad_place origin;               /* where the rule is written */
+    clpad_location origin;            /* where the rule is written */
     const char *kind, *kernel, *file; /* globs; NULL matches anything */
     unsigned first_line, last_line;   /* zeros match any line */
 } clpad_rule;

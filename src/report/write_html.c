@@ -30,13 +30,13 @@ void clpad_html_put(clpad_text *text, const char *before, const char *string) {
     clpad_text_free(&visible);
 }
 
-void clpad_html_anchor(clpad_text *text, clpad_place place) {
+void clpad_html_anchor(clpad_text *text, clpad_location place) {
     clpad_key key = {0};
     clpad_key_add_string(&key, place.file);
     clpad_text_printf(text, "f%08" PRIx64 "-%u", key.low >> 32, place.line);
 }
 
-static void write_place(clpad_text *text, clpad_place place) {
+static void write_place(clpad_text *text, clpad_location place) {
     if (!place.file) return;
     clpad_text_puts(text, "<a href=\"#");
     clpad_html_anchor(text, place);
@@ -99,8 +99,8 @@ static void write_kernels(clpad_text *text, const clpad_report *report) {
         const json_t *kernel = json_array_get(all, i);
         clpad_html_put(text, "<article><h3><code>", json_string_value(json_object_get(kernel, "name")));
         clpad_text_puts(text, "</code></h3>\n<p class=\"where\">");
-        write_place(text, (clpad_place){json_string_value(json_object_get(kernel, "file")),
-                                        (unsigned)json_integer_value(json_object_get(kernel, "line"))});
+        write_place(text, (clpad_location){json_string_value(json_object_get(kernel, "file")),
+                                           (unsigned)json_integer_value(json_object_get(kernel, "line"))});
         clpad_write_kernel_facts(text, kernel);
         clpad_text_puts(text, "</p>\n");
         clpad_html_local_memory(text, kernel);

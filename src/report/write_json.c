@@ -5,7 +5,7 @@
 #include "report/kernels.h"
 #include "report/kinds.h"
 
-static void set_place(clpad_text *text, json_t *object, clpad_place place) {
+static void set_place(clpad_text *text, json_t *object, clpad_location place) {
     clpad_document_text(text, object, "file", place.file);
     if (place.file && place.line) clpad_document_count(text, object, "line", place.line);
 }
@@ -63,5 +63,5 @@ void clpad_write_json(clpad_text *text, const clpad_report *report) {
     text->failed |= signal.failed;
     clpad_text_free(&signal);
     clpad_document_text(text, root, "failure", report->failure);
-    clpad_document_write(text, root, JSON_INDENT(2));
+    clpad_json_write(text, root, JSON_INDENT(2));
 }

@@ -37,7 +37,7 @@ static void set_uri(clpad_text *text, json_t *object, const char *path, bool fol
     set_built(text, object, "uri", &uri);
 }
 
-static void set_place(clpad_text *text, json_t *location, clpad_place place, const char *source_line) {
+static void set_place(clpad_text *text, json_t *location, clpad_location place, const char *source_line) {
     if (!place.file) return;
     json_t *physical = child(text, location, "physicalLocation");
     json_t *artifact = child(text, physical, "artifactLocation");
@@ -139,5 +139,5 @@ void clpad_write_sarif(clpad_text *text, const clpad_report *report) {
     json_t *results = list(text, run, "results");
     for (const clpad_entry *entry = report->first; entry; entry = entry->next)
         if (entry->finding.count) set_result(text, element(text, results), entry);
-    clpad_document_write(text, root, JSON_INDENT(2));
+    clpad_json_write(text, root, JSON_INDENT(2));
 }

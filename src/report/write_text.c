@@ -18,7 +18,7 @@ static void paint(clpad_text *text, bool colour, const char *style) {
     if (colour) clpad_text_printf(text, "\033[%sm", style);
 }
 
-static void write_heading(clpad_text *text, clpad_place place, clpad_severity severity, bool colour) {
+static void write_heading(clpad_text *text, clpad_location place, clpad_severity severity, bool colour) {
     paint(text, colour, BOLD);
     clpad_puts_visible(text, place.file ? place.file : "clpad");
     if (place.file && place.line) clpad_text_printf(text, ":%u", place.line);
@@ -145,7 +145,7 @@ static void write_futility(clpad_text *text, const clpad_report *report, bool co
             entry->finding.count > (commonest ? commonest->count : 0))
             commonest = &entry->finding;
     if (!commonest) return;
-    write_heading(text, (clpad_place){0}, CLPAD_WARNING, colour);
+    write_heading(text, (clpad_location){0}, CLPAD_WARNING, colour);
     paint(text, colour, BOLD);
     clpad_text_puts(text, "NOTHING WAS CHECKED, so this run says nothing about the kernels");
     paint(text, colour, "0");
@@ -156,7 +156,7 @@ static void write_futility(clpad_text *text, const clpad_report *report, bool co
 
 void clpad_write_summary(clpad_text *text, const clpad_report *report, bool colour) {
     if (report->failure) {
-        write_heading(text, (clpad_place){0}, CLPAD_ERROR, colour);
+        write_heading(text, (clpad_location){0}, CLPAD_ERROR, colour);
         clpad_puts_visible(text, report->failure);
         clpad_text_puts(text, "\n");
     }

@@ -2,11 +2,11 @@
 #ifndef CLPAD_TWIN_CHECKS_H
 #define CLPAD_TWIN_CHECKS_H
 
+#include "protocol/terms.h"
 #include "twin/recipe.h"
-#include "twin/terms.h"
 
 typedef uint64_t __ck_u64;
-#include "device/check_log.h"
+#include "protocol/log.h"
 
 typedef enum { READ, WRITE, UPDATE, ATOMIC_READ, ATOMIC_WRITE, ATOMIC_UPDATE, CONTROL } twin_access;
 

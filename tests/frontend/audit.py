@@ -24,11 +24,11 @@ CALL = re.compile(r"call .*?@([\w.]+)\((.*)\)")
 TOUCHES_NOTHING = re.compile(r"__ck_|printf|prefetch|image|__to_|get_fence|llvm\.lifetime")
 
 
-def ask(frontend, action, source, options, generic, kernel="", platform="", request=None, **unit):
+def ask(frontend, action, source, options, generic, kernel="", driver=None, request=None, **unit):
     version = "300" if generic else "110" if "CL1.1" in options else "120"
     macros = {"__OPENCL_C_VERSION__": version, "cl_khr_fp64": "1", "M_PI_F": "3.14159265f"}
     usual = {"action": action, "kernel": kernel, "checks": CHECKS,
-             "device": {"address_bits": 64, "max_group_size": 1024, "platform": platform},
+             "device": {"address_bits": 64, "max_group_size": 1024}, "driver": driver or {},
              "units": [{"source": source, "options": options, "generic": generic, "macros": macros, **unit}]}
     done = subprocess.run([frontend], input=json.dumps(usual | (request or {})), capture_output=True, text=True,
                           check=True)

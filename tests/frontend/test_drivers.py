@@ -29,9 +29,9 @@ def compile_for_nvidia(reply, level):
                           text=True, check=True).stdout
 
 
-def stored_merges(body, platform):
+def stored_merges(body, driver):
     """The stored vectors that are constant or undefined on some path, in the optimised twin (see check_base.cl)."""
-    reply = ask(FRONTEND, "instrument", KERNEL.format(body=body), "", False, "k", platform)
+    reply = ask(FRONTEND, "instrument", KERNEL.format(body=body), "", False, "k", driver)
     ir = compile_for_nvidia(reply, "-O2")
     kernel = re.search(r"^define [^\n]*@k\(.*?^}", ir, re.MULTILINE | re.DOTALL)[0]
     merges = re.findall(r"(%[\w.]+) = phi <4 x i32> .*\[ (?:zeroinitializer|undef|poison),", kernel)
@@ -51,17 +51,15 @@ class Drivers(unittest.TestCase):
             source = path.read_text()
             for capability, instruction in (70, "match.all.sync"), (90, "redux.sync"):
                 with self.subTest(path.name, capability=capability):
-                    device = {"address_bits": 64, "max_group_size": 1024, "platform": "NVIDIA",
-                              "capability": capability}
                     reply = ask(FRONTEND, "instrument", source, "", False, re.search(r"//! kernel (\w+)", source)[1],
-                                request={"device": device})
+                                {"ptx_capability": capability, "warps_drift": 1})
                     self.assertIn(instruction, compile_for_nvidia(reply, "-O0"))
 
     def test_only_twins_for_other_devices_store_merges(self):
         for body in (VECTOR, BOXED, SKIPPED.format(VECTOR), SKIPPED.format(BOXED)):
             with self.subTest(body):
-                self.assertTrue(stored_merges(body, "another"))
-                self.assertEqual(stored_merges(body, "NVIDIA CUDA"), [])
+                self.assertTrue(stored_merges(body, {}))
+                self.assertEqual(stored_merges(body, {"loses_merged_vectors": 1}), [])
 
 
 if __name__ == "__main__":

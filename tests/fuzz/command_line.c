@@ -1,7 +1,7 @@
 /* The commands' options. An input has one argument on each line. */
 #include "fuzz.h"
 
-#include "cli/options.h"
+#include "cli/command_line.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,8 +9,8 @@
 enum { MOST_ARGUMENTS = 64, COMMANDS = 3 };
 
 static void parse(clpad_command command, int argc, char **argv) {
-    clpad_options options;
-    if (clpad_options_parse(&options, command, argc, argv)) {
+    clpad_command_line options;
+    if (clpad_command_line_parse(&options, command, argc, argv)) {
         REQUIRE(options.operands && options.error_exitcode <= 255 && options.instrument_timeout > 0);
         REQUIRE(options.local_mem_size <= 1 << 30);
         const clpad_strings lists[] = {options.checks, options.kernels, options.skipped_kernels,
@@ -21,7 +21,7 @@ static void parse(clpad_command command, int argc, char **argv) {
         while (options.operands[operands]) operands++;
         REQUIRE(operands < argc);
     }
-    clpad_options_free(&options);
+    clpad_command_line_free(&options);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,7 +1,7 @@
 /* Size formulas. Whether one is well formed does not depend on the values that it is given. */
 #include "fuzz.h"
 
-#include "plan/formula.h"
+#include "library/plan/formula.h"
 
 #include <stdlib.h>
 #include <string.h>

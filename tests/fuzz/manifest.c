@@ -1,7 +1,7 @@
 /* The comment that opens a file from clpad compile. If it is accepted, each array has a size or a reason why not. */
 #include "fuzz.h"
 
-#include "plan/manifest.h"
+#include "library/plan/manifest.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #ifndef CLPAD_TESTS_SUPPORT_H
 #define CLPAD_TESTS_SUPPORT_H
 
-#include "runtime/opencl.h"
+#include "cl/opencl.h"
 
 #include <clpad/clpad.h>
 #include <setjmp.h>

@@ -1,5 +1,6 @@
 /* What kernels may do, and that it means the same in local memory and in the pool. */
-#include "runtime/probe.h"
+#include "cl/driver.h"
+#include "cl/probe.h"
 #include "support.h"
 
 #include <stdlib.h>
@@ -214,7 +215,7 @@ static void counts_change_without_compiling(void **state) {
         expect_results(out, 8 * GROUP, twice);
     }
     /* A variant for each place, and a few sizes of static array where those go further. */
-    assert_in_range(builds - before, 2, clpad_nvidia_capability(device) ? 6 : 2);
+    assert_in_range(builds - before, 2, clpad_driver_of(device).facts.static_limit_is_soft ? 6 : 2);
 
     uint64_t proven;
     OK(clpad_probe_static_limit(device, &proven));

@@ -1,5 +1,5 @@
 /* Properties of the planner over seeded random requests. No device. */
-#include "plan/layout.h"
+#include "library/plan/layout.h"
 #include "random.h"
 
 #include <setjmp.h>

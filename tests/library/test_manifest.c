@@ -1,5 +1,5 @@
 /* Size formulas and the manifest that holds them. */
-#include "plan/manifest.h"
+#include "library/plan/manifest.h"
 
 #include <setjmp.h>
 #include <stdlib.h>

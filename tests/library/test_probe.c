@@ -1,6 +1,7 @@
 /* The probes agree with what the device does when it is tried directly, and are run only once. */
 #include "base/cache.h"
-#include "runtime/probe.h"
+#include "cl/driver.h"
+#include "cl/probe.h"
 #include "support.h"
 
 #include <glob.h>
@@ -30,35 +31,17 @@ static void answers_are_kept_and_failures_are_not(void **state) {
     assert_int_equal(again, limit);
 
     uint64_t reported = clpad_device_number(device, CL_DEVICE_LOCAL_MEM_SIZE);
-    assert_in_range(limit, reported - 1024, clpad_nvidia_capability(device) ? 256 << 10 : reported);
+    assert_in_range(limit, reported - 1024, clpad_driver_of(device).facts.static_limit_is_soft ? 256 << 10 : reported);
     clpad_argument_facts facts;
     OK(clpad_probe_arguments(device, &facts));
     assert_in_range(facts.reserved, 0, 1024);
     assert_int_equal(128 % facts.alignment, 0);
 }
 
-static bool compiles(const char *source, const char *options) {
-    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-    bool built = !clBuildProgram(program, 1, &device, options, NULL, NULL);
-    clReleaseProgram(program);
-    return built;
-}
-
-static void the_dialect_predicts_what_compiles(void **state) {
-    (void)state;
-    static const char needs_generic[] = "__kernel void k(__global int *out) { int *p = out; *p = 0; }";
-    clpad_dialect dialect;
-    OK(clpad_probe_dialect(device, NULL, &dialect));
-    assert_int_equal(dialect.generic, compiles(needs_generic, ""));
-    OK(clpad_probe_dialect(device, "-cl-std=CL1.2", &dialect));
-    assert_int_equal(dialect.generic, compiles(needs_generic, "-cl-std=CL1.2"));
-    assert_int_equal(dialect.version, 120);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         DEVICE_TEST(answers_are_kept_and_failures_are_not),
-        DEVICE_TEST(the_dialect_predicts_what_compiles),
+
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
 }

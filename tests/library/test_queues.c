@@ -1,5 +1,5 @@
 /* Spilled launches from several queues and threads, and the pool that keeps them apart. */
-#include "runtime/pool.h"
+#include "cl/pool.h"
 #include "support.h"
 
 #include <pthread.h>

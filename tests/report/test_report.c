@@ -117,11 +117,11 @@ static void the_map_agrees_with_an_array(void **state) {
         size_t i = (random >> 8) % KEYS;
         model[i] = random >> 31 ? &model[i] : NULL;
         if (model[i])
-            assert_true(clpad_map_put(&map, 64 * (i + 1), model[i]));
+            assert_true(clpad_map_put(&map, clpad_key_of(64 * (i + 1)), model[i]));
         else
-            clpad_map_remove(&map, 64 * (i + 1));
+            clpad_map_remove(&map, clpad_key_of(64 * (i + 1)));
         for (size_t k = 0; step % 100 == 0 && k < KEYS; k++)
-            assert_ptr_equal(clpad_map_get(&map, 64 * (k + 1)), model[k]);
+            assert_ptr_equal(clpad_map_get(&map, clpad_key_of(64 * (k + 1))), model[k]);
     }
     assert_in_range(map.capacity, 1, 1024);
     clpad_map_free(&map);

@@ -3,7 +3,7 @@
  * same memory, so the library is given it to place too. */
 #include "frontend/lower/model.h"
 
-#include "plan/layout.h"
+#include "library/plan/layout.h"
 
 #include <string.h>
 

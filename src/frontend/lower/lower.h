@@ -1,5 +1,5 @@
-#ifndef CLPAD_FRONTEND_LOWER_H
-#define CLPAD_FRONTEND_LOWER_H
+#ifndef CLPAD_FRONTEND_LOWER_LOWER_H
+#define CLPAD_FRONTEND_LOWER_LOWER_H
 
 #include "frontend/job.h"
 

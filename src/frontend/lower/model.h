@@ -7,7 +7,7 @@
 #include "frontend/parse.h"
 #include "frontend/tree.h"
 #include "frontend/types.h"
-#include "plan/manifest.h"
+#include "library/plan/manifest.h"
 
 /* A length that is known only at run time. */
 typedef struct {

@@ -2,8 +2,8 @@
  * round: the text is generated, and its #line directives lead to what the user wrote. */
 #include "frontend/lower/origins.h"
 
-#include "plan/manifest.h"
-#include "plan/marks.h"
+#include "library/plan/manifest.h"
+#include "library/plan/marks.h"
 
 #include <stdlib.h>
 #include <string.h>

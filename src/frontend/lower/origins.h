@@ -1,5 +1,5 @@
-#ifndef CLPAD_FRONTEND_ORIGINS_H
-#define CLPAD_FRONTEND_ORIGINS_H
+#ifndef CLPAD_FRONTEND_LOWER_ORIGINS_H
+#define CLPAD_FRONTEND_LOWER_ORIGINS_H
 
 #include "frontend/program.h"
 

@@ -5,7 +5,7 @@
 #include "frontend/lower/model.h"
 
 #include "frontend/builtins.h"
-#include "plan/formula.h"
+#include "library/plan/formula.h"
 
 #include <inttypes.h>
 #include <string.h>

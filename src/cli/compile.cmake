@@ -1,1 +1,0 @@
-target_sources(clpad_command PRIVATE compile.c)

@@ -1,0 +1,1 @@
+add_library(clpad_facts_objects OBJECT facts.c)
