@@ -6,6 +6,6 @@ target_include_directories(clpad_base_objects SYSTEM PRIVATE ${XXHASH_INCLUDE_DI
 add_library(clpad_base STATIC $<TARGET_OBJECTS:clpad_base_objects>)
 
 if(CLPAD_TOOLS)
-  add_library(clpad_json STATIC json.c json_load.c)
+  add_library(clpad_json STATIC json.c json_load.c schema.c)
   target_link_libraries(clpad_json PUBLIC clpad_base clpad_jansson)
 endif()

@@ -1,4 +1,4 @@
-/* A clock for time limits. */
+/* The time. */
 #ifndef CLPAD_BASE_CLOCK_H
 #define CLPAD_BASE_CLOCK_H
 

@@ -4,7 +4,7 @@ add_executable(clpad_command application.c check.c children.c complain.c devices
 target_compile_definitions(clpad_command PRIVATE
   CLPAD_PRIVATE_DIR="${CLPAD_PRIVATE_DIR}" CLPAD_LAYER_FILE="$<TARGET_FILE_NAME:clpad_layer>"
   CLPAD_RELAY_FILE="$<TARGET_FILE_NAME:clpad_relay>")
-target_link_libraries(clpad_command PRIVATE clpad_cl_objects clpad_facts_objects clpad_plan_objects clpad_compiler clpad_twin clpad_report OpenCL::OpenCL
+target_link_libraries(clpad_command PRIVATE clpad_cl_objects clpad_facts_objects clpad_plan_objects clpad_compiler clpad_checks clpad_report OpenCL::OpenCL
                                             Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(clpad_command PROPERTIES OUTPUT_NAME clpad RUNTIME_OUTPUT_DIRECTORY ${CLPAD_BUILD_BIN_DIR})
 add_dependencies(clpad_command clpad_layer clpad_relay)

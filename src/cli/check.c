@@ -1,5 +1,6 @@
 /* `clpad check`: compiles kernel files with no host program, and reports what shows without running them. */
 #include "base/json.h"
+#include "checks/twin.h"
 #include "cli/commands.h"
 #include "cli/complain.h"
 #include "cli/outputs.h"
@@ -7,7 +8,6 @@
 #include "cli/target.h"
 #include "report/hints.h"
 #include "report/kinds.h"
-#include "twin/recipe.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -76,14 +76,14 @@ static void add_lint(check *c, const json_t *found) {
 
 /* Past the portable limit a kernel still runs on many devices, so that is an error only against a limit that is given.
  */
-static void add_local_memory(check *c, const clpad_recipe *recipe, clpad_location place) {
+static void add_local_memory(check *c, const clpad_twin_plan *plan, clpad_location place) {
     uint64_t given = c->options.local_mem_size, limit = given             ? given
                                                         : c->target.queue ? c->target.local_size
                                                                           : PORTABLE_LIMIT;
     clpad_text table = {0};
-    uint64_t bytes = clpad_recipe_lay_out(recipe, NULL, &table);
+    uint64_t bytes = clpad_twin_lay_out(plan, NULL, &table);
     clpad_finding entry = {.kind = CLPAD_KIND_KERNEL,
-                           .kernel = recipe->kernel,
+                           .kernel = plan->kernel,
                            .place = place,
                            .message = "",
                            .detail = keep(c, clpad_text_take(&table)),
@@ -94,7 +94,7 @@ static void add_local_memory(check *c, const clpad_recipe *recipe, clpad_locatio
     bool certain = given || (c->target.queue && bytes > clpad_target_static_limit(&c->target));
     add(c, (clpad_finding){.kind = "local-overflow",
                            .severity = certain ? CLPAD_ERROR : CLPAD_WARNING,
-                           .kernel = recipe->kernel,
+                           .kernel = plan->kernel,
                            .place = place,
                            .message = keep(c, clpad_format("%" PRIu64 " bytes of local memory are declared, %" PRIu64
                                                            " more than %s %" PRIu64,
@@ -109,23 +109,23 @@ static void add_local_memory(check *c, const clpad_recipe *recipe, clpad_locatio
 }
 
 static void add_kernel(check *c, const json_t *kernel) {
-    clpad_recipe *recipe = clpad_recipe_read(kernel);
-    if (!recipe) {
+    clpad_twin_plan *plan = clpad_twin_plan_read(kernel);
+    if (!plan) {
         c->outputs.report.failure = "the front end's reply is malformed";
         return;
     }
     clpad_location place = place_of(c, kernel, "file", "line");
-    add_local_memory(c, recipe, place);
+    add_local_memory(c, plan, place);
     const clpad_entry *refusal =
         !json_object_get(kernel, "refusal")
             ? NULL
             : add(c, (clpad_finding){.kind = CLPAD_KIND_UNCHECKED,
                                      .severity = CLPAD_NOTE,
-                                     .kernel = recipe->kernel,
+                                     .kernel = plan->kernel,
                                      .place = place,
-                                     .message = keep(c, clpad_format("not checked: %s", recipe->refusal))});
+                                     .message = keep(c, clpad_format("not checked: %s", plan->refusal))});
     if (refusal && !refusal->suppressor) c->outputs.report.failure = "not every kernel could be checked";
-    clpad_recipe_free(recipe);
+    clpad_twin_plan_free(plan);
 }
 
 static void add_each(check *c, const char *name, void (*add_one)(check *, const json_t *)) {

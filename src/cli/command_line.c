@@ -4,6 +4,7 @@
 
 #include "base/words.h"
 #include "cli/complain.h"
+#include "protocol/checks.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -11,8 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-static const char *const check_names[] = {"memory", "race", "uninit", "barrier"};
 
 typedef struct option {
     const char *name;
@@ -86,6 +85,23 @@ static bool is_word(const char *at, size_t length, const char *word) {
     return strlen(word) == length && !memcmp(at, word, length);
 }
 
+static void list_checks(clpad_text *text, const char *before_last) {
+    size_t last = CLPAD_CHECK_COUNT - 1;
+    while (last && !clpad_check_name(last)) last--;
+    for (size_t i = 0; i <= last; i++)
+        if (clpad_check_name(i))
+            clpad_text_printf(text, "%s%s", !text->length ? "" : i == last ? before_last : ", ", clpad_check_name(i));
+}
+
+static bool refuse_check(const option *o, const char *name, size_t length) {
+    clpad_text names = {0};
+    list_checks(&names, " and ");
+    clpad_complain("%s takes a list of %s, or all, or none; not '%.*s'", o->name, clpad_text_string(&names),
+                   (int)length, name);
+    clpad_text_free(&names);
+    return false;
+}
+
 /* The result is in the table's order whatever the user's, so that equal choices share cache entries. */
 static bool set_checks(const option *o, void *field, const char *value) {
     unsigned chosen = 0;
@@ -93,19 +109,17 @@ static bool set_checks(const option *o, void *field, const char *value) {
         at += strspn(at, " ");
         size_t length = strcspn(at, ",");
         unsigned named = is_word(at, length, "all") ? ~0u : 0;
-        for (size_t i = 0; i < CLPAD_COUNT_OF(check_names); i++)
-            if (is_word(at, length, check_names[i])) named = 1u << i;
-        if (!named)
-            return clpad_complain("%s takes a list of memory, race, uninit and barrier, or all, or none; not '%.*s'",
-                                  o->name, (int)length, at);
+        for (size_t i = 0; i < CLPAD_CHECK_COUNT; i++)
+            if (clpad_check_name(i) && is_word(at, length, clpad_check_name(i))) named = 1u << i;
+        if (!named) return refuse_check(o, at, length);
         chosen |= named;
         at += length;
         if (!*at) break;
     }
     clpad_strings *list = field;
     list->count = 0;
-    for (size_t i = 0; i < CLPAD_COUNT_OF(check_names); i++)
-        if (chosen >> i & 1) list->items[list->count++] = check_names[i];
+    for (size_t i = 0; i < CLPAD_CHECK_COUNT; i++)
+        if (chosen >> i & 1 && clpad_check_name(i)) list->items[list->count++] = clpad_check_name(i);
     return true;
 }
 
@@ -114,8 +128,7 @@ static bool set_checks(const option *o, void *field, const char *value) {
 #define FIELD(name) offsetof(clpad_command_line, name)
 
 static const option table[] = {
-    {"--checks", "LIST", CLPAD_FOR_RUN, set_checks, FIELD(checks), 0, 0,
-     "of memory, race, uninit, barrier; or all (default), or none"},
+    {"--checks", "LIST", CLPAD_FOR_RUN, set_checks, FIELD(checks), 0, 0, "; or all (default), or none"},
     {"--kernel", "GLOB", CLPAD_FOR_RUN, add_string, FIELD(kernels), 0, 0, "check only these kernels (may repeat)"},
     {"--skip-kernel", "GLOB", CLPAD_FOR_RUN, add_string, FIELD(skipped_kernels), 0, 0,
      "leave these kernels alone (may repeat)"},
@@ -169,8 +182,7 @@ static bool set_defaults(clpad_command_line *options, size_t argument_count) {
     clpad_strings *lists[] = {&options->checks, &options->kernels, &options->skipped_kernels,
                               &options->undropped_kernels, &options->suppression_files};
     for (size_t i = 0; i < CLPAD_COUNT_OF(lists); i++) {
-        lists[i]->items =
-            clpad_arena_alloc(&options->arena, argument_count + CLPAD_COUNT_OF(check_names), sizeof(char *));
+        lists[i]->items = clpad_arena_alloc(&options->arena, argument_count + CLPAD_CHECK_COUNT, sizeof(char *));
         if (!lists[i]->items) return clpad_complain("out of memory");
     }
     return set_checks(table, &options->checks, "all");
@@ -251,7 +263,13 @@ void clpad_command_line_print(clpad_command command) {
         puts("  -D NAME[=VALUE]         define a macro; -U NAME undefines one\n"
              "  -I FOLDER               look for included files there\n"
              "  -cl-std=CL1.2           the dialect, from CL1.0 to CL3.0; other -cl- options are taken too");
-    for (const option *o = table; o < table + CLPAD_COUNT_OF(table); o++)
-        if (o->commands & command)
-            printf("  %s %-*s%s\n", o->name, 23 - (int)strlen(o->name), o->value_name ? o->value_name : "", o->help);
+    clpad_text checks = {0};
+    list_checks(&checks, ", ");
+    for (const option *o = table; o < table + CLPAD_COUNT_OF(table); o++) {
+        if (!(o->commands & command)) continue;
+        printf("  %s %-*s", o->name, 23 - (int)strlen(o->name), o->value_name ? o->value_name : "");
+        if (o->set == set_checks) printf("of %s", clpad_text_string(&checks));
+        puts(o->help);
+    }
+    clpad_text_free(&checks);
 }

@@ -1,16 +1,24 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Libclang.cmake)
 
-add_executable(clpad-frontend
-  actions.c assembly.c builtins.c check.c covered.c emit_access.c emit_barrier.c emit_builtin.c emit_entry.c
-  emit_expression.c emit_hoist.c emit_pointer.c emit_predicated.c emit_source.c emit_step.c emit_trace.c emit_unit.c
-  events.c fold.c forms.c instrument.c job.c lint_rules.c lint_walk.c lockstep.c macros.c main.c nodes.c objects.c
-  options.c parse.c phases.c pointers.c preprocess.c program.c proofs.c ranges.c reply.c serial.c shadow.c sites.c
-  toolchain.c tree.c types.c uniformity.c values.c)
-clpad_embed(clpad-frontend clpad_parser_prelude ../device/check_parser_prelude.cl)
-clpad_embed(clpad-frontend clpad_device_checks ../protocol/log.h ../device/check_base.cl ../device/check_memory.cl
-            ../device/check_lookup.cl ../device/check_step.cl ../device/check_shadow.cl ../device/check_group.cl
-            ../device/check_trace.cl)
-target_link_libraries(clpad-frontend PRIVATE clpad_facts_objects clpad_json clpad_libclang Threads::Threads)
+# Apart, so that nothing else can include libclang's headers.
+add_library(clpad_parser STATIC
+  clang/constants.c clang/cursor.c clang/declarations.c clang/parse.c clang/toolchain.c clang/tree.c clang/types.c)
+clpad_embed(clpad_parser clpad_parser_prelude clang/prelude.cl)
+target_link_libraries(clpad_parser PRIVATE clpad_libclang clpad_json)
+
+add_executable(clpad-frontend actions.c check.c describe.c instrument.c main.c
+  ir/builtins.c ir/memory.c ir/node.c ir/operator.c ir/places.c ir/set.c ir/tokens.c
+  source/macros.c source/options.c source/origins.c source/preprocess.c source/units.c
+  analysis/alignment.c analysis/assembly.c analysis/covered.c analysis/events.c analysis/forms.c
+  analysis/intervals.c analysis/lockstep.c analysis/lookup.c analysis/objects.c analysis/pointers.c
+  analysis/ranges.c analysis/runs.c analysis/sites.c analysis/uniformity.c analysis/workarounds.c
+  emit/access.c emit/barrier.c emit/builtin.c emit/entry.c emit/expression.c emit/hoist.c emit/hooks.c
+  emit/pointer.c emit/predicated.c emit/prelude.c emit/reference.c emit/step.c emit/template.c emit/unit.c
+  lint/rules.c lint/values.c lint/walk.c
+  lower/arrays.c lower/brackets.c lower/flow.c lower/lower.c lower/output.c lower/rewrite.c
+  lower/rewrite_declarations.c lower/shapes.c lower/sizes.c lower/source.c lower/spell.c)
+clpad_embed(clpad-frontend device_code ../protocol/log.h emit/base.cl emit/extents.cl emit/lookup.cl emit/step.cl)
+target_link_libraries(clpad-frontend PRIVATE clpad_check_hooks clpad_parser clpad_facts_objects clpad_plan_objects
+                                             Threads::Threads)
 set_target_properties(clpad-frontend PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLPAD_BUILD_PRIVATE_DIR}
                                                 INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
-add_subdirectory(lower)

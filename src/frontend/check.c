@@ -1,18 +1,29 @@
-/* The action behind `clpad check`: compile errors, and for each kernel its variables and the faults that show
- * without running it. The analyses mark the trees for one kernel, so each kernel gets its own. */
-#include "frontend/job.h"
+/* The analyses are for one kernel, so each kernel gets trees of its own. */
+#include "frontend/check.h"
 
 #include "base/json.h"
-#include "frontend/forms.h"
-#include "frontend/lint.h"
-#include "frontend/objects.h"
-#include "frontend/pointers.h"
-#include "frontend/reply.h"
-#include "frontend/sites.h"
-#include "frontend/tree.h"
-#include "frontend/uniformity.h"
+#include "frontend/analysis/forms.h"
+#include "frontend/analysis/objects.h"
+#include "frontend/analysis/pointers.h"
+#include "frontend/analysis/sites.h"
+#include "frontend/analysis/uniformity.h"
+#include "frontend/clang/declarations.h"
+#include "frontend/clang/tree.h"
+#include "frontend/describe.h"
+#include "frontend/lint/walk.h"
+#include "frontend/source/units.h"
 
 #include <string.h>
+
+void describe(program *p) {
+    if (preprocess_all(p)) parse_all(p);
+    json_t *kernels = json_array();
+    p->reply = json_pack("{sososO}", "kernels", kernels, "files", describe_files(p), "diagnostics", p->diagnostics);
+    for (size_t position = 0; (p->kernel = next_kernel(p, &position));) {
+        list_kernel_objects(p);
+        json_array_append_new(kernels, describe_kernel(p));
+    }
+}
 
 static void analyse(program *p, json_t *kernel, json_t *findings) {
     if (setjmp(p->escape)) {
@@ -27,22 +38,21 @@ static void analyse(program *p, json_t *kernel, json_t *findings) {
     lint_kernel(p, findings);
 }
 
-void check(job *j) {
-    program *p = &j->p;
+void check(program *p) {
     bool clean = preprocess_all(p) && parse_all(p);
     json_t *kernels = json_array(), *findings = json_array();
-    j->reply = json_pack("{sosososO}", "kernels", kernels, "findings", findings, "files", reply_files(p), "diagnostics",
-                         p->diagnostics);
+    p->reply = json_pack("{sosososO}", "kernels", kernels, "findings", findings, "files", describe_files(p),
+                         "diagnostics", p->diagnostics);
     jmp_buf outer;
     memcpy(outer, p->escape, sizeof outer);
     p->only_reads = true;
     for (size_t position = 0; clean && (p->kernel = next_kernel(p, &position));) {
         list_kernel_objects(p);
-        json_t *kernel = reply_kernel(p);
+        json_t *kernel = describe_kernel(p);
         json_array_append_new(kernels, kernel);
         analyse(p, kernel, findings);
         memcpy(p->escape, outer, sizeof outer);
         p->functions = p->variables = (map){0};
-        p->reachable.count = p->sites.count = p->variable_count = 0;
+        p->reachable.count = p->sites.count = p->variable_count = p->node_count = 0;
     }
 }

@@ -1,29 +1,28 @@
-/* The action that makes a kernel's checked twin. */
-#include "frontend/job.h"
+/* The order of the stages. */
+#include "frontend/instrument.h"
 
-#include "base/hash.h"
-#include "base/json.h"
-#include "frontend/emit.h"
-#include "frontend/forms.h"
-#include "frontend/lockstep.h"
-#include "frontend/objects.h"
-#include "frontend/phases.h"
-#include "frontend/pointers.h"
-#include "frontend/ranges.h"
-#include "frontend/reply.h"
-#include "frontend/serial.h"
-#include "frontend/shadow.h"
-#include "frontend/sites.h"
-#include "frontend/tree.h"
-#include "frontend/uniformity.h"
+#include "frontend/analysis/alignment.h"
+#include "frontend/analysis/forms.h"
+#include "frontend/analysis/lockstep.h"
+#include "frontend/analysis/lookup.h"
+#include "frontend/analysis/objects.h"
+#include "frontend/analysis/pointers.h"
+#include "frontend/analysis/sites.h"
+#include "frontend/analysis/uniformity.h"
+#include "frontend/analysis/workarounds.h"
+#include "frontend/clang/declarations.h"
+#include "frontend/clang/tree.h"
+#include "frontend/describe.h"
+#include "frontend/emit/hooks.h"
+#include "frontend/emit/unit.h"
+#include "frontend/source/units.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* What a twin depends on besides the request. */
 static clpad_key key_of(program *p) {
     clpad_key key = {0};
-    json_t *facts = json_pack("[oO]", reply_files(p), p->assumed);
+    json_t *facts = json_pack("[oO]", describe_files(p), p->assumed);
     char *text = json_dumps(facts, JSON_COMPACT | JSON_SORT_KEYS);
     json_decref(facts);
     if (!text) refuse(p, NULL, "the front end ran out of memory");
@@ -38,41 +37,37 @@ static clpad_key key_of(program *p) {
     return key;
 }
 
-static void write_twin(job *j) {
-    program *p = &j->p;
+static void analyse(program *p) {
+    FOR_CHECKS(check, p, request) check->request(p);
     build_trees(p, p->kernel);
     vet_forms(p);
     find_sites(p);
     trace_pointers(p);
     find_uniformity(p);
-    plan_shadow(p);
-    find_phases(p);
+    FOR_CHECKS(check, p, plan) check->plan(p);
     plan_lockstep(p);
-    plan_serial(p);
-    choose_traced_sites(p);
+    plan_workarounds(p);
     raise_alignments(p);
-    /* The reply owns them meanwhile, as a later stage may refuse. */
-    json_object_set_new(j->reply, "proofs", plan_proofs(p));
-    const char **sources = allocate(p, p->units.count, sizeof *sources);
-    for (size_t i = 0; i < p->units.count; i++) sources[i] = emit_unit(p, p->units.at[i]);
-    json_t *checks = reply_checks(p), *units = json_array();
-    for (size_t i = 0; i < p->units.count; i++)
-        json_array_append_new(units, json_pack("{soso}", "source", clpad_json_string(sources[i]), "options",
-                                               clpad_json_string(p->units.at[i]->options)));
-    json_object_set(checks, "proofs", json_object_get(j->reply, "proofs"));
-    json_decref(j->reply);
-    j->reply = reply_kernel(p);
-    json_object_set_new(j->reply, "units", units);
-    json_object_set_new(j->reply, "checks", checks);
+    plan_lookup(p);
+    add_branch_sites(p);
 }
 
-void instrument(job *j) {
-    program *p = &j->p;
+static void write_twin(program *p) {
+    analyse(p);
+    clpad_twin_unit *units = allocate(p, p->units.count, sizeof *units);
+    for (size_t i = 0; i < p->units.count; i++)
+        units[i] = (clpad_twin_unit){emit_unit(p, p->units.at[i]), p->units.at[i]->options};
+    json_t *whole = describe_twin(p, units);
+    json_decref(p->reply);
+    p->reply = whole;
+}
+
+void instrument(program *p, const char *known_digest) {
     if (!preprocess_all(p)) refuse_errors(p);
     char digest[CLPAD_KEY_NAME_SIZE] = "";
     if (!p->self_contained) clpad_key_name(key_of(p), digest);
-    if (*digest && is(j->known_digest, digest)) {
-        j->reply = json_pack("{sb}", "unchanged", 1);
+    if (*digest && is(known_digest, digest)) {
+        p->reply = json_pack("{sb}", "unchanged", 1);
         return;
     }
 
@@ -82,7 +77,7 @@ void instrument(job *j) {
     if (!clean) refuse_errors(p);
     if (!p->kernel) refuse(p, NULL, "the source has no kernel named '%s'", name);
     list_kernel_objects(p);
-    j->reply = reply_kernel(p);
-    write_twin(j);
-    if (*digest) json_object_set_new(j->reply, "digest", json_string(digest));
+    p->reply = describe_kernel(p);
+    write_twin(p);
+    if (*digest) json_object_set_new(p->reply, "digest", json_string(digest));
 }

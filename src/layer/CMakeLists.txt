@@ -4,7 +4,7 @@ add_library(clpad_layer MODULE context.c entry.c extensions.c fault_build.c faul
                                settings.c source.c
                                station.c stdin.c subject.c svm.c swap.c twin.c twin_cache.c waits.c)
 target_link_libraries(clpad_layer PRIVATE clpad_library_objects clpad_cl_objects clpad_facts_objects clpad_plan_objects clpad_compiler
-                                          clpad_twin clpad_report Threads::Threads)
+                                          clpad_checks clpad_report Threads::Threads)
 # Its copy of the library must not take the place of one that the application has.
 target_link_options(clpad_layer PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 # nodelete: its exit handler and its callbacks can outlast the loader.

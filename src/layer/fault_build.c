@@ -107,10 +107,10 @@ static void consult_front_end(failure *f, clpad_station *station) {
     read_diagnostics(f, inquiry.reply);
     const json_t *kernels = f->told ? NULL : json_object_get(inquiry.reply, "kernels");
     for (size_t i = 0; i < json_array_size(kernels); i++) {
-        clpad_recipe *recipe = clpad_recipe_read(json_array_get(kernels, i));
-        if (!recipe) continue;
-        f->told += clpad_report_static_memory(station, f->source, recipe);
-        clpad_recipe_free(recipe);
+        clpad_twin_plan *plan = clpad_twin_plan_read(json_array_get(kernels, i));
+        if (!plan) continue;
+        f->told += clpad_report_static_memory(station, f->source, plan);
+        clpad_twin_plan_free(plan);
     }
     clpad_inquiry_end(&inquiry);
 }

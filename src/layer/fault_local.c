@@ -1,5 +1,5 @@
 /* Adds up a launch's local memory, and lists it by name when it is too much. The verdict rests on the driver's figure
- * for static arrays, as its compiler may have removed some; the names come from the recipe. */
+ * for static arrays, as its compiler may have removed some; the names come from the plan. */
 #include "layer/faults.h"
 
 #include "cl/probe.h"
@@ -11,19 +11,19 @@
 
 static uint64_t add(uint64_t a, uint64_t b) { return a + b < a ? UINT64_MAX : a + b; }
 
-static bool is_static_array(const clpad_recipe *recipe, size_t index) {
-    const clpad_object *object = &recipe->objects[index];
-    return index >= recipe->argument_count && object->space == CLPAD_SPACE_LOCAL && !object->carved;
+static bool is_static_array(const clpad_twin_plan *plan, size_t index) {
+    const clpad_object *object = &plan->objects[index];
+    return index >= plan->argument_count && object->space == CLPAD_SPACE_LOCAL && !object->carved;
 }
 
-static uint64_t declared_bytes(const clpad_recipe *recipe) {
+static uint64_t declared_bytes(const clpad_twin_plan *plan) {
     uint64_t sum = 0;
-    for (size_t i = 0; recipe && i < recipe->object_count; i++)
-        if (is_static_array(recipe, i)) sum = add(sum, recipe->objects[i].size);
+    for (size_t i = 0; plan && i < plan->object_count; i++)
+        if (is_static_array(plan, i)) sum = add(sum, plan->objects[i].size);
     return sum;
 }
 
-/* Without a recipe, a NULL of a handle's size could as well be a NULL buffer, and is left out. */
+/* Without a plan, a NULL of a handle's size could as well be a NULL buffer, and is left out. */
 static uint64_t argument_bytes(const clpad_launch *l, cl_uint index) {
     const clpad_argument_record *argument = &l->kernel->arguments[index];
     const clpad_object *object = clpad_subject_argument(l->subject, index);
@@ -54,10 +54,9 @@ static uint64_t limit_of(const clpad_station *station) {
 
 /* What this driver keeps for itself says nothing about another device. */
 static uint64_t static_bytes(const clpad_subject *subject) {
-    uint64_t declared = declared_bytes(subject->recipe);
-    return is_pretended(subject->station) && subject->recipe && declared < subject->static_local
-               ? declared
-               : subject->static_local;
+    uint64_t declared = declared_bytes(subject->plan);
+    return is_pretended(subject->station) && subject->plan && declared < subject->static_local ? declared
+                                                                                               : subject->static_local;
 }
 
 clpad_local_verdict clpad_judge_local_memory(const clpad_launch *l) {
@@ -67,16 +66,16 @@ clpad_local_verdict clpad_judge_local_memory(const clpad_launch *l) {
     if (!station->driver.facts.static_limit_is_soft || is_pretended(station) || fixed <= station->local_size)
         return CLPAD_LOCAL_OVERFLOWS;
     /* Arrays that fill the limit exactly are portable, whatever this driver adds to them. */
-    const clpad_recipe *recipe = l->subject->recipe;
-    if (recipe && sum_arguments(l, declared_bytes(recipe), false) <= station->local_size) return CLPAD_LOCAL_FITS;
+    const clpad_twin_plan *plan = l->subject->plan;
+    if (plan && sum_arguments(l, declared_bytes(plan), false) <= station->local_size) return CLPAD_LOCAL_FITS;
     bool takes = !clpad_probe_static_limit(station->device, &largest) && largest > station->local_size;
     return takes ? CLPAD_LOCAL_TOLERATED : CLPAD_LOCAL_OVERFLOWS;
 }
 
-static void list_arrays(clpad_text *table, const clpad_recipe *recipe) {
-    for (size_t i = 0; recipe && i < recipe->object_count; i++) {
-        const clpad_object *object = &recipe->objects[i];
-        if (is_static_array(recipe, i))
+static void list_arrays(clpad_text *table, const clpad_twin_plan *plan) {
+    for (size_t i = 0; plan && i < plan->object_count; i++) {
+        const clpad_object *object = &plan->objects[i];
+        if (is_static_array(plan, i))
             clpad_text_printf(table, "%10" PRIu64 "  '%s', declared '%s' at line %u\n", object->size, object->name,
                               object->type, object->line);
     }
@@ -104,11 +103,11 @@ static void tell(clpad_finding finding, const clpad_station *station, clpad_text
 
 void clpad_report_local_memory(const clpad_launch *l, clpad_severity severity) {
     clpad_subject *subject = l->subject;
-    uint64_t fixed = static_bytes(subject), declared = declared_bytes(subject->recipe);
+    uint64_t fixed = static_bytes(subject), declared = declared_bytes(subject->plan);
     uint64_t total = sum_arguments(l, fixed, false);
     if (total <= limit_of(subject->station)) total = sum_arguments(l, fixed, true);
     clpad_text table = {0};
-    list_arrays(&table, subject->recipe);
+    list_arrays(&table, subject->plan);
     for (cl_uint i = 0; i < l->kernel->argument_count; i++) {
         const clpad_object *object = clpad_subject_argument(subject, i);
         uint64_t bytes = argument_bytes(l, i);
@@ -118,7 +117,7 @@ void clpad_report_local_memory(const clpad_launch *l, clpad_severity severity) {
     uint64_t listed = sum_arguments(l, declared, false);
     if (total > listed)
         clpad_text_printf(&table, "%10" PRIu64 "  %s\n", total - listed,
-                          subject->recipe ? "padding, and what the driver keeps" : "static arrays");
+                          subject->plan ? "padding, and what the driver keeps" : "static arrays");
     if (total < listed)
         clpad_text_printf(&table, "%10" PRId64 "  removed by the compiler\n", (int64_t)(total - listed));
     tell((clpad_finding){.severity = severity, .kernel = subject->name, .place = clpad_subject_place(subject, NULL)},
@@ -126,16 +125,16 @@ void clpad_report_local_memory(const clpad_launch *l, clpad_severity severity) {
 }
 
 bool clpad_report_static_memory(const clpad_station *station, const clpad_build_source *source,
-                                const clpad_recipe *recipe) {
-    uint64_t total = declared_bytes(recipe), largest = 0;
+                                const clpad_twin_plan *plan) {
+    uint64_t total = declared_bytes(plan), largest = 0;
     if (total <= station->local_size) return false;
     if (station->driver.facts.static_limit_is_soft && !clpad_probe_static_limit(station->device, &largest) &&
         total <= largest)
         return false;
     clpad_text table = {0};
-    list_arrays(&table, recipe);
-    char *file = recipe->file < recipe->file_count ? clpad_source_name(source, recipe->files[recipe->file]) : NULL;
-    tell((clpad_finding){.kernel = recipe->kernel, .place = {file, recipe->line}}, station, &table, total);
+    list_arrays(&table, plan);
+    char *file = plan->file < plan->file_count ? clpad_source_name(source, plan->files[plan->file]) : NULL;
+    tell((clpad_finding){.kernel = plan->kernel, .place = {file, plan->line}}, station, &table, total);
     free(file);
     return true;
 }

@@ -33,7 +33,7 @@ void clpad_report_local_memory(const clpad_launch *launch, clpad_severity severi
 
 /* Reports a kernel whose static arrays alone pass the device's limit, and says whether it did. */
 bool clpad_report_static_memory(const clpad_station *station, const clpad_build_source *source,
-                                const clpad_recipe *recipe);
+                                const clpad_twin_plan *plan);
 
 /* Reports a failed build. The first three are NULL if a link left no program. */
 void clpad_report_build(clpad_context_record *context, cl_program program, cl_device_id device,

@@ -43,6 +43,6 @@ bool clpad_twin_fits_stack(const clpad_launch *l) {
     double items = l->local ? (double)clpad_launch_group_size(l) : 1;
     for (cl_uint d = 0; !l->local && d < l->dimensions; d++) items *= (double)l->global[d];
     if (items > (double)station->largest_group) items = (double)station->largest_group;
-    double bytes = items * (double)l->subject->recipe->stack_bytes;
+    double bytes = items * (double)l->subject->plan->stack_bytes;
     return bytes < ALWAYS_THERE || bytes < (double)stack_size(station);
 }

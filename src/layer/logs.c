@@ -3,7 +3,7 @@
  * size there, which shows whether it did. */
 #include "layer/logs.h"
 
-#include "twin/checks.h"
+#include "checks/twin.h"
 
 #include <stdlib.h>
 #include <string.h>

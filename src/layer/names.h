@@ -4,7 +4,7 @@
 
 #include "layer/source.h"
 
-#include "twin/recipe.h"
+#include "checks/twin.h"
 
 /* A name for the caller to free, relative to the folder of `clpad run` if it is under it. NULL if there is none.
  * May search the disk, so ask only when there is something to report. */

@@ -7,7 +7,7 @@
 
 #include "layer/source.h"
 
-#include "twin/recipe.h"
+#include "checks/twin.h"
 
 #include <pthread.h>
 

@@ -124,7 +124,7 @@ static const char *read_log(clpad_pending *p) {
     const char *reason = "its findings could not be read back from the device";
     if (names && log &&
         (at_hand || !clpad_next.clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, p->log->size, log, 0, NULL, NULL))) {
-        reason = clpad_recipe_decode(p->subject->recipe, log, p->log->size, names, tell, NULL);
+        reason = clpad_twin_decode(p->subject->plan, log, p->log->size, names, tell, NULL);
         memset(log, 0, CLPAD_LOG_BYTES);
         p->clean =
             at_hand || !clpad_next.clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, CLPAD_LOG_BYTES, log, 0, NULL, NULL);

@@ -1,4 +1,4 @@
-/* Finds or makes the subject of a launch, gets its recipe from the front end, and keeps its twins. */
+/* Finds or makes the subject of a launch, gets its plan from the front end, and keeps its twins. */
 #include "layer/subject.h"
 
 #include "base/clock.h"
@@ -18,7 +18,7 @@ static void free_names(char **names) {
     free(names);
 }
 
-static void forget_recipe(clpad_subject *subject) {
+static void forget_plan(clpad_subject *subject) {
     for (clpad_twin *twin = subject->twins, *next; twin; twin = next) {
         next = twin->next;
         clpad_twin_free(twin);
@@ -26,14 +26,14 @@ static void forget_recipe(clpad_subject *subject) {
     subject->twins = NULL;
     subject->twin_count = 0;
     free_names(atomic_exchange(&subject->file_names, NULL));
-    if (subject->recipe) clpad_recipe_free(subject->recipe);
+    if (subject->plan) clpad_twin_plan_free(subject->plan);
     free(subject->refusal);
-    subject->recipe = NULL;
+    subject->plan = NULL;
     subject->refusal = NULL;
 }
 
 static void destroy(clpad_subject *subject) {
-    forget_recipe(subject);
+    forget_plan(subject);
     clpad_inquiry_end(&subject->inquiry);
     clpad_source_release(subject->source);
     pthread_mutex_destroy(&subject->mutex);
@@ -73,8 +73,8 @@ void clpad_subject_settle_limit(clpad_subject *subject, const clpad_kernel_recor
 /* The twin is made from the files as they are now. If one has changed, it would be another program. */
 static char *find_changed_file(const clpad_subject *subject) {
     char *folder = clpad_json_read_string(json_object_get(subject->source->record, "directory")), *reason = NULL;
-    for (size_t i = 0; folder && !reason && i < subject->recipe->file_count; i++) {
-        const char *name = subject->recipe->files[i].path;
+    for (size_t i = 0; folder && !reason && i < subject->plan->file_count; i++) {
+        const char *name = subject->plan->files[i].path;
         char *path = !name ? NULL : *name == '/' ? strdup(name) : clpad_format("%s/%s", folder, name);
         struct stat status;
         int64_t changed =
@@ -89,14 +89,14 @@ static char *find_changed_file(const clpad_subject *subject) {
 
 static void read_reply(clpad_subject *subject) {
     const json_t *reply = subject->inquiry.reply, *error = json_object_get(reply, "error");
-    forget_recipe(subject);
+    forget_plan(subject);
     subject->shareable = json_is_true(json_object_get(reply, "self_contained")) || json_object_get(reply, "broken");
     if (error)
         subject->refusal = clpad_json_read_string(error);
-    else if (!reply || !(subject->recipe = clpad_recipe_read(reply)))
+    else if (!reply || !(subject->plan = clpad_twin_plan_read(reply)))
         subject->refusal = strdup("the front end's reply is malformed");
-    else if (subject->recipe->refusal)
-        subject->refusal = strdup(subject->recipe->refusal);
+    else if (subject->plan->refusal)
+        subject->refusal = strdup(subject->plan->refusal);
     else if ((subject->refusal = find_changed_file(subject)))
         subject->fix = "if the application caches its kernels, clear that cache";
 }
@@ -121,8 +121,8 @@ static void prepare(clpad_subject *subject, const clpad_kernel_record *kernel) {
     clpad_count_delay(subject->name, false, -1);
     /* PoCL 5 counts no static array. */
     clpad_text table = {0};
-    if (!subject->static_local && subject->recipe)
-        subject->static_local = clpad_recipe_lay_out(subject->recipe, NULL, &table);
+    if (!subject->static_local && subject->plan)
+        subject->static_local = clpad_twin_lay_out(subject->plan, NULL, &table);
     clpad_text_free(&table);
 }
 
@@ -212,7 +212,7 @@ clpad_twin *clpad_subject_twin(clpad_subject *subject, const char *variant, cons
     for (clpad_twin *twin = subject->twins; twin; twin = twin->next)
         if (!strcmp(twin->room, room) && !strcmp(twin->variant, variant)) return twin;
     clpad_count_delay(subject->name, false, 1);
-    clpad_twin *twin = clpad_twin_build(subject->station, subject->source, subject->recipe, variant, room);
+    clpad_twin *twin = clpad_twin_build(subject->station, subject->source, subject->plan, variant, room);
     clpad_count_delay(subject->name, false, -1);
     if (!twin) return NULL;
     twin->next = subject->twins;
@@ -227,10 +227,10 @@ clpad_twin *clpad_subject_twin(clpad_subject *subject, const char *variant, cons
 
 const char *const *clpad_subject_file_names(clpad_subject *subject) {
     char **names = subject->file_names, **others = NULL;
-    if (names || !subject->recipe) return (const char *const *)names;
-    names = calloc(subject->recipe->file_count + 1, sizeof *names);
-    for (size_t i = 0; names && i < subject->recipe->file_count; i++) {
-        if ((names[i] = clpad_source_name(subject->source, subject->recipe->files[i]))) continue;
+    if (names || !subject->plan) return (const char *const *)names;
+    names = calloc(subject->plan->file_count + 1, sizeof *names);
+    for (size_t i = 0; names && i < subject->plan->file_count; i++) {
+        if ((names[i] = clpad_source_name(subject->source, subject->plan->files[i]))) continue;
         free_names(names);
         return NULL;
     }
@@ -242,11 +242,11 @@ const char *const *clpad_subject_file_names(clpad_subject *subject) {
 clpad_location clpad_subject_place(clpad_subject *subject, const clpad_object *object) {
     const char *const *names = clpad_subject_file_names(subject);
     if (!names) return (clpad_location){0};
-    size_t file = object ? object->file : subject->recipe->file;
-    if (file >= subject->recipe->file_count) return (clpad_location){0};
-    return (clpad_location){names[file], object ? object->line : subject->recipe->line};
+    size_t file = object ? object->file : subject->plan->file;
+    if (file >= subject->plan->file_count) return (clpad_location){0};
+    return (clpad_location){names[file], object ? object->line : subject->plan->line};
 }
 
 const clpad_object *clpad_subject_argument(const clpad_subject *subject, size_t index) {
-    return subject->recipe && index < subject->recipe->argument_count ? &subject->recipe->objects[index] : NULL;
+    return subject->plan && index < subject->plan->argument_count ? &subject->plan->objects[index] : NULL;
 }

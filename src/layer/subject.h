@@ -1,4 +1,4 @@
-/* A subject is one kernel of one source on one station: its limits, its recipe and its twins.
+/* A subject is one kernel of one source on one station: its limits, its plan and its twins.
  * Equal programs share it, however often the application makes and releases them. */
 #ifndef CLPAD_LAYER_SUBJECT_H
 #define CLPAD_LAYER_SUBJECT_H
@@ -24,8 +24,8 @@ typedef struct clpad_subject {
     size_t largest_group;  /* 0 if the driver does not tell */
     bool limit_is_nominal; /* it may be more than `largest_group` */
     size_t required[3];    /* zeros if the kernel requires no size */
-    clpad_inquiry inquiry; /* ends when a twin has built; the recipe is constant from then on */
-    clpad_recipe *recipe;  /* NULL if not even the arguments are known */
+    clpad_inquiry inquiry; /* ends when a twin has built; the plan is constant from then on */
+    clpad_twin_plan *plan; /* NULL if not even the arguments are known */
     char *refusal;         /* why there can be no twin */
     const char *fix;
     uint64_t launches; /* that were checked */
@@ -45,16 +45,16 @@ void clpad_subjects_free(clpad_station *station);
 void clpad_subject_settle_limit(clpad_subject *subject, const clpad_kernel_record *kernel, size_t group_size);
 
 /* The twin for a variant, built if need be; it may have failed. NULL if memory runs out, or if the build showed
- * that the recipe was made with the wrong macros: then `revised` is set, and the launch must be bound anew. */
+ * that the plan was made with the wrong macros: then `revised` is set, and the launch must be bound anew. */
 clpad_twin *clpad_subject_twin(clpad_subject *subject, const char *variant, const char *room, bool *revised);
 
 /* These need the lock, or a twin that has built. The names are NULL if memory runs out. */
 const char *const *clpad_subject_file_names(clpad_subject *subject);
 
-/* Where one of the recipe's objects is declared, or the kernel if `object` is NULL. */
+/* Where one of the plan's objects is declared, or the kernel if `object` is NULL. */
 clpad_location clpad_subject_place(clpad_subject *subject, const clpad_object *object);
 
-/* The recipe's word on an argument, or NULL. */
+/* The plan's word on an argument, or NULL. */
 const clpad_object *clpad_subject_argument(const clpad_subject *subject, size_t index);
 
 #endif

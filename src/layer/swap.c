@@ -1,4 +1,4 @@
-/* Launches a twin in place of the application's kernel: binds the recipe to this launch, picks the twin, gives it
+/* Launches a twin in place of the application's kernel: binds the plan to this launch, picks the twin, gives it
  * the application's arguments and its own, and leaves it to be harvested. A twin needs more registers and local
  * memory than its original, so it is tried with fewer of each before the launch is given up as unchecked. */
 #include "layer/launch.h"
@@ -73,14 +73,14 @@ static bool measure(const swap *s, const clpad_object *object, const clpad_argum
 
 static bool measure_arguments(swap *s) {
     const clpad_kernel_record *kernel = s->launch->kernel;
-    const clpad_recipe *recipe = s->subject->recipe;
-    if (recipe->argument_count != kernel->argument_count)
+    const clpad_twin_plan *plan = s->subject->plan;
+    if (plan->argument_count != kernel->argument_count)
         return give_up(s, HOPELESS, "the front end and the driver disagree on its arguments"), false;
     for (cl_uint i = 0; i < kernel->argument_count; i++) {
-        const char *name = recipe->objects[i].name;
+        const char *name = plan->objects[i].name;
         if (kernel->arguments[i].form == CLPAD_FOREIGN)
             return give_up(s, HOPELESS, "argument '%s' was set through an extension", name), false;
-        if (!measure(s, &recipe->objects[i], &kernel->arguments[i], &s->extents[i]))
+        if (!measure(s, &plan->objects[i], &kernel->arguments[i], &s->extents[i]))
             return give_up(s, HOPELESS, "the size of the memory behind argument '%s' is unknown", name), false;
     }
     return true;
@@ -111,13 +111,13 @@ static bool has_variant(const clpad_subject *subject, const char *variant) {
     return false;
 }
 
-static const char *bind_recipe(swap *s) {
+static const char *bind_plan(swap *s) {
     s->facts.general = false;
-    const char *refusal = clpad_recipe_bind(s->subject->recipe, &s->facts, &s->binding);
+    const char *refusal = clpad_twin_bind(s->subject->plan, &s->facts, &s->binding);
     if (refusal || s->subject->twin_count < MOST_SPECIAL_TWINS || has_variant(s->subject, s->binding.variant))
         return refusal;
     s->facts.general = true;
-    return clpad_recipe_bind(s->subject->recipe, &s->facts, &s->binding);
+    return clpad_twin_bind(s->subject->plan, &s->facts, &s->binding);
 }
 
 /* The twin must launch with any group that its original would. NULL if it does, or if nothing can be done. */
@@ -138,7 +138,7 @@ static cl_int borrow_buffers(swap *s) {
         [CLPAD_LEDGER_POOL] = s->binding.ledger_bytes, [CLPAD_SCRATCH_POOL] = s->binding.scratch_bytes};
     cl_int error;
     s->log = clpad_log_take(s->station, s->binding.log_bytes, &error);
-    if (!error && s->subject->recipe->follows_pointers) s->svm_table = clpad_svm_table(s->station->context, &error);
+    if (!error && s->subject->plan->follows_pointers) s->svm_table = clpad_svm_table(s->station->context, &error);
     for (clpad_pool_use use = CLPAD_LEDGER_POOL; !error && use <= CLPAD_SCRATCH_POOL; use++) {
         if (!sizes[use]) continue;
         s->pools[use] = clpad_station_pool(s->station, use);
@@ -235,7 +235,7 @@ static cl_int start(swap *s, const clpad_twin *twin, cl_event *event) {
 
 static void describe(const swap *s) {
     clpad_text table = {0};
-    uint64_t bytes = clpad_recipe_lay_out(s->subject->recipe, s->extents, &table);
+    uint64_t bytes = clpad_twin_lay_out(s->subject->plan, s->extents, &table);
     uint64_t units = clpad_device_number(s->station->device, CL_DEVICE_MAX_COMPUTE_UNITS);
     uint64_t limit = clpad_settings.local_mem_size ? clpad_settings.local_mem_size : s->station->local_size;
     char *site = clpad_format("%zu %" PRIu64 " %s", s->group_size, s->facts.slots, clpad_text_string(&table));
@@ -281,7 +281,7 @@ static outcome launch_twin(swap *s, clpad_twin *twin) {
 }
 
 static outcome attempt(swap *s) {
-    const char *refusal = bind_recipe(s);
+    const char *refusal = bind_plan(s);
     if (refusal) return give_up(s, HOPELESS, "%s", refusal);
     bool revised = false;
     clpad_twin *twin = clpad_subject_twin(s->subject, s->binding.variant, "", &revised);
@@ -297,8 +297,8 @@ static outcome attempt(swap *s) {
     return launch_twin(s, twin);
 }
 
-static outcome attempt_recipe(swap *s) {
-    if (s->subject->refusal || !s->subject->recipe || s->launch->kernel->forgotten)
+static outcome attempt_plan(swap *s) {
+    if (s->subject->refusal || !s->subject->plan || s->launch->kernel->forgotten)
         return give_up(s, HOPELESS, "%s", s->subject->refusal ? s->subject->refusal : "out of memory");
     if (!measure_arguments(s)) return HOPELESS;
     if (!clpad_twin_fits_stack(s->launch))
@@ -318,7 +318,7 @@ bool clpad_launch_checked(const clpad_launch *launch, clpad_text *reason) {
     swap s = {.launch = &sized, .subject = launch->subject, .station = launch->subject->station, .reason = reason};
     s.extents = calloc(launch->kernel->argument_count + 1, sizeof *s.extents);
     outcome result = s.extents ? REVISED : give_up(&s, HOPELESS, "out of memory");
-    while (result == REVISED) result = attempt_recipe(&s);
+    while (result == REVISED) result = attempt_plan(&s);
     free(s.extents);
     return result == LAUNCHED;
 }

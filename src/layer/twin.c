@@ -1,4 +1,4 @@
-/* Builds a recipe's units with the device's own compiler. Warnings are off, as some drivers print them on the
+/* Builds a plan's units with the device's own compiler. Warnings are off, as some drivers print them on the
  * application's standard error. */
 #include "layer/twin.h"
 
@@ -42,17 +42,17 @@ static bool compile(clpad_twin *twin, const clpad_station *station, clpad_twin_u
 }
 
 static bool compile_and_link(clpad_twin *twin, const clpad_station *station, const clpad_build_source *source,
-                             const clpad_recipe *recipe) {
-    cl_program *parts = calloc(recipe->unit_count + 1, sizeof *parts);
+                             const clpad_twin_plan *plan) {
+    cl_program *parts = calloc(plan->unit_count + 1, sizeof *parts);
     char *options = clpad_json_read_string(json_object_get(source->record, "link_options"));
     bool good = parts && options;
-    for (size_t i = 0; good && i < recipe->unit_count; i++)
-        good = compile(twin, station, recipe->units[i], false, &parts[i]);
+    for (size_t i = 0; good && i < plan->unit_count; i++)
+        good = compile(twin, station, plan->units[i], false, &parts[i]);
     if (good) {
         cl_int error;
         twin->program =
             clpad_next.clLinkProgram(station->context->handle, 1, &station->device, *options ? options : NULL,
-                                     (cl_uint)recipe->unit_count, parts, NULL, NULL, &error);
+                                     (cl_uint)plan->unit_count, parts, NULL, NULL, &error);
         good = !error || fail(twin, twin->program, station->device, error);
     }
     for (cl_program *part = parts; part && *part; part++) clpad_next.clReleaseProgram(*part);
@@ -70,21 +70,21 @@ static bool is_stale(cl_program program) {
     return stale;
 }
 
-clpad_twin *clpad_twin_build(const clpad_station *station, const clpad_build_source *source, const clpad_recipe *recipe,
-                             const char *variant, const char *room) {
+clpad_twin *clpad_twin_build(const clpad_station *station, const clpad_build_source *source,
+                             const clpad_twin_plan *plan, const char *variant, const char *room) {
     clpad_twin *twin = calloc(1, sizeof *twin);
     if (!twin) return NULL;
     snprintf(twin->variant, sizeof twin->variant, "%s", variant);
     snprintf(twin->room, sizeof twin->room, "%s", room);
-    if (!(recipe->unit_count == 1 ? compile(twin, station, recipe->units[0], true, &twin->program)
-                                  : compile_and_link(twin, station, source, recipe)))
+    if (!(plan->unit_count == 1 ? compile(twin, station, plan->units[0], true, &twin->program)
+                                : compile_and_link(twin, station, source, plan)))
         return twin;
     if (is_stale(twin->program)) {
         twin->failure = strdup("its source depends on a macro of the device's that could not be learnt");
         return twin;
     }
     cl_int error;
-    twin->kernel = clpad_next.clCreateKernel(twin->program, recipe->kernel, &error);
+    twin->kernel = clpad_next.clCreateKernel(twin->program, plan->kernel, &error);
     if (!twin->kernel) return fail(twin, NULL, NULL, error), twin;
     clpad_next.clGetKernelWorkGroupInfo(twin->kernel, station->device, CL_KERNEL_WORK_GROUP_SIZE,
                                         sizeof twin->largest_group, &twin->largest_group, NULL);

@@ -17,8 +17,8 @@ typedef struct clpad_twin {
 } clpad_twin;
 
 /* NULL if memory runs out. */
-clpad_twin *clpad_twin_build(const clpad_station *station, const clpad_build_source *source, const clpad_recipe *recipe,
-                             const char *variant, const char *room);
+clpad_twin *clpad_twin_build(const clpad_station *station, const clpad_build_source *source,
+                             const clpad_twin_plan *plan, const char *variant, const char *room);
 void clpad_twin_free(clpad_twin *twin);
 
 #endif

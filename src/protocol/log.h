@@ -16,10 +16,6 @@ enum {
     __CK_LOG_WORDS = 1 << 14,
 };
 
-/* A trace follows the log. For each sampled group it has a bit for each byte of local memory, then for each site and
- * work-item a count of accesses and the first of them: the path, the tag under the low bits of the base, the offset. */
-enum { __CK_TRACED_GROUPS = 3, __CK_TRACED_ITEMS = 256, __CK_TOUCHED_WORDS = 1 << 16, __CK_TRACE_BASE_SHIFT = 24 };
-
 /* One fault site: how often it fired, and the example with the lowest work-item, so that runs agree. */
 typedef struct {
     unsigned key, count, lock;
@@ -34,15 +30,7 @@ typedef struct {
 /* A key is kind << __CK_KIND_SHIFT | site. Kinds that use shadow memory count sites among those that touch it,
  * and a race has two: writer << __CK_PAIR_SHIFT | other. */
 enum {
-    __CK_OUT_OF_BOUNDS = 1,
-    __CK_MISALIGNED,
-    __CK_WEAK_ARGUMENT, /* the base promises too little alignment */
-    __CK_WEAK_VARIABLE,
-    __CK_WEAK_AND_DROPPED, /* a variable that promises too little, and got too little */
-    __CK_UNTRACED,         /* not a fault: an access that could not be judged */
-    __CK_DIVERGENCE,
-    __CK_UNWRITTEN,
-    __CK_RACE,
+    __CK_UNTRACED = 6, /* not a fault: an access that could not be judged. checks.def has the other kinds */
     __CK_KIND_SHIFT = 28,
     __CK_PAIR_SHIFT = 14,
     __CK_WHO_BITS = 16,
@@ -61,9 +49,5 @@ enum {
 };
 
 enum { __CK_GLOBAL = 1, __CK_LOCAL, __CK_CONSTANT, __CK_PRIVATE, __CK_GENERIC };
-
-/* A group's shadow memory is a header, then planes of one word for each cell.
- * Its slot in the ledger is a header, then for each cell some stamps, and two words for each word of its value. */
-enum { __CK_SHADOW_HEADER = 8, __CK_LEDGER_HEADER = 4, __CK_LEDGER_STAMPS = 2 };
 
 #endif

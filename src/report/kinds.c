@@ -6,17 +6,11 @@
 #include <string.h>
 
 const clpad_kind clpad_kinds[] = {
-    {"out-of-bounds", "An access outside the object that its pointer came from"},
-    {"misaligned", "An access at an offset that is no multiple of its type's alignment"},
-    {"underaligned-base", "An access that needs more alignment than its pointer's declaration promises"},
-    {"uninitialized", "A read of local memory that the work-group has not written"},
-    {"race", "Two work-items touch the same bytes, one writes, and no barrier orders them"},
-    {"barrier-divergence", "The work-items of a group do not all reach the same barrier"},
+#define KIND(name, meaning) {name, meaning},
+#include "protocol/checks.def"
     {"local-overflow", "A kernel needs more local memory than the device has"},
     {"bad-launch", "An NDRange or argument that the kernel or device cannot take"},
     {"build-error", "A program does not compile or link"},
-    {"bank-conflict", "Neighbouring work-items want different words of one bank of local memory"},
-    {"uncoalesced", "Neighbouring work-items touch more sectors of global memory than their bytes need"},
     {CLPAD_KIND_UNCHECKED, "Launches ran without checks"},
     {NULL, NULL},
 };

@@ -6,10 +6,10 @@
 
 #include <stdbool.h>
 
-/* The kind of the finding that says why some launches ran without checks. Its count is of those launches. */
 /* A race with this field stands for all those on its array, whichever line each launch gives it. */
 #define CLPAD_FIELD_WARP "warp"
 
+/* The kind of the finding that says why some launches ran without checks. Its count is of those launches. */
 #define CLPAD_KIND_UNCHECKED "unchecked"
 
 /* Not findings, though they travel as such: a kernel's local memory in one launch, and what a trace of it showed. */

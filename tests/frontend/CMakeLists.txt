@@ -38,7 +38,7 @@ add_test(NAME audit COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/aud
                             ${CLPAD_LLVM_ROOT} ${audited})
 set_tests_properties(audit PROPERTIES RUN_SERIAL ON)
 
-clpad_unit_test(terms clpad_twin)
+clpad_unit_test(terms clpad_checks)
 foreach(suite assembly check drivers forms profile)
   add_test(NAME ${suite} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${suite}.py)
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT "CLPAD_BUILD=${PROJECT_BINARY_DIR};CLPAD_LLVM=${CLPAD_LLVM_ROOT}")

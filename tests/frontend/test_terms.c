@@ -1,5 +1,5 @@
 /* A term must hold every value that the expression can have: a proof that rests on it removes a check. */
-#include "twin/prove.h"
+#include "checks/memory/evaluate.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

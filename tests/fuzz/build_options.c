@@ -1,7 +1,7 @@
 /* The options that an application passes to clBuildProgram. */
 #include "fuzz.h"
 
-#include "frontend/options.h"
+#include "frontend/source/options.h"
 
 #include <stdlib.h>
 #include <string.h>

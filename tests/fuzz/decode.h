@@ -1,10 +1,10 @@
-/* Decodes a device's log and reports it, for the targets that vary the recipe and the log. */
+/* Decodes a device's log and reports it, for the targets that vary the plan and the log. */
 #ifndef CLPAD_TESTS_FUZZ_DECODE_H
 #define CLPAD_TESTS_FUZZ_DECODE_H
 
 #include "fuzz.h"
 
-#include "twin/checks.h"
+#include "checks/twin.h"
 
 #include <stdlib.h>
 
@@ -19,14 +19,14 @@ typedef union {
 enum { HEADER_BYTES = (__CK_LOG_CELLS + 4) * sizeof(uint32_t) }; /* the part of the header that inputs set */
 
 /* The front end's reply for faults.cl. */
-static inline const clpad_recipe *sample_recipe(void) {
-    static clpad_recipe *recipe;
-    if (recipe) return recipe;
-    json_t *reply = json_load_file(FUZZ_RECIPE, JSON_ALLOW_NUL, NULL);
-    recipe = clpad_recipe_read(reply);
+static inline const clpad_twin_plan *sample_plan(void) {
+    static clpad_twin_plan *plan;
+    if (plan) return plan;
+    json_t *reply = json_load_file(FUZZ_PLAN, JSON_ALLOW_NUL, NULL);
+    plan = clpad_twin_plan_read(reply);
     json_decref(reply);
-    REQUIRE(recipe && recipe->checks && recipe->checks->shadowed_count && recipe->checks->traced_site_count);
-    return recipe;
+    REQUIRE(plan && plan->unit_count && plan->site_count);
+    return plan;
 }
 
 static inline void keep_finding(void *report, const clpad_finding *finding) {
@@ -35,12 +35,12 @@ static inline void keep_finding(void *report, const clpad_finding *finding) {
     REQUIRE(clpad_report_add(report, finding));
 }
 
-static inline void decode_and_report(const clpad_recipe *recipe, const device_log *log, size_t bytes) {
-    const char **names = calloc(recipe->file_count, sizeof *names);
+static inline void decode_and_report(const clpad_twin_plan *plan, const device_log *log, size_t bytes) {
+    const char **names = calloc(plan->file_count, sizeof *names);
     REQUIRE(names);
-    for (size_t i = 0; i < recipe->file_count; i++) names[i] = "kernel.cl";
+    for (size_t i = 0; i < plan->file_count; i++) names[i] = "kernel.cl";
     clpad_report report = {0};
-    const char *unchecked = clpad_recipe_decode(recipe, log, bytes, names, keep_finding, &report);
+    const char *unchecked = clpad_twin_decode(plan, log, bytes, names, keep_finding, &report);
     REQUIRE(unchecked || !log->header[__CK_LOG_FULL]);
     fuzz_write_report(&report);
     clpad_report_free(&report);

@@ -10,6 +10,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     memset(&log, 0, sizeof log);
     memcpy(log.header, data, HEADER_BYTES);
     memcpy(log.records, data + HEADER_BYTES, size - HEADER_BYTES);
-    decode_and_report(sample_recipe(), &log, sizeof log);
+    decode_and_report(sample_plan(), &log, sizeof log);
     return 0;
 }

@@ -1,7 +1,7 @@
 /* The scanner that finds which macros a source tests, and where it renumbers its lines. */
 #include "fuzz.h"
 
-#include "frontend/macros.h"
+#include "frontend/source/macros.h"
 
 #include <ctype.h>
 

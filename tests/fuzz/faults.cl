@@ -1,4 +1,4 @@
-// Has a site of each sort, so that its recipe can explain any record of a log.
+// Has a site of each sort, so that its plan can explain any record of a log.
 __kernel void faults(__global int *out, __local char *block, __constant int *table, int n) {
     __local int tile[64];
     int own[4] = {0};

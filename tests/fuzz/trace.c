@@ -2,21 +2,21 @@
  * repeat to fill the trace. */
 #include "decode.h"
 
-#include "twin/profile.h"
+#include "checks/profile/trace.h"
 
 #include <string.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size <= HEADER_BYTES) return 0;
-    const clpad_recipe *recipe = sample_recipe();
-    size_t bytes = clpad_trace_bytes(recipe->checks), period = size - HEADER_BYTES;
+    const clpad_twin_plan *plan = sample_plan();
+    size_t bytes = clpad_trace_bytes(plan->parts[CLPAD_CHECK_profile]), period = size - HEADER_BYTES;
     device_log *log = calloc(1, sizeof *log + bytes);
-    REQUIRE(log);
+    REQUIRE(log && bytes);
     memcpy(log->header, data, HEADER_BYTES);
     char *trace = (char *)(log + 1);
     for (size_t at = 0; at < bytes; at += period)
         memcpy(trace + at, data + HEADER_BYTES, period < bytes - at ? period : bytes - at);
-    decode_and_report(recipe, log, sizeof *log + bytes);
+    decode_and_report(plan, log, sizeof *log + bytes);
     free(log);
     return 0;
 }

@@ -13,8 +13,6 @@ array *array_of(const lowering *l, const variable *v) {
     return NULL;
 }
 
-static unsigned offset_of_variable(const variable *v) { return offset_of(clang_getCursorLocation(v->cursor)); }
-
 static const char *unique_name(lowering *l, const char *wanted) {
     if (!clpad_is_name(wanted)) wanted = "array";
     const char *name = wanted;
@@ -25,11 +23,11 @@ static const char *unique_name(lowering *l, const char *wanted) {
 
 /* Libclang has no query for a variable's alignment. An attribute that is no plain number gets the most of any type. */
 static unsigned declared_alignment(lowering *l, const variable *v) {
-    cursor_list parts = children_of(l->p, v->cursor);
+    token_list parts = alignment_attributes_of(l->p, v);
     unsigned align = 1;
     for (size_t i = 0; i < parts.count; i++) {
-        if (parts.at[i].kind != CXCursor_AlignedAttr) continue;
-        size_t name = token_from(l->u, extent_of(parts.at[i]).begin);
+
+        size_t name = token_from(l->u, parts.at[i].begin);
         unsigned asked = CLPAD_TYPE_ALIGNMENT;
         for (unsigned power = 1; power && token_is(l->u, name + 3, ")"); power *= 2)
             if (token_is(l->u, name + 2, format(l->p, "%u", power))) asked = power;
@@ -40,10 +38,10 @@ static unsigned declared_alignment(lowering *l, const variable *v) {
 
 array *add_array(lowering *l, variable *v, const type *element, const char *lengths) {
     if (l->v->arrays.count == CLPAD_MOST_ARRAYS)
-        reject(l, offset_of_variable(v), "a kernel can have at most %d run-time-sized arrays", CLPAD_MOST_ARRAYS);
-    if (!element->size || (element->kind == T_OPAQUE && clang_getCanonicalType(element->clang).kind != CXType_Atomic))
-        reject(l, offset_of_variable(v), "'%s' cannot have a run-time size, as a '%s' cannot be kept in a buffer",
-               v->name, plain_spelling_of(l->p, element));
+        reject(l, v->name_at, "a kernel can have at most %d run-time-sized arrays", CLPAD_MOST_ARRAYS);
+    if (!element->size || (element->kind == T_OPAQUE && !element->is_atomic))
+        reject(l, v->name_at, "'%s' cannot have a run-time size, as a '%s' cannot be kept in a buffer", v->name,
+               plain_spelling_of(l->p, element));
     array *a = NEW(l->p, array);
     unsigned align = declared_alignment(l, v);
     *a = (array){.variable = v,
@@ -57,25 +55,23 @@ array *add_array(lowering *l, variable *v, const type *element, const char *leng
     return a;
 }
 
-static node *user_of(node *n) {
-    do n = n->parent;
-    while (n->kind == N_PAREN || n->kind == N_IMPLICIT);
-    return n;
-}
-
-static bool makes_pointer(lowering *l, node *use) {
+static bool makes_pointer(lowering *l, const node *use) {
     for (node *user = user_of(use);; use = user, user = user_of(use)) {
         if (user->kind == N_CONSTANT) return false;
         bool is_part = user->kind == N_INDEX || user->kind == N_MEMBER || user->kind == N_LANES;
-        if (!is_part || strip(user->operands[0]) != use) return use->type->kind == T_ARRAY || is_prefix(user, "&");
+        if (!is_part || strip(user->base) != use) return use->type->kind == T_ARRAY || user->op == OP_ADDRESS;
         if (user->kind != N_INDEX && is_flat(shape_of(l, use))) return true;
     }
 }
 
-static bool has_pointer_into(lowering *l, node *n, const variable *v) {
-    bool found = n->kind == N_VARIABLE && n->variable == v && makes_pointer(l, n);
-    for (size_t i = 0; i < n->children.count && !found; i++) found = has_pointer_into(l, n->children.at[i], v);
-    return found;
+typedef struct {
+    lowering *l;
+    const variable *array;
+} search;
+
+static bool points_into(const node *n, const void *wanted) {
+    const search *s = wanted;
+    return n->kind == N_VARIABLE && n->variable == s->array && makes_pointer(s->l, n);
 }
 
 static bool is_local_argument(const variable *v) {
@@ -91,7 +87,7 @@ static bool can_move(const lowering *l, const variable *v) {
 static void give_up_on(lowering *l, cell *c, const char *what) {
     const variable *v = root_of(c)->leader->variable;
     if (!l->u->generic)
-        reject(l, offset_of_variable(v),
+        reject(l, v->name_at,
                "one pointer leads both into '%s', which has a run-time size, and into %s; use a pointer for each",
                v->name, what);
     root_of(c)->loose = true;
@@ -102,7 +98,7 @@ static void find_conflicts(lowering *l, instance *in) {
         variable *v = in->function->variables.at[i];
         if (is_flat(variable_shape(l, v)) && !array_of(l, v))
             reject(
-                l, offset_of_variable(v),
+                l, v->name_at,
                 "'%s' has a run-time size, so it must be declared by a statement of the kernel; pass a pointer to it",
                 v->name);
         cell *c = variable_cell(l, in, v);
@@ -137,7 +133,8 @@ void settle_arrays(lowering *l) {
         array *a = v->arrays.at[i];
         if (governor(a->cell) && root_of(a->cell)->foreign) give_up_on(l, a->cell, "memory of another kind");
         a->pinned = root_of(a->cell)->loose && a->storage == CLPAD_STORAGE_SHARED;
-        if (a->storage == CLPAD_STORAGE_CONTIGUOUS && !has_pointer_into(l, v->kernel->body, a->variable))
+        if (a->storage == CLPAD_STORAGE_CONTIGUOUS &&
+            !find_node(v->kernel->body, points_into, &(search){l, a->variable}))
             a->storage = CLPAD_STORAGE_INTERLEAVED;
     }
     for (size_t i = 0; i < v->kernel->variables.count; i++) move_companion(l, v->kernel->variables.at[i]);

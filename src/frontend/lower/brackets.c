@@ -1,6 +1,7 @@
 /* Clang drops a declaration whose size is not constant. So each `[e]` that it complains of becomes `[sizeof(e)]`, which
  * is constant and keeps `e` in the tree, and the text is parsed again. */
 #include "frontend/lower/model.h"
+#include "frontend/source/units.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -42,15 +43,14 @@ static size_t enclosing_bracket(const unit *u, size_t at) {
 }
 
 /* The tokens that open the sizes that clang refused. */
-static set refused_brackets(lowering *l) {
+static set refused_brackets(lowering *l, const error_list *errors) {
     const unit *u = l->u;
     set found = {0};
-    for (unsigned i = 0; i < clang_getNumDiagnostics(u->parsed); i++) {
-        CXDiagnostic diagnostic = clang_getDiagnostic(u->parsed, i);
-        const char *message = keep_clang_string(l->p, clang_getDiagnosticSpelling(diagnostic));
-        size_t at = token_from(u, offset_of(clang_getDiagnosticLocation(diagnostic)));
-        clang_disposeDiagnostic(diagnostic);
-        size_t open = clpad_starts_with(message, "variable length arrays") ? enclosing_bracket(u, at) : 0;
+    for (size_t i = 0; i < errors->count; i++) {
+        parse_error error = errors->at[i];
+        size_t open = clpad_starts_with(error.message, "variable length arrays")
+                          ? enclosing_bracket(u, token_from(u, error.offset))
+                          : 0;
         unsigned offset = u->tokens.at[open].begin;
         if (open && !has_bracket(l, offset, offset + 1)) set_add(l->p, &found, open);
     }
@@ -88,12 +88,12 @@ static void hide_sizes(lowering *l, const set *brackets) {
 }
 
 bool parse_with_sizes(lowering *l) {
-    bool clean;
-    for (int round = 0; !(clean = try_parse(l->p, l->u)) && round < MOST_ROUNDS; round++) {
-        set brackets = refused_brackets(l);
+    error_list errors;
+    for (int round = 0; (errors = parse(l->p, l->u, 0)).count && round < MOST_ROUNDS; round++) {
+        set brackets = refused_brackets(l, &errors);
         if (set_next(&brackets, 0) == SIZE_MAX) break;
         hide_sizes(l, &brackets);
     }
-    finish_parse(l->p, l->u);
-    return clean;
+    finish_parse(l->p, l->u, &errors);
+    return !errors.count;
 }

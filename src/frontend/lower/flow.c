@@ -3,7 +3,7 @@
  * it does not tie its callers' arrays together. A struct's member has one cell for all structs of that type. */
 #include "frontend/lower/model.h"
 
-#include "frontend/builtins.h"
+#include "frontend/ir/builtins.h"
 
 #include <string.h>
 
@@ -48,12 +48,11 @@ cell *value_cell(const instance *in, const node *n) { return map_get(&in->cells,
 
 instance *callee_of(const instance *in, const node *call) { return map_get(&in->callees, &call, sizeof call); }
 
-static cell *field_cell(lowering *l, CXCursor cursor) {
-    unsigned key = offset_of(clang_getCursorLocation(cursor));
-    field **slot = (field **)map_slot(l->p, &l->v->field_index, &key, sizeof key);
+static cell *field_cell(lowering *l, member m) {
+    field **slot = (field **)map_slot(l->p, &l->v->field_index, &m.name_at, sizeof m.name_at);
     if (!*slot) {
         *slot = NEW(l->p, field);
-        **slot = (field){cursor, NEW(l->p, cell)};
+        **slot = (field){m, NEW(l->p, cell)};
         PUSH(l->p, l->v->fields, *slot);
     }
     return (*slot)->cell;
@@ -62,8 +61,8 @@ static cell *field_cell(lowering *l, CXCursor cursor) {
 static cell *location_of(lowering *l, instance *in, node *n) {
     n = strip_parens(n);
     if (n->kind == N_VARIABLE) return variable_cell(l, in, n->variable);
-    node *base = n->operands[0];
-    bool is_part = n->kind == N_INDEX || n->kind == N_MEMBER || n->kind == N_LANES || is_prefix(n, "*");
+    node *base = n->base;
+    bool is_part = n->kind == N_INDEX || n->kind == N_MEMBER || n->kind == N_LANES || n->op == OP_DEREFERENCE;
     cell *c = !is_part ? NULL : is_pointer(base->type) ? value_cell(in, base) : location_of(l, in, base);
     if (!c) (c = NEW(l->p, cell))->foreign = true;
     return c;
@@ -72,7 +71,7 @@ static cell *location_of(lowering *l, instance *in, node *n) {
 /* The cell whose pointee is what the pointer in this lvalue points into. */
 static cell *holder_of(lowering *l, instance *in, node *n) {
     for (node *at = strip_parens(n); at; at = enclosing_lvalue(at))
-        if (at->kind == N_MEMBER) return field_cell(l, clang_getCursorReferenced(at->cursor));
+        if (at->kind == N_MEMBER) return field_cell(l, member_named_by(l->p, at));
     return location_of(l, in, n);
 }
 
@@ -86,79 +85,62 @@ static cell *load(lowering *l, instance *in, node *n) {
 
 static bool holds_pointers(const type *t) { return t->kind == T_ARRAY ? holds_pointers(t->element) : is_pointer(t); }
 
-typedef struct {
-    program *p;
-    cursor_list found;
-} field_collector;
-
-static enum CXVisitorResult collect_field(CXCursor cursor, CXClientData data) {
-    field_collector *c = data;
-    PUSH(c->p, c->found, cursor);
-    return CXVisit_Continue;
-}
-
-static cursor_list fields_of(program *p, const type *t) {
-    field_collector c = {.p = p};
-    if (t->kind == T_RECORD) clang_Type_visitFields(clang_getCanonicalType(t->clang), collect_field, &c);
-    return c.found;
-}
-
 static bool is_designated(const lowering *l, const node *n) {
     size_t first = token_from(l->u, n->begin);
     return n->kind == N_DESIGNATED && (token_is(l->u, first, ".") || token_is(l->u, first, "["));
 }
 
 static cell *initialize_list(lowering *l, instance *in, const node *list) {
-    cursor_list fields = fields_of(l->p, list->type);
+    member_list fields = members_of(l->p, list->type);
     cell *elements = NULL;
     for (size_t i = 0, next = 0; i < list->children.count; i++, next++) {
         const node *part = list->children.at[i];
         if (is_designated(l, part)) {
             const char *name = token_text(l->p, l->u, token_from(l->u, part->begin) + 1);
             for (next = 0; next < fields.count; next++)
-                if (is(name, keep_clang_string(l->p, clang_getCursorSpelling(fields.at[next])))) break;
+                if (is(name, fields.at[next].name)) break;
             part = part->children.at[part->children.count - 1];
         }
         cell *value = value_cell(in, part);
         if (list->type->kind != T_RECORD)
             elements = unite(elements, value);
-        else if (value && next < fields.count && holds_pointers(type_of(l->p, clang_getCursorType(fields.at[next]))))
+        else if (value && next < fields.count && holds_pointers(fields.at[next].type))
             unite(pointee_of(l, field_cell(l, fields.at[next])), value);
     }
     return elements;
 }
 
 static cell *evaluate_binary(const instance *in, const node *n) {
-    cell *left = value_cell(in, n->operands[0]), *right = value_cell(in, n->operands[1]);
-    bool left_points = is_pointer(n->operands[0]->type), right_points = is_pointer(n->operands[1]->type);
-    if (is(n->name, ",")) return right;
-    if (is(n->name, "&&") || is(n->name, "||")) return NULL;
+    cell *left = value_cell(in, n->left), *right = value_cell(in, n->right);
+    bool left_points = is_pointer(n->left->type), right_points = is_pointer(n->right->type);
+    if (n->op == OP_COMMA) return right;
+    if (n->op == OP_LOGICAL_AND || n->op == OP_LOGICAL_OR) return NULL;
     if (left_points && right_points) return unite(left, right), NULL;
     return left_points || (left && !right_points) ? left : right;
 }
 
 /* The cell that a node's value points into, given those of its children. */
 static cell *evaluate(lowering *l, instance *in, node *n) {
-    cell *first = value_cell(in, n->operands[0]);
-    cell *second = value_cell(in, n->operands[1]);
+    cell *first = value_cell(in, n->left);
+    cell *second = value_cell(in, n->right);
     switch (n->kind) {
     case N_VARIABLE:
     case N_INDEX:
     case N_MEMBER: return load(l, in, n);
     case N_PREFIX:
-        return is(n->name, "&") ? location_of(l, in, n->operands[0]) : is(n->name, "*") ? load(l, in, n) : first;
+        return n->op == OP_ADDRESS ? location_of(l, in, n->operand) : n->op == OP_DEREFERENCE ? load(l, in, n) : first;
     case N_PAREN:
     case N_POSTFIX:
     case N_IMPLICIT:
     case N_CAST:
     case N_COMPOUND_LITERAL: return first;
     case N_BINARY: return evaluate_binary(in, n);
-    case N_CONDITIONAL: return unite(second, n->operands[2] ? value_cell(in, n->operands[2]) : first);
+    case N_CONDITIONAL: return unite(second, n->otherwise ? value_cell(in, n->otherwise) : first);
     case N_INITIALIZERS: return initialize_list(l, in, n);
     case N_ASSIGN:
-        if (!is(n->name, "=") || !second) return first;
-        if (!is_pointer(n->type) && strip_parens(n->operands[0])->kind != N_VARIABLE) return second;
-        return unite(pointee_of(l, holder_of(l, in, n->operands[0])), second);
+        if (n->op != OP_ASSIGN || !second) return first;
+        if (!is_pointer(n->type) && strip_parens(n->left)->kind != N_VARIABLE) return second;
+        return unite(pointee_of(l, holder_of(l, in, n->left)), second);
     case N_DECLARE:
         if (first) unite(pointee_of(l, variable_cell(l, in, n->variable)), first);
         return NULL;

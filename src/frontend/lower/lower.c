@@ -4,63 +4,15 @@
 
 #include "base/files.h"
 #include "base/json.h"
+#include "frontend/clang/tree.h"
 #include "frontend/lower/model.h"
-#include "frontend/macros.h"
-#include "frontend/options.h"
-#include "frontend/preprocess.h"
-#include "frontend/reply.h"
+#include "frontend/source/macros.h"
+#include "frontend/source/options.h"
+#include "frontend/source/units.h"
 
 #include <string.h>
 
 enum { LARGEST_FILE = 256 << 20 };
-
-void reject(lowering *l, unsigned offset, const char *pattern, ...) {
-    clpad_text text = {0};
-    va_list arguments;
-    va_start(arguments, pattern);
-    clpad_text_vprintf(&text, pattern, arguments);
-    va_end(arguments);
-    const char *message = keep_text(l->p, &text);
-    add_diagnostic(l->p, place_at(l->u, offset), message);
-    refuse(l->p, NULL, "%s", message);
-}
-
-const declaration *definition_of(const lowering *l, const function *f) {
-    const declaration *const *d = ((const declaration_list *)map_get(&l->functions, f->name, strlen(f->name)))->at;
-    while (!clang_equalCursors((*d)->cursor, f->cursor)) d++;
-    return *d;
-}
-
-const char *name_of_declaration(lowering *l, const declaration *d) {
-    return token_text(l->p, l->u, token_from(l->u, d->name_at));
-}
-
-const char *file_name(lowering *l, size_t file) {
-    source_file f = l->p->files.at[file];
-    const json_t *names = json_object_get(l->p->request, "names");
-    if (!f.path) return keep_json_string(l->p, json_array_get(names, (size_t)f.header + 1));
-    const char *base = keep_json_string(l->p, json_object_get(l->p->request, "relative_to"));
-    bool is_below = *base && clpad_starts_with(f.path, base) && f.path[strlen(base)] == '/';
-    return is_below ? f.path + strlen(base) + 1 : f.path;
-}
-
-static const declaration_list *declarations_named(const lowering *l, size_t index) {
-    token t = l->u->tokens.at[index];
-    return map_get(&l->functions, l->u->text + t.begin, t.end - t.begin);
-}
-
-/* By name and not by tree, as the other kernels may use what the tree builder refuses. */
-void collect_callees(lowering *l, unsigned begin, unsigned end, map *names, string_list *added) {
-    for (size_t at = token_from(l->u, begin); l->u->tokens.at[at].begin < end; at++) {
-        const declaration_list *found = declarations_named(l, at);
-        const char *name = found ? token_text(l->p, l->u, at) : NULL;
-        if (!found || has_name(names, name)) continue;
-        *map_slot(l->p, names, name, strlen(name)) = l;
-        PUSH(l->p, *added, name);
-        for (size_t i = 0; i < found->count; i++)
-            if (found->at[i]->body_begin) collect_callees(l, found->at[i]->body_begin, found->at[i]->end, names, added);
-    }
-}
 
 static bool is_affected(const lowering *l, const declaration *d) {
     bool affected = has_bracket(l, d->begin, d->end);
@@ -126,7 +78,7 @@ static void add_version(lowering *l, function *kernel) {
 static json_t *tested_macros(lowering *l) {
     macro_uses uses = {0};
     for (size_t i = 0; i < l->p->files.count; i++) {
-        source_file f = l->p->files.at[i];
+        clpad_origin f = l->p->files.at[i];
         clpad_text text = {0};
         if (f.path)
             clpad_read_file(f.path, LARGEST_FILE, &text);
@@ -152,12 +104,11 @@ static json_t *tested_macros(lowering *l) {
     return names;
 }
 
-void lower(job *j) {
-    program *p = &j->p;
+void lower(program *p) {
     bool clean = preprocess_all(p), stand_ins = json_is_true(json_object_get(p->request, "stand_ins"));
     lowering l = {.p = p, .u = p->units.at[0]};
     clean = clean && parse_with_sizes(&l);
-    j->reply = json_pack("{sosOsI}", "files", reply_files(p), "diagnostics", p->diagnostics, "sizes",
+    p->reply = json_pack("{sosOsI}", "files", describe_files(p), "diagnostics", p->diagnostics, "sizes",
                          (json_int_t)l.brackets.count);
     if (!clean || !json_object_get(p->request, "names")) return;
 
@@ -167,7 +118,7 @@ void lower(job *j) {
     for (size_t position = 0; (kernel = next_kernel(p, &position));)
         if (has_name(&l.affected, kernel->name)) add_version(&l, kernel);
     const char *text = write_output(&l, stand_ins);
-    json_object_set_new(j->reply, "source", clpad_json_string(text));
-    json_object_set_new(j->reply, "options", clpad_json_string(l.u->options));
-    if (!stand_ins) json_object_set_new(j->reply, "tested", tested_macros(&l));
+    json_object_set_new(p->reply, "source", clpad_json_string(text));
+    json_object_set_new(p->reply, "options", clpad_json_string(l.u->options));
+    if (!stand_ins) json_object_set_new(p->reply, "tested", tested_macros(&l));
 }

@@ -4,9 +4,9 @@
 #ifndef CLPAD_FRONTEND_LOWER_MODEL_H
 #define CLPAD_FRONTEND_LOWER_MODEL_H
 
-#include "frontend/parse.h"
-#include "frontend/tree.h"
-#include "frontend/types.h"
+#include "frontend/clang/constants.h"
+#include "frontend/clang/declarations.h"
+#include "frontend/clang/types.h"
 #include "library/plan/manifest.h"
 
 /* A length that is known only at run time. */
@@ -63,7 +63,7 @@ typedef struct {
 } edit;
 
 typedef struct {
-    CXCursor cursor;
+    member member;
     cell *cell;
 } field;
 
@@ -102,7 +102,7 @@ typedef struct {
     version *v;        /* in progress */
 } lowering;
 
-/* lower.c: ends the work with a compile error. */
+/* source.c: ends the work with a compile error. */
 _Noreturn void reject(lowering *l, unsigned offset, const char *format, ...) CLPAD_PRINTF(3, 4);
 
 /* brackets.c */
@@ -116,11 +116,11 @@ token hidden_size(const lowering *l, size_t open);
 
 /* shapes.c */
 const shape *variable_shape(lowering *l, variable *v);
-const shape *shape_of(lowering *l, node *n);
-const shape *pointee_shape(lowering *l, node *n);
+const shape *shape_of(lowering *l, const node *n);
+const shape *pointee_shape(lowering *l, const node *n);
 
 /* The type that sizeof or its kin measure, if it has a run-time size. */
-const shape *measured_shape(lowering *l, node *n);
+const shape *measured_shape(lowering *l, const node *n);
 
 /* True of an array with a run-time size, which becomes a pointer to its `flat_element`. */
 bool has_run_time_length(const shape *s);
@@ -177,13 +177,16 @@ const char *name_of_instance(lowering *l, instance *in);
 void rewrite_kernel(lowering *l);
 
 /* output.c */
+const char *write_output(lowering *l, bool stand_ins);
+
+/* source.c */
+
+#define LINE_MARK "\n\1" /* output.c says what for */
 
 /* A range of the text with the current version's edits, and with a mark of its place at the start of each line. */
 const char *excerpt(lowering *l, unsigned begin, unsigned end);
 const char *line_mark(lowering *l, unsigned offset);
-const char *write_output(lowering *l, bool stand_ins);
 
-/* lower.c */
 typedef LIST(const declaration *) declaration_list;
 const declaration *definition_of(const lowering *l, const function *f);
 const char *name_of_declaration(lowering *l, const declaration *d);

@@ -10,29 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MARK "\n\1"
-
 enum { MOST_BLANK_LINES = 3 };
-
-const char *line_mark(lowering *l, unsigned offset) { return format(l->p, MARK "%zu:", line_index(l->u, offset)); }
-
-const char *excerpt(lowering *l, unsigned begin, unsigned end) {
-    clpad_text text = {0};
-    while (begin < end) {
-        const char *newline = memchr(l->u->text + begin, '\n', end - begin);
-        edit next = {.range.begin = newline ? (unsigned)(newline - l->u->text) : end};
-        for (size_t i = 0; i < l->v->edits.count; i++)
-            if (l->v->edits.at[i].range.begin >= begin && l->v->edits.at[i].range.begin < next.range.begin)
-                next = l->v->edits.at[i];
-        clpad_text_append(&text, l->u->text + begin, next.range.begin - begin);
-        begin = next.text ? next.range.end : next.range.begin + 1;
-        if (next.text)
-            clpad_text_puts(&text, next.text);
-        else if (newline)
-            clpad_text_printf(&text, MARK "%zu:", line_index(l->u, begin));
-    }
-    return keep_text(l->p, &text);
-}
 
 static bool is_edited(const version *v, unsigned begin, unsigned end) {
     for (size_t i = 0; i < v->edits.count; i++)
@@ -51,7 +29,7 @@ static void resolve_marks(lowering *l, const char *text, clpad_text *out) {
     place next = {SIZE_MAX, 0};
     for (size_t length; *text; text += length + (text[length] == '\n')) {
         const place *origin = NULL;
-        if (*text == MARK[1]) {
+        if (*text == LINE_MARK[1]) {
             char *rest;
             origin = &l->u->places.at[strtoul(text + 1, &rest, 10)];
             text = rest + 1;
@@ -70,7 +48,7 @@ static void resolve_marks(lowering *l, const char *text, clpad_text *out) {
 static const char *kind_of_parameter(lowering *l, const variable *v) {
     if (array_of(l, v)) return "moved";
     if (is_pointer(v->type)) return v->type->element->space == __CK_LOCAL ? "local" : "buffer";
-    const char *spelling = keep_clang_string(l->p, clang_getTypeSpelling(clang_getCanonicalType(v->type->clang)));
+    const char *spelling = spelling_of(l->p, canonical_type_of(l->p, v->type));
     return strstr(spelling, "_write") || strstr(spelling, "pipe ") ? "opaque" : "value";
 }
 

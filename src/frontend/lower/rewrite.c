@@ -2,7 +2,7 @@
  * pointer to such an array: indexing, arithmetic and sizeof then spell out the strides that the type had. */
 #include "frontend/lower/model.h"
 
-#include "frontend/builtins.h"
+#include "frontend/ir/builtins.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -41,8 +41,7 @@ static const char *stride_of(lowering *l, instance *in, const shape *s) {
 
 const char *size_of_shape(lowering *l, instance *in, const shape *s) {
     const type *element = flat_element(s);
-    if (element->clang.kind == CXType_Invalid)
-        return format(l->p, "((size_t)%" PRIu64 " * %s)", element->size, product(l, in, s));
+    if (!element->parsed) return format(l->p, "((size_t)%" PRIu64 " * %s)", element->size, product(l, in, s));
     return format(l->p, "(sizeof(%s) * %s)", spell(l, element, NULL, NULL, ""), product(l, in, s));
 }
 
@@ -54,7 +53,7 @@ const char *converted(lowering *l, instance *in, node *value, const type *to, co
 }
 
 static const array *interleaved_root(lowering *l, node *n) {
-    while (n->kind == N_INDEX && is_flat(shape_of(l, strip(n->operands[0])))) n = strip(n->operands[0]);
+    while (n->kind == N_INDEX && is_flat(shape_of(l, strip(n->base)))) n = strip(n->base);
     const array *a = n->kind == N_VARIABLE ? array_of(l, n->variable) : NULL;
     return a && a->storage == CLPAD_STORAGE_INTERLEAVED ? a : NULL;
 }
@@ -66,31 +65,33 @@ static const char *scaled(lowering *l, instance *in, node *count, const shape *u
 }
 
 static const char *flat_index(lowering *l, instance *in, node *n) {
-    node *base = strip(n->operands[0]);
-    const char *own = scaled(l, in, n->operands[1], shape_of(l, n));
+    node *base = strip(n->base);
+    const char *own = scaled(l, in, n->index, shape_of(l, n));
     return base->kind == N_INDEX ? format(l->p, "%s + %s", flat_index(l, in, base), own) : own;
 }
 
 static const char *rewrite_index(lowering *l, instance *in, node *n) {
-    const array *a = is_flat(shape_of(l, strip(n->operands[0]))) ? interleaved_root(l, n) : NULL;
+    const array *a = is_flat(shape_of(l, strip(n->base))) ? interleaved_root(l, n) : NULL;
     if (a) return format(l->p, "CLPAD_AT(%s, %s)", a->name, flat_index(l, in, n));
     if (!is_flat(shape_of(l, n))) return NULL;
-    return format(l->p, "(%s + %s)", rewritten(l, in, n->operands[0]), scaled(l, in, n->operands[1], shape_of(l, n)));
+    return format(l->p, "(%s + %s)", rewritten(l, in, n->base), scaled(l, in, n->index, shape_of(l, n)));
 }
 
 static const char *rewrite_arithmetic(lowering *l, instance *in, node *n) {
-    if (*n->name != '+' && *n->name != '-') return NULL;
-    node *left = n->operands[0], *right = n->operands[1];
+    operator_kind op = arithmetic_of(n->op);
+    if (op != OP_ADD && op != OP_SUBTRACT) return NULL;
+    const char *sign = operator_text(op);
+    node *left = n->left, *right = n->right;
     const shape *row = pointee_shape(l, is_pointer(left->type) ? left : right);
     if (!is_flat(row)) return NULL;
     const char *stride = stride_of(l, in, row);
     if (!is_pointer(left->type)) return format(l->p, "%s + %s", scaled(l, in, left, row), rewritten(l, in, right));
     const char *pointer = rewritten(l, in, left);
-    if (n->kind == N_PREFIX) return format(l->p, "(%s %c= %s)", pointer, *n->name, stride);
+    if (n->kind == N_PREFIX) return format(l->p, "(%s %s= %s)", pointer, sign, stride);
     if (n->kind == N_POSTFIX)
-        return format(l->p, "((%s %c= %s) %c %s)", pointer, *n->name, stride, *n->name == '+' ? '-' : '+', stride);
+        return format(l->p, "((%s %s= %s) %c %s)", pointer, sign, stride, op == OP_ADD ? '-' : '+', stride);
     if (is_pointer(right->type)) return format(l->p, "((%s - %s) / (%s))", pointer, rewritten(l, in, right), stride);
-    return format(l->p, "%s %s %s", pointer, n->name, scaled(l, in, right, row));
+    return format(l->p, "%s %s%s %s", pointer, sign, n->kind == N_ASSIGN ? "=" : "", scaled(l, in, right, row));
 }
 
 /* A copy between the pool and a buffer has no builtin. All work-items make the call, so it can end in a barrier. */
@@ -128,7 +129,7 @@ static const char *rewrite_cast(lowering *l, instance *in, node *n) {
     cell *target = value_cell(in, n);
     if (!is_pointer(n->type) || (!shape_of(l, n) && !leads_to_array(target))) return NULL;
     return format(l->p, "(%s)%s", spell_pointer(l, n->type->element, pointee_shape(l, n), target, ""),
-                  rewritten(l, in, n->operands[0]));
+                  rewritten(l, in, n->operand));
 }
 
 static const char *rewrite_measure(lowering *l, instance *in, node *n) {
@@ -140,7 +141,7 @@ static const char *rewrite_measure(lowering *l, instance *in, node *n) {
 
 /* The start of a `for` has room for one declaration only, so several move into a block around the loop. */
 static const char *rewrite_loop(lowering *l, instance *in, node *n) {
-    node *loop = n->kind == N_FOR ? n : n->operands[0], *start = loop && loop->kind == N_FOR ? loop->operands[2] : NULL;
+    node *loop = n->kind == N_FOR ? n : n->statement, *start = loop && loop->kind == N_FOR ? loop->start : NULL;
     if (!start || start->kind != N_DECLARATIONS || !needs_splitting(l, in, start)) return NULL;
     const char *declarations = split_declarations(l, in, start);
     return format(l->p, "{ %s%s%s;%s }", declarations, n == loop ? " " : line_mark(l, n->begin),
@@ -149,7 +150,7 @@ static const char *rewrite_loop(lowering *l, instance *in, node *n) {
 
 /* NULL if only the node's children can change. */
 static const char *rewrite_node(lowering *l, instance *in, node *n) {
-    node *first = n->operands[0];
+    node *first = n->operand;
     switch (n->kind) {
     case N_VARIABLE: {
         const array *a = array_of(l, n->variable);
@@ -160,13 +161,13 @@ static const char *rewrite_node(lowering *l, instance *in, node *n) {
     case N_CAST: return rewrite_cast(l, in, n);
     case N_CALL: return rewrite_call(l, in, n);
     case N_PREFIX:
-        if (is(n->name, "*") ? is_flat(shape_of(l, n)) : is(n->name, "&") && is_flat(shape_of(l, first)))
+        if (n->op == OP_DEREFERENCE ? is_flat(shape_of(l, n)) : n->op == OP_ADDRESS && is_flat(shape_of(l, first)))
             return format(l->p, "(%s)", rewritten(l, in, first));
         return rewrite_arithmetic(l, in, n);
     case N_ASSIGN:
-        if (!is(n->name, "=") || !is_pointer(n->type)) return rewrite_arithmetic(l, in, n);
-        return format(l->p, "%s%s", rewritten_range(l, in, n, n->begin, n->operands[1]->begin),
-                      converted(l, in, n->operands[1], n->type, shape_of(l, n)));
+        if (n->op != OP_ASSIGN || !is_pointer(n->type)) return rewrite_arithmetic(l, in, n);
+        return format(l->p, "%s%s", rewritten_range(l, in, n, n->begin, n->right->begin),
+                      converted(l, in, n->right, n->type, shape_of(l, n)));
     case N_POSTFIX:
     case N_BINARY: return rewrite_arithmetic(l, in, n);
     case N_FOR:

@@ -1,5 +1,6 @@
 /* Rewrites declarations: of variables, of the members that hold pointers into arrays, of the kernel, and of the copies
  * of other functions. Declarators that shared their specifiers may no longer, so each gets a statement of its own. */
+#include "frontend/clang/tree.h"
 #include "frontend/lower/model.h"
 
 #include <inttypes.h>
@@ -60,7 +61,7 @@ static const char *declare_array(lowering *l, instance *in, const array *a, node
 
 static const char *declare_variable(lowering *l, instance *in, const node *n) {
     variable *v = n->variable;
-    node *initializer = n->operands[0];
+    node *initializer = n->initializer;
     const char *lengths = define_lengths(l, in, v);
     if (array_of(l, v)) return format(l->p, "%s%s", lengths, declare_array(l, in, array_of(l, v), initializer));
     const shape *s = variable_shape(l, v);
@@ -84,7 +85,7 @@ static const char *read_specifiers(lowering *l, instance *in, const node *declar
         rewritten(l, in, n); /* for its refusal of run-time sizes */
         size_t after = closing_token(l->u, brace) + 1;
         while (token_is(l->u, after, "__attribute__")) after = closing_token(l->u, after + 1) + 1;
-        const char *tag = clang_Cursor_isAnonymous(n->cursor) ? invented_tag(l, n->begin) : "";
+        const char *tag = defines_nameless_type(n) ? invented_tag(l, n->begin) : "";
         *definition = format(l->p, "%s%s %s; ", excerpt(l, n->begin, tokens[brace].begin), tag,
                              excerpt(l, tokens[brace].begin, tokens[after - 1].end));
         return format(l->p, "%s%s %s", excerpt(l, declarations->begin, tokens[brace].begin), tag,
@@ -185,21 +186,18 @@ const char *name_of_instance(lowering *l, instance *in) {
 }
 
 /* All the members that one statement declares are written anew. */
-static void rewrite_fields(lowering *l, CXCursor member) {
-    const unit *u = l->u;
-    edit e = {.range = extent_of(member), .text = ""};
+static void rewrite_fields(lowering *l, const member *m) {
+    edit e = {.range = m->extent, .text = ""};
     for (size_t i = 0; i < l->v->edits.count; i++)
         if (l->v->edits.at[i].range.begin == e.range.begin) return;
-    cursor_list siblings = children_of(l->p, clang_getCursorSemanticParent(member));
+    member_list siblings = members_declared_with(l->p, m);
     for (size_t i = 0; i < siblings.count; i++) {
-        CXCursor sibling = siblings.at[i];
-        if (sibling.kind != CXCursor_FieldDecl || extent_of(sibling).begin != e.range.begin) continue;
-        unsigned key = offset_of(clang_getCursorLocation(sibling));
-        const field *known = map_get(&l->v->field_index, &key, sizeof key);
+        member sibling = siblings.at[i];
+        const field *known = map_get(&l->v->field_index, &sibling.name_at, sizeof sibling.name_at);
         e.text = format(l->p, "%s%s%s", e.text, *e.text ? "; " : "",
-                        spell(l, type_of(l->p, clang_getCursorType(sibling)), NULL, known ? known->cell : NULL,
-                              token_text(l->p, u, token_from(u, key))));
-        e.range.end = extent_of(sibling).end;
+                        spell(l, sibling.type, NULL, known ? known->cell : NULL,
+                              token_text(l->p, l->u, token_from(l->u, sibling.name_at))));
+        e.range.end = sibling.extent.end;
     }
     PUSH(l->p, l->v->edits, e);
 }
@@ -207,7 +205,7 @@ static void rewrite_fields(lowering *l, CXCursor member) {
 void rewrite_kernel(lowering *l) {
     version *v = l->v;
     for (size_t i = 0; i < v->fields.count; i++)
-        if (leads_to_array(v->fields.at[i]->cell)) rewrite_fields(l, v->fields.at[i]->cursor);
+        if (leads_to_array(v->fields.at[i]->cell)) rewrite_fields(l, &v->fields.at[i]->member);
     const char *arrays = "";
     for (size_t i = 0; i < v->arrays.count; i++) {
         const array *a = v->arrays.at[i];

@@ -19,7 +19,7 @@ size_t declarator_end(const unit *u, size_t name) {
     return at;
 }
 
-static bool measures_run_time_size(lowering *l, node *n) {
+static bool measures_run_time_size(lowering *l, const node *n) {
     if (n->kind == N_CONSTANT) return token_is(l->u, token_from(l->u, n->begin), "sizeof") && measured_shape(l, n);
     node *initializer = n->kind == N_VARIABLE && n->foldable ? n->variable->initializer : NULL;
     bool found = initializer && measures_run_time_size(l, initializer);
@@ -28,7 +28,7 @@ static bool measures_run_time_size(lowering *l, node *n) {
 }
 
 /* `holder` has the bracket's expression among its children, unless it is NULL. */
-static const dimension *read_dimension(lowering *l, node *holder, size_t open, const char *name) {
+static const dimension *read_dimension(lowering *l, const node *holder, size_t open, const char *name) {
     const token *tokens = l->u->tokens.at;
     token within = {tokens[open].end, tokens[closing_token(l->u, open)].begin};
     node *size = NULL;
@@ -47,7 +47,7 @@ static const dimension *read_dimension(lowering *l, node *holder, size_t open, c
 }
 
 typedef struct {
-    node *holder;
+    const node *holder;
     size_t at, end; /* tokens */
     const char *name;
     unsigned arrays;
@@ -97,13 +97,13 @@ static const shape *remember(lowering *l, const void *key, const shape *s) {
 const shape *variable_shape(lowering *l, variable *v) {
     const shape *s = NULL;
     if (!v->owner || (v->type->kind != T_ARRAY && v->type->kind != T_POINTER) || recall(l, v, &s)) return s;
-    size_t name = token_from(l->u, offset_of(clang_getCursorLocation(v->cursor)));
+    size_t name = token_from(l->u, v->name_at);
     declarator d = {declaration_of(v), name, declarator_end(l->u, name), v->name, 0};
     if (v->is_parameter && token_is(l->u, name + 1, "[")) take_bracket(l->u, &d);
     return remember(l, v, read_shape(l, v->type, &d));
 }
 
-const shape *pointee_shape(lowering *l, node *n) {
+const shape *pointee_shape(lowering *l, const node *n) {
     const shape *s = shape_of(l, n);
     return s ? s->inner : NULL;
 }
@@ -112,8 +112,8 @@ static const shape *pointer_to(lowering *l, const node *n, const shape *target) 
     return make_shape(l, (shape){.type = n->type, .inner = target});
 }
 
-static const shape *derive_shape(lowering *l, node *n) {
-    node *first = n->operands[0], *second = n->operands[1];
+static const shape *derive_shape(lowering *l, const node *n) {
+    node *first = n->left, *second = n->right;
     switch (n->kind) {
     case N_VARIABLE: return variable_shape(l, n->variable);
     case N_PAREN:
@@ -122,10 +122,10 @@ static const shape *derive_shape(lowering *l, node *n) {
     case N_IMPLICIT: return pointer_to(l, n, pointee_shape(l, first));
     case N_INDEX: return pointee_shape(l, first);
     case N_PREFIX:
-        if (is(n->name, "&")) return pointer_to(l, n, shape_of(l, first));
-        return is(n->name, "*") ? pointee_shape(l, first) : shape_of(l, first);
-    case N_BINARY: return shape_of(l, is(n->name, ",") || !is_pointer(first->type) ? second : first);
-    case N_CONDITIONAL: return shape_of(l, second) ? shape_of(l, second) : shape_of(l, n->operands[2]);
+        if (n->op == OP_ADDRESS) return pointer_to(l, n, shape_of(l, first));
+        return n->op == OP_DEREFERENCE ? pointee_shape(l, first) : shape_of(l, first);
+    case N_BINARY: return shape_of(l, n->op == OP_COMMA || !is_pointer(first->type) ? second : first);
+    case N_CONDITIONAL: return shape_of(l, second) ? shape_of(l, second) : shape_of(l, n->otherwise);
     case N_CAST: {
         size_t open = token_from(l->u, n->begin);
         return read_shape(l, n->type, &(declarator){n, open, closing_token(l->u, open), NULL, 0});
@@ -134,14 +134,14 @@ static const shape *derive_shape(lowering *l, node *n) {
     }
 }
 
-const shape *shape_of(lowering *l, node *n) {
+const shape *shape_of(lowering *l, const node *n) {
     const shape *s = NULL;
     if (!n || !n->type || (n->type->kind != T_ARRAY && n->type->kind != T_POINTER) || recall(l, n, &s)) return s;
     return remember(l, n, derive_shape(l, n));
 }
 
 /* Libclang does not give the type in `sizeof(int[n])`, but its size and those of its brackets tell the element's. */
-static const shape *measured_type_name(lowering *l, node *n, declarator *d, uint64_t bytes) {
+static const shape *measured_type_name(lowering *l, const node *n, declarator *d, uint64_t bytes) {
     size_t open = take_bracket(l->u, d);
     if (!open || token_is(l->u, open - 1, ")")) return NULL;
     int64_t count = 0;
@@ -150,13 +150,13 @@ static const shape *measured_type_name(lowering *l, node *n, declarator *d, uint
     if (count <= 0) return NULL;
     type *levels = allocate(l->p, 2, sizeof *levels);
     levels[0] = (type){.kind = T_ARRAY, .count = (uint64_t)count, .element = &levels[1]};
-    levels[1] = (type){.size = bytes / (uint64_t)count, .clang = {.kind = CXType_Invalid}};
+    levels[1] = (type){.size = bytes / (uint64_t)count};
     const dimension *length = read_dimension(l, n, open, NULL);
     return make_shape(l, (shape){levels, true, length, measured_type_name(l, n, d, levels[1].size)});
 }
 
-const shape *measured_shape(lowering *l, node *n) {
-    if (n->cursor.kind != CXCursor_UnaryExpr || !n->children.count) return NULL;
+const shape *measured_shape(lowering *l, const node *n) {
+    if (!n->measures || !n->children.count) return NULL;
     size_t operand = token_from(l->u, n->begin) + 1;
     const shape *s = NULL;
     int64_t bytes;

@@ -4,7 +4,7 @@
  * functions are run likewise. */
 #include "frontend/lower/model.h"
 
-#include "frontend/builtins.h"
+#include "frontend/ir/builtins.h"
 #include "library/plan/formula.h"
 
 #include <inttypes.h>
@@ -70,11 +70,7 @@ static const term *combine(state *s, const char *pattern, const term *a, const t
 }
 
 static const char *type_name(const type *t) {
-    CXType canonical = clang_getCanonicalType(t->clang);
-    if (canonical.kind == CXType_Bool) return "bool";
-    if (canonical.kind != CXType_Enum) return clpad_integer_name((clpad_integer){(uint8_t)t->size, t->is_signed});
-    canonical = clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(canonical)));
-    return clpad_integer_name((clpad_integer){(uint8_t)t->size, canonical.kind >= CXType_Char_S});
+    return t->is_bool ? "bool" : clpad_integer_name((clpad_integer){(uint8_t)t->size, t->is_signed});
 }
 
 static const term *cast(state *s, const type *to, const term *t) {
@@ -138,11 +134,9 @@ static const term *read_variable(state *s, const variable *v, const type *t, uin
     const term *value = bound_value(s, v);
     if (value) return value;
     if (v->is_parameter && v->owner == s->a->l->v->kernel) return input(s, v, t, offset);
-    CXEvalResult result = v->type->space == __CK_CONSTANT && t == v->type ? clang_Cursor_Evaluate(v->cursor) : NULL;
-    if (result && clang_EvalResult_getKind(result) == CXEval_Int)
-        value = number(s, t, clang_EvalResult_getAsLongLong(result));
-    clang_EvalResult_dispose(result);
-    return value ? value : unknown(s, format(p, "memory ('%s')", v->name));
+    int64_t initial;
+    if (v->type->space == __CK_CONSTANT && t == v->type && initial_value(v, &initial)) return number(s, t, initial);
+    return unknown(s, format(p, "memory ('%s')", v->name));
 }
 
 static int lane_index(const char *name) {
@@ -157,7 +151,7 @@ static const term *read_lvalue(state *s, node *n) {
     uint64_t offset = 0;
     node *at = n;
     for (; !at->arrow && (at->kind == N_MEMBER || (at->kind == N_LANES && lane_index(at->name) >= 0));
-         at = strip(at->operands[0]))
+         at = strip(at->base))
         offset += at->kind == N_MEMBER ? at->offset : (uint64_t)lane_index(at->name) * at->type->size;
     if (at->kind == N_VARIABLE) return read_variable(s, at->variable, n->type, offset);
     return unknown(s, format(s->a->l->p, "memory ('%s')", text_of(s->a->l->p, n)));
@@ -214,7 +208,7 @@ static const term *call_builtin(state *s, node *n) {
 }
 
 static const term *convert(state *s, node *n) {
-    node *from = n->operands[0];
+    node *from = n->operand;
     int64_t constant;
     if (from->type->kind != T_INTEGER && constant_value(n, &constant)) return number(s, n->type, constant);
     const term *value = value_of(s, from);
@@ -226,7 +220,7 @@ static const term *convert(state *s, node *n) {
 
 static const term *value_of(state *s, node *n) {
     lowering *l = s->a->l;
-    node **operands = n->operands;
+
     int64_t constant;
     if (!n->type || n->type->kind != T_INTEGER)
         return unknown(s, format(l->p, "'%s', which is no integer", text_of(l->p, n)));
@@ -236,7 +230,7 @@ static const term *value_of(state *s, node *n) {
             return measure(s, measured_shape(l, n));
         if (constant_value(n, &constant)) return number(s, n->type, constant);
         break;
-    case N_PAREN: return value_of(s, operands[0]);
+    case N_PAREN: return value_of(s, n->operand);
     case N_IMPLICIT:
     case N_CAST: return convert(s, n);
     case N_VARIABLE:
@@ -245,22 +239,23 @@ static const term *value_of(state *s, node *n) {
     case N_INDEX: return read_lvalue(s, n);
     case N_CALL: return n->callee ? call_function(s, n) : call_builtin(s, n);
     case N_PREFIX:
-        if (is(n->name, "*")) return read_lvalue(s, n);
+        if (n->op == OP_DEREFERENCE) return read_lvalue(s, n);
         if (is_step(n)) break;
-        return combine(s, format(l->p, "(%s@)", n->name), value_of(s, operands[0]), NULL, NULL);
+        return combine(s, format(l->p, "(%s@)", operator_text(n->op)), value_of(s, n->operand), NULL, NULL);
     case N_BINARY:
-        if (is(n->name, ",")) break;
-        return combine(s, format(l->p, "(@ %s @)", n->name), value_of(s, operands[0]), value_of(s, operands[1]), NULL);
+        if (n->op == OP_COMMA) break;
+        return combine(s, format(l->p, "(@ %s @)", operator_text(n->op)), value_of(s, n->left), value_of(s, n->right),
+                       NULL);
     case N_CONDITIONAL:
-        return combine(s, "(@ ? @ : @)", value_of(s, operands[0]), value_of(s, operands[operands[2] != NULL]),
-                       value_of(s, operands[2] ? operands[2] : operands[1]));
+        return combine(s, "(@ ? @ : @)", value_of(s, n->condition), value_of(s, n->otherwise ? n->then : n->left),
+                       value_of(s, n->otherwise ? n->otherwise : n->right));
     default: break;
     }
     return unknown(s, format(l->p, "'%s', which the host cannot work out", text_of(l->p, n)));
 }
 
 static void forget_assigned(state *s, node *n, const char *where) {
-    const variable *v = n->kind == N_ASSIGN || is_step(n) ? root_variable(n->operands[0]) : NULL;
+    const variable *v = changed_lvalue(n) ? root_variable(changed_lvalue(n)) : NULL;
     if (v && !n->unevaluated && v->type->kind != T_ARRAY)
         bind(s, v,
              keep(s, (term){.obstacle = format(s->a->l->p, "'%s', which changes %s (line %u)", v->name, where,
@@ -275,22 +270,22 @@ static bool is_plain_integer(const variable *v) {
 
 static void run_expression(state *s, node *n) {
     n = strip_parens(n);
-    if (n->kind == N_BINARY && is(n->name, ",")) {
-        run_expression(s, n->operands[0]);
-        run_expression(s, n->operands[1]);
+    if (n->op == OP_COMMA) {
+        run_expression(s, n->left);
+        run_expression(s, n->right);
         return;
     }
-    const variable *v = n->kind == N_ASSIGN || is_step(n) ? strip_parens(n->operands[0])->variable : NULL;
+    const variable *v = changed_lvalue(n) ? changed_lvalue(n)->variable : NULL;
     if (!v || !is_plain_integer(v)) {
         forget_assigned(s, n, "in a way that the host cannot follow");
         return;
     }
-    const term *value = is_step(n) ? keep(s, (term){.text = "1"}) : value_of(s, n->operands[1]);
-    if (!is(n->name, "=")) {
-        const char *pattern = format(s->a->l->p, "(@ %.*s @)", (int)strlen(n->name) - 1, n->name);
-        value = cast(s, v->type, combine(s, pattern, value_of(s, n->operands[0]), value, NULL));
+    const term *value = is_step(n) ? keep(s, (term){.text = "1"}) : value_of(s, n->right);
+    if (n->op != OP_ASSIGN) {
+        const char *pattern = format(s->a->l->p, "(@ %s @)", operator_text(arithmetic_of(n->op)));
+        value = cast(s, v->type, combine(s, pattern, value_of(s, n->left), value, NULL));
     }
-    if (!is_step(n)) forget_assigned(s, n->operands[1], "within an expression");
+    if (!is_step(n)) forget_assigned(s, n->right, "within an expression");
     bind(s, v, value);
 }
 
@@ -305,7 +300,7 @@ static void define(analysis *a, const term *t) {
 static void declare_array(state *s, node *n, const shape *whole) {
     lowering *l = s->a->l;
     const char *name = n->variable->name, *lengths = "";
-    if (n->operands[0]) reject(l, n->begin, "'%s' has a run-time size, so it cannot have an initializer", name);
+    if (n->initializer) reject(l, n->begin, "'%s' has a run-time size, so it cannot have an initializer", name);
     if (n->variable->is_static)
         reject(l, n->begin, "'%s' has a run-time size, so it must be local or private, and not static", name);
     for (const shape *level = whole; level && is_flat(level); level = level->inner) {
@@ -334,8 +329,8 @@ static void run_declaration(state *s, node *n) {
             *map_slot(l->p, &s->a->defined, &level->dimension, sizeof level->dimension) =
                 (void *)value_of(s, level->dimension->size);
     if (is_flat(whole) && n->owner == l->v->kernel) declare_array(s, n, whole);
-    const term *value = is_plain_integer(v) && n->operands[0] ? value_of(s, n->operands[0]) : NULL;
-    if (n->operands[0]) forget_assigned(s, n->operands[0], "within an expression");
+    const term *value = is_plain_integer(v) && n->initializer ? value_of(s, n->initializer) : NULL;
+    if (n->initializer) forget_assigned(s, n->initializer, "within an expression");
     if (is_plain_integer(v)) bind(s, v, value ? value : unknown(s, format(l->p, "'%s', which may be unset", v->name)));
 }
 
@@ -354,37 +349,35 @@ static void merge(state *s, const binding *changes, const binding *before, const
 }
 
 static void run_if(state *s, node *n) {
-    const term *condition = named(s, "condition", value_of(s, n->operands[0]));
-    forget_assigned(s, n->operands[0], "within a condition");
+    const term *condition = named(s, "condition", value_of(s, n->condition));
+    forget_assigned(s, n->condition, "within a condition");
     const binding *before = s->bindings;
     state sides[2] = {*s, *s};
     for (size_t i = 0; i < 2; i++)
-        if (n->operands[i + 1]) run_statement(&sides[i], n->operands[i + 1]);
+        if (arm_of(n, !i)) run_statement(&sides[i], arm_of(n, !i));
     for (size_t i = 0; i < 2; i++) merge(s, sides[i].bindings, before, condition, sides);
 }
 
-static bool is_straight(lowering *l, node *n) {
-    bool straight = !n->target && !n->callee && !is_loop(n) && n->kind != N_LABEL && n->kind != N_SWITCH &&
-                    !(n->kind == N_DECLARE && variable_shape(l, n->variable));
-    for (size_t i = 0; i < n->children.count && straight; i++) straight = is_straight(l, n->children.at[i]);
-    return straight;
+static bool bends_the_way(const node *n, const void *l) {
+    return n->target || n->callee || is_loop(n) || n->kind == N_LABEL || n->kind == N_SWITCH ||
+           (n->kind == N_DECLARE && variable_shape((lowering *)l, n->variable));
 }
 
 static bool is_simple_loop(lowering *l, node *n) {
-    bool simple = (n->kind == N_WHILE || n->kind == N_FOR) && n->operands[0] && n->operands[0]->pure;
-    for (size_t i = 0; i < n->children.count && simple; i++) simple = is_straight(l, n->children.at[i]);
+    bool simple = (n->kind == N_WHILE || n->kind == N_FOR) && n->condition && n->condition->pure;
+    for (size_t i = 0; i < n->children.count && simple; i++) simple = !find_node(n->children.at[i], bends_the_way, l);
     return simple;
 }
 
 /* Enough turns for any loop that doubles or halves. What a longer one changes has a fault as its value. */
 static void run_simple_loop(state *s, node *n) {
-    node *start = n->kind == N_FOR ? n->operands[2] : NULL, *step = n->kind == N_FOR ? n->operands[3] : NULL;
+    node *start = n->kind == N_FOR ? n->start : NULL, *step = n->kind == N_FOR ? n->step : NULL;
     if (start) run_statement(s, start);
     for (int turn = 0; turn <= MOST_TURNS; turn++) {
-        const term *condition = named(s, "condition", value_of(s, n->operands[0]));
+        const term *condition = named(s, "condition", value_of(s, n->condition));
         const binding *before = s->bindings;
         state sides[2] = {*s, *s};
-        run_statement(&sides[0], n->operands[1]);
+        run_statement(&sides[0], n->body);
         if (step) run_statement(&sides[0], step);
         for (const binding *b = sides[0].bindings; turn == MOST_TURNS && b != before; b = b->older)
             bind(&sides[0], b->variable, keep(s, (term){.text = "loop_too_long()"}));
@@ -408,7 +401,7 @@ static void run_statement(state *s, node *n) {
         run_declaration(s, n);
     } else if (n->type) {
         run_expression(s, n);
-    } else if (!clang_isDeclaration(n->cursor.kind)) {
+    } else if (n->kind != N_DEFINE) {
         if (n->kind == N_LABEL) forget_assigned(s, n->owner->body, "where a goto may skip or repeat that");
         if (n->kind == N_CASE) forget_assigned(s, n->target, where);
         for (size_t i = 0; i < n->children.count; i++) {
@@ -419,31 +412,26 @@ static void run_statement(state *s, node *n) {
     }
 }
 
-static bool has_return(const node *n) {
-    bool found = n->kind == N_RETURN;
-    for (size_t i = 0; i < n->children.count && !found; i++) found = has_return(n->children.at[i]);
-    return found;
-}
-
 /* What the statements return; NULL if they run to their end. */
 static const term *run_function(state *s, node *const *statements, size_t count, const char *name) {
     for (size_t i = 0; i < count; i++) {
         node *n = statements[i];
         const term *result = NULL;
-        if (!has_return(n)) {
+        if (!has_kind(n, N_RETURN)) {
             run_statement(s, n);
-        } else if (n->kind == N_RETURN && n->operands[0]) {
-            result = value_of(s, n->operands[0]);
+        } else if (n->kind == N_RETURN && n->operand) {
+            result = value_of(s, n->operand);
         } else if (n->kind == N_BLOCK) {
             result = run_function(s, n->children.at, n->children.count, name);
         } else {
             const term *sides[2] = {NULL, NULL};
             for (size_t k = 0; n->kind == N_IF && k < 2 && ++s->a->calls <= MOST_CALLS; k++) {
                 state side = *s;
-                if (n->operands[k + 1]) sides[k] = run_function(&side, &n->operands[k + 1], 1, name);
+                node *arm = arm_of(n, !k);
+                if (arm) sides[k] = run_function(&side, &arm, 1, name);
                 if (!sides[k]) sides[k] = run_function(&side, statements + i + 1, count - i - 1, name);
             }
-            result = sides[0] && sides[1] ? combine(s, "(@ ? @ : @)", value_of(s, n->operands[0]), sides[0], sides[1])
+            result = sides[0] && sides[1] ? combine(s, "(@ ? @ : @)", value_of(s, n->condition), sides[0], sides[1])
                                           : unknown(s, format(s->a->l->p, "'%s', which the host cannot follow", name));
         }
         if (result) return result;
@@ -465,7 +453,7 @@ void find_sizes(lowering *l) {
     for (; l->surveyed < l->p->reachable.count; l->surveyed++) {
         const node_list *nodes = &l->p->reachable.at[l->surveyed]->nodes;
         for (size_t k = 0; k < nodes->count; k++) {
-            const variable *v = is_prefix(nodes->at[k], "&") ? root_variable(nodes->at[k]->operands[0]) : NULL;
+            const variable *v = nodes->at[k]->op == OP_ADDRESS ? root_variable(nodes->at[k]->operand) : NULL;
             if (v) set_add(l->p, &l->addressed, v->id);
         }
     }

@@ -17,15 +17,12 @@ static const char *space_of(lowering *l, const type *t, cell *where) {
 }
 
 static const char *base_name(lowering *l, const type *t) {
-    CXType canonical = clang_getCanonicalType(t->clang);
-    CXCursor named = clang_getTypeDeclaration(t->clang), record = clang_getTypeDeclaration(canonical);
-    if (named.kind == CXCursor_TypedefDecl &&
-        !clang_getAddressSpace(clang_getCanonicalType(clang_getTypedefDeclUnderlyingType(named))))
-        return keep_clang_string(l->p, clang_getCursorSpelling(named));
-    size_t keyword = token_from(l->u, extent_of(record).begin);
-    if (clang_isDeclaration(record.kind) && clang_Cursor_isAnonymous(record))
-        return format(l->p, "%s %s", token_text(l->p, l->u, keyword), invented_tag(l, extent_of(record).begin));
-    return plain_spelling_of(l->p, type_of(l->p, canonical));
+    const char *name = spaceless_typedef_of(l->p, t);
+    unsigned keyword_at;
+    if (name) return name;
+    if (is_nameless(t, &keyword_at))
+        return format(l->p, "%s %s", token_text(l->p, l->u, token_from(l->u, keyword_at)), invented_tag(l, keyword_at));
+    return plain_spelling_of(l->p, canonical_type_of(l->p, t));
 }
 
 /* `space` is what to write for the object's own address space. */
@@ -33,7 +30,7 @@ static const char *declare(lowering *l, const type *t, const shape *s, cell *whe
                            const char *declarator) {
     bool is_volatile = false;
     for (;; t = t->element, s = s ? s->inner : NULL) {
-        is_volatile |= clang_isVolatileQualifiedType(clang_getCanonicalType(t->clang));
+        is_volatile |= t->is_volatile;
         if (t->kind != T_ARRAY) break;
         if (is_flat(s)) continue;
         const char *count = t->count ? format(l->p, "%" PRIu64, t->count) : "";

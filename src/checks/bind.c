@@ -1,0 +1,45 @@
+/* Works out one launch of a twin: its words, what each check asks for, and the variant that suits it. */
+#include "checks/table.h"
+#include "checks/twin.h"
+
+#include <inttypes.h>
+
+static bool uses_local_memory(const clpad_twin_plan *plan) {
+    for (size_t i = 0; i < plan->object_count; i++)
+        if (plan->objects[i].space == CLPAD_SPACE_LOCAL) return true;
+    return false;
+}
+
+static void specialize(const clpad_twin_plan *plan, const clpad_launch_facts *facts, clpad_binding *binding) {
+    const size_t *size = facts->local_size;
+    if (facts->general || !size[0] || !uses_local_memory(plan)) return;
+    clpad_binding_define(binding, "__CK_X=%zu -D__CK_Y=%zu -D__CK_Z=%zu", size[0], size[1], size[2]);
+    for (size_t i = 0; i < plan->argument_count; i++)
+        if (plan->objects[i].space == CLPAD_SPACE_LOCAL)
+            clpad_binding_define(binding, "__CK_SIZE%zu=%" PRIu64, i, facts->arguments[i].size);
+}
+
+const char *clpad_twin_bind(const clpad_twin_plan *plan, const clpad_launch_facts *facts, clpad_binding *binding) {
+    if (!plan->unit_count) return plan->refusal;
+    binding->variant[0] = '\0';
+    binding->log_bytes = CLPAD_LOG_BYTES;
+    binding->ledger_bytes = binding->scratch_bytes = binding->shadow_bytes = 0;
+    size_t pointers = 0;
+    for (size_t i = 0; i < plan->argument_count; i++) {
+        if (plan->objects[i].space == CLPAD_SPACE_NONE) continue;
+        if (clpad_named_word_at(pointers + 1, CLPAD_NAMED_WORDS) > CLPAD_MAX_WORDS)
+            return "the kernel has too many pointer arguments";
+        binding->words[clpad_pointer_word_at(pointers, CLPAD_WORD_SIZE)] = facts->arguments[i].size;
+        binding->words[clpad_pointer_word_at(pointers++, CLPAD_WORD_BEFORE)] = facts->arguments[i].before;
+    }
+    binding->pointer_count = pointers;
+    binding->word_count = clpad_named_word_at(pointers, CLPAD_NAMED_WORDS);
+    for (clpad_named_word word = 0; word < CLPAD_NAMED_WORDS; word++) clpad_binding_set(binding, word, 0);
+
+    for (size_t id = 0; id < CLPAD_CHECK_COUNT; id++) {
+        const char *refusal = clpad_checks[id].check->bind ? clpad_checks[id].check->bind(plan, facts, binding) : NULL;
+        if (refusal) return refusal;
+    }
+    specialize(plan, facts, binding);
+    return NULL;
+}

@@ -1,0 +1,44 @@
+/* What the checks are told of one launch, and what they ask of it. */
+#ifndef CLPAD_CHECKS_BINDING_H
+#define CLPAD_CHECKS_BINDING_H
+
+#include "protocol/arguments.h"
+#include "protocol/twin_plan.h"
+
+/* The memory behind a pointer argument: `before` bytes precede an SVM pointer in its allocation of `size` bytes.
+ * Zeros for a NULL buffer and for an argument that is no pointer. */
+typedef struct {
+    uint64_t size, before;
+    uint64_t address; /* where the host knows it; 0 where the device aligns the memory itself */
+    uint64_t value;   /* of a by-value argument of up to 8 bytes, zero-extended */
+} clpad_extent;
+
+typedef struct {
+    const clpad_extent *arguments;
+    size_t local_size[3]; /* zeros if the driver chooses; 1 in unused dimensions otherwise */
+    size_t global_size[3], global_offset[3];
+    uint64_t group_count; /* at most this many groups: the number of work-items if the driver chooses */
+    uint64_t local_room;  /* local memory that one more argument could have, beside all that the kernel uses */
+    uint64_t slots;       /* how many groups the device can run at once */
+    uint64_t number;      /* of this launch among the kernel's, from 1 */
+    bool general;         /* ask for the variant that serves any local size */
+} clpad_launch_facts;
+
+enum { CLPAD_LOG_BYTES = __CK_LOG_WORDS * sizeof(uint32_t), CLPAD_VARIANT_SIZE = 320 };
+
+/* The sizes are those of the extra arguments (protocol/arguments.h), or 0 for none. */
+typedef struct {
+    char variant[CLPAD_VARIANT_SIZE]; /* build options to add to each unit's; launches that agree share a twin */
+    uint64_t words[CLPAD_MAX_WORDS];
+    size_t word_count, pointer_count;
+    uint64_t log_bytes; /* CLPAD_LOG_BYTES, and what a check has put after those */
+    uint64_t ledger_bytes, scratch_bytes, shadow_bytes;
+} clpad_binding;
+
+void clpad_binding_set(clpad_binding *binding, clpad_named_word word, uint64_t value);
+
+/* Adds "-DNAME" or "-DNAME=value" to the variant, given what follows the -D. A definition that does not fit is left
+ * out, so those that come late must only let the twin do less. */
+void clpad_binding_define(clpad_binding *binding, const char *format, ...) CLPAD_PRINTF(2, 3);
+
+#endif

@@ -1,0 +1,68 @@
+/* What all explanations have in common. */
+#include "checks/draft.h"
+
+#include <inttypes.h>
+
+const char *clpad_draft_format(clpad_draft *draft, const char *format, ...) {
+    clpad_text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    clpad_text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    const char *copy = text.failed ? NULL : clpad_arena_copy(&draft->arena, text.data, text.length);
+    clpad_text_free(&text);
+    return copy ? copy : "(out of memory)";
+}
+
+static const char *coordinates(clpad_draft *draft, uint64_t linear, const uint32_t *sizes) {
+    uint64_t x = sizes[0] ? sizes[0] : 1, y = sizes[1] ? sizes[1] : 1;
+    return clpad_draft_format(draft, "(%" PRIu64 ",%" PRIu64 ",%" PRIu64 ")", linear % x, linear / x % y,
+                              linear / x / y);
+}
+
+uint64_t clpad_draft_group_size(const clpad_draft *draft) {
+    const uint32_t *sizes = draft->header + __CK_LOG_SIZE;
+    return (uint64_t)sizes[0] * sizes[1] * sizes[2];
+}
+
+const char *clpad_draft_item(clpad_draft *draft, uint64_t item) {
+    return coordinates(draft, item & ((1U << __CK_WHO_BITS) - 1), draft->header + __CK_LOG_SIZE);
+}
+
+void clpad_draft_start(clpad_draft *draft, const char *kind, clpad_severity severity, const clpad_site *site) {
+    uint64_t who = draft->record->who;
+    draft->finding = (clpad_finding){
+        .kind = kind,
+        .severity = severity,
+        .kernel = draft->plan->kernel,
+        .place = {draft->file_names[site->file], site->line},
+        .item = clpad_draft_format(draft, "work-item %s of group %s", clpad_draft_item(draft, who),
+                                   coordinates(draft, who >> __CK_WHO_BITS, draft->header + __CK_LOG_GROUPS)),
+        .count = draft->record->count,
+    };
+}
+
+void clpad_draft_remark(clpad_draft *draft, size_t file, unsigned line, const char *message) {
+    clpad_finding *finding = &draft->finding;
+    if (finding->remark_count < CLPAD_MAX_REMARKS)
+        finding->remarks[finding->remark_count++] = (clpad_remark){{draft->file_names[file], line}, message};
+}
+
+void clpad_draft_field(clpad_draft *draft, const char *name, const char *text, int64_t number) {
+    clpad_finding *finding = &draft->finding;
+    if (finding->field_count < CLPAD_MAX_FIELDS)
+        finding->fields[finding->field_count++] = (clpad_field){name, text, number};
+}
+
+const char *clpad_draft_access(clpad_draft *draft, const clpad_site *site, uint64_t bytes) {
+    static const char *const verbs[] = {"read",         "write",         "update", "atomic read",
+                                        "atomic write", "atomic update", "use"};
+    if (bytes == UINT64_MAX) return clpad_draft_format(draft, "huge %s by %s", verbs[site->access], site->name);
+    return clpad_draft_format(draft, "%" PRIu64 "-byte %s%s%s", bytes, verbs[site->access], *site->name ? " by " : "",
+                              site->name);
+}
+
+bool clpad_draft_report(clpad_draft *draft) {
+    draft->report(draft->user, &draft->finding);
+    return true;
+}

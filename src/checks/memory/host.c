@@ -1,0 +1,63 @@
+/* Bounds and alignment, on the host: proofs for a launch, and findings from its log. */
+#include "checks/check.h"
+#include "checks/memory/explain.h"
+#include "checks/memory/prove.h"
+
+#include <inttypes.h>
+
+enum { LARGE_RANGE = 1 << 14, LARGE_BUFFER = 1 << 19 };
+
+static bool vet(const clpad_twin_plan *plan, void *data) {
+    const clpad_memory_part *part = data;
+    bool sound = true;
+    for (size_t i = 0; i < part->term_count; i++) {
+        clpad_term t = part->terms[i];
+        sound &= t.a < i + !i && t.b < i + !i && t.c < i + !i;
+        if (t.kind >= TERM_ARGUMENT && t.kind <= TERM_GROUP_COUNT)
+            sound &= (uint64_t)t.number < (t.kind == TERM_ARGUMENT ? plan->argument_count : 3);
+    }
+    for (size_t i = 0; i < part->claim_count; i++)
+        sound &= part->claims[i].offset < part->term_count && part->claims[i].object < plan->object_count &&
+                 part->claims[i].align;
+    return sound;
+}
+
+/* Each set of proofs is another twin to build, which a small launch does not repay. */
+static bool is_large(const clpad_twin_plan *plan, const clpad_launch_facts *facts) {
+    bool large =
+        (double)facts->global_size[0] * (double)facts->global_size[1] * (double)facts->global_size[2] >= LARGE_RANGE;
+    for (size_t i = 0; i < plan->argument_count; i++)
+        large |= plan->objects[i].space == CLPAD_SPACE_GLOBAL && facts->arguments[i].size >= LARGE_BUFFER;
+    return large;
+}
+
+static const char *bind(const clpad_twin_plan *plan, const clpad_launch_facts *facts, clpad_binding *binding) {
+    const clpad_memory_part *part = plan->parts[CLPAD_CHECK_memory];
+    if (facts->general || !part->claim_count || !is_large(plan, facts)) return NULL;
+    uint64_t proved[CLPAD_MOST_PROOFS / 64];
+    clpad_prove(plan, facts, proved);
+    for (size_t i = 0; i < CLPAD_COUNT_OF(proved); i++)
+        if (proved[i]) clpad_binding_define(binding, "__CK_PROVED%zu=%#" PRIx64 "ul", i, proved[i]);
+    return NULL;
+}
+
+/* A write that was dropped leaves its cells unwritten, and a copy that was dropped its destination. */
+static void note_dropped_write(clpad_draft *draft, unsigned kind, unsigned index) {
+    const clpad_site *site = &draft->plan->sites[index];
+    bool dropped = kind == __CK_OUT_OF_BOUNDS || (site->align && draft->record->address % site->align);
+    if (!dropped || site->access == A_READ || site->access == A_ATOMIC_READ) return;
+    size_t object = draft->record->tag & __CK_OBJECT_MASK;
+    if (object < draft->plan->object_count && !draft->plan->objects[object].carved)
+        draft->lost_writes_into[object] = true;
+    else
+        draft->lost_writes_at[index] = true;
+}
+
+static bool explain(clpad_draft *draft, unsigned kind, unsigned site) {
+    if (site >= draft->plan->site_count) return false;
+    note_dropped_write(draft, kind, site);
+    clpad_explain_memory(draft, kind, &draft->plan->sites[site]);
+    return clpad_draft_report(draft);
+}
+
+const clpad_check clpad_memory_check = {.schema = &clpad_memory_schema, .vet = vet, .bind = bind, .explain = explain};

@@ -1,0 +1,81 @@
+/* Sets up a group's shadow, and ends it. */
+#if __CK_GROUP
+
+/* In race/verdict.cl. */
+__CK_COLD void __ck_sweep(__CK_COLD_PARAMETERS, __global uint *log, uint first, uint step);
+
+__CK_COLD void __ck_give_up_ledger(__global uint *ledger, uint slots, uint cells, ulong who) {
+    atomic_xchg(__ck_ledger_slot(ledger, slots, cells, who), 0);
+}
+
+/* All but those with a bit in `running`. */
+__CK_HOT void __ck_finish_copies(__ck_context *context, ulong running) {
+#if __CK_COPIES
+#pragma unroll
+    for (int i = 0; i < __CK_COPIES; i++)
+        if (i >= 64 || !(running >> i & 1)) context->copies[i].count = 0;
+#endif
+}
+
+/* With __CK_POOLED the shadow is a slot of `scratch`, and the slots' locks follow the ledger. */
+__CK_HOT volatile __global uint *__ck_scratch_lock(__ck_context *context, uint slots) {
+    return context->ledger + context->ledger_slots * (size_t)(__CK_LEDGER_HEADER + __CK_LEDGER_WORDS * context->cells) +
+           (uint)(context->who >> __CK_WHO_BITS) % slots;
+}
+
+/* Clears the shadow. The caller may mark more cells, and then calls __ck_set_out. */
+__CK_HOT void __ck_enter(__ck_context *context, __ck_shadow shadow, uint cells, __global uint *ledger,
+                         uint ledger_slots, uint scratch_slots) {
+    context->cells = cells;
+    context->ledger = ledger;
+    context->ledger_slots = ledger_slots;
+    context->item = (uint)context->who & ((1u << __CK_WHO_BITS) - 1);
+    context->items = get_local_size(0) * get_local_size(1) * get_local_size(2);
+#if __CK_SUB_GROUPS
+    context->now = __CK_FIRST_INTERVAL << __CK_INTERVAL_SHIFT | get_sub_group_id() << __CK_ITEM_SHIFT;
+#else
+    context->now = __CK_FIRST_INTERVAL << __CK_INTERVAL_SHIFT | context->item << __CK_ITEM_SHIFT;
+#endif
+    context->round = 0;
+    __ck_finish_copies(context, 0);
+#if __CK_COPIES
+    context->lowest = ~0u, context->highest = 0;
+#endif
+#ifdef __CK_POOLED
+    shadow += (uint)(context->who >> __CK_WHO_BITS) % scratch_slots *
+              (size_t)(__CK_SHADOW_HEADER + (__CK_VALUE_PLANE + __CK_VALUE_WORDS) * cells);
+    if (!context->item)
+        while (atomic_cmpxchg(__ck_scratch_lock(context, scratch_slots), 0, 1)) {
+        }
+    barrier(CLK_GLOBAL_MEM_FENCE);
+#endif
+    context->shadow = shadow;
+    for (uint i = context->item; i < __CK_SHADOW_HEADER + __CK_VALUE_PLANE * cells; i += context->items) shadow[i] = 0;
+}
+
+__CK_HOT void __ck_set_out(void) { barrier(__CK_SHADOW_FENCE); }
+
+/* The last work-item to leave judges the last interval, which takes no barrier. */
+__CK_HOT void __ck_leave(__ck_context *context, bool stamped, uint scratch_slots) {
+#ifdef __CK_POOLED
+    __CK_PUBLISH();
+#else
+    if (!stamped) return;
+    __CK_ORDER();
+#endif
+#if __CK_RUNS_ITEMS_IN_TURN
+    if (++context->shadow[__CK_LEFT] != context->items) return;
+#else
+    if (atomic_inc(context->shadow + __CK_LEFT) + 1 != context->items) return;
+#endif
+    if (__CK_RACES && __CK_RARELY(context->shadow[__CK_ALARM] == __CK_INTERVAL(context->now))) {
+        __CK_PUBLISH();
+        __ck_sweep(__CK_COLD_ARGUMENTS(context), context->log, 0, 1);
+        __ck_give_up_ledger(context->ledger, context->ledger_slots, context->cells, context->who);
+    }
+#ifdef __CK_POOLED
+    atomic_xchg(__ck_scratch_lock(context, scratch_slots), 0);
+#endif
+}
+
+#endif

@@ -1,0 +1,301 @@
+/* Races and unwritten reads in local memory.
+ *
+ * Each cell of a few bytes has a word in each plane of the group's shadow. A word holds a stamp: the barrier
+ * interval, the work-item and the site, in that order of significance. For each kind of access, one plane keeps
+ * the highest stamp, and another that of the lowest work-item, if there are several. Those two tell whether any two
+ * work-items conflict, and whether any two warps do. They do not depend on the order of the accesses, so neither do the
+ * findings. An access that sees a possible conflict only raises the group's alarm; the verdict comes at the next
+ * barrier, when the interval's stamps are complete. What only a conflict needs is kept in the ledger, a slot of global
+ * memory that a group claims when it first needs it and leaves as zeros. */
+#if __CK_GROUP
+
+enum { __CK_ALARM, __CK_LEFT, __CK_FOR, __CK_AGAINST = __CK_FOR + 2 };
+enum {
+    __CK_LOWEST_WRITE,
+    __CK_SUSPECT_READ,
+    __CK_ONES = __CK_LEDGER_STAMPS,
+    __CK_ZEROS = __CK_ONES + __CK_VALUE_WORDS
+};
+#define __CK_LEDGER_WORDS (__CK_LEDGER_STAMPS + 2 * __CK_VALUE_WORDS)
+
+/* The plane of writes also has 0 for never written, and 1 for written at some earlier time. Its lowest work-item is in
+ * the ledger. The planes of values have what the interval's first writer stored. */
+#define __CK_WRITE_PLANE 0
+#define __CK_READ_PLANE 1
+#define __CK_ATOMIC_PLANE (__CK_READ_PLANE + 2 * __CK_READS)
+#define __CK_ATOMIC_LOAD_PLANE (__CK_ATOMIC_PLANE + 2 * __CK_ATOMICS)
+#define __CK_VALUE_PLANE (__CK_ATOMIC_LOAD_PLANE + 2 * __CK_ATOMIC_LOADS)
+#define __CK_WORD(shadow, cells, plane, cell) ((shadow) + __CK_SHADOW_HEADER + (plane) * (cells) + (cell))
+#define __CK_AT(context, plane, cell) __CK_WORD((context)->shadow, (context)->cells, plane, cell)
+
+/* The last bit of a write's stamp says that the cell has had several values in this interval, or one that is not known.
+ */
+#define __CK_VARIED 1u
+#define __CK_ITEM_SHIFT (1 + __CK_SITE_BITS)
+#define __CK_INTERVAL_SHIFT (__CK_ITEM_SHIFT + __CK_ITEM_BITS)
+#define __CK_INTERVAL(stamp) ((stamp) >> __CK_INTERVAL_SHIFT)
+#define __CK_ITEM(stamp) ((stamp) >> __CK_ITEM_SHIFT & ((1u << __CK_ITEM_BITS) - 1))
+#define __CK_SITE(stamp) ((stamp) >> 1 & ((1u << __CK_SITE_BITS) - 1))
+#define __CK_WITH_SITE(stamp, site) ((stamp) >> __CK_ITEM_SHIFT << __CK_ITEM_SHIFT | (site) << 1)
+#define __CK_STAMP_OF(context, site) ((context)->now | (site) << 1)
+/* Work-items that are taken to be in lockstep are one party, and do not race with each other. With these bits flipped,
+ * the lowest party has the highest stamp. */
+#define __CK_PARTY_SHIFT (__CK_ITEM_SHIFT + __CK_LOCKSTEP_BITS)
+#define __CK_PARTY_BITS ((1u << __CK_INTERVAL_SHIFT) - (1u << __CK_PARTY_SHIFT))
+#define __CK_FIRST_INTERVAL 2u
+#define __CK_LAST_INTERVAL __CK_INTERVAL(~0u)
+
+/* How an access is checked: what else its barrier interval may do to the same object decides. */
+enum { __CK_STAMP = 1, __CK_DEFER = 2, __CK_MUST_BE_WRITTEN = 4 };
+
+/* Of two conflicting accesses, each stamps its own plane and then looks at the other's, so one sees the other.
+ * NVIDIA's local memory keeps that order by itself, and so does a driver that runs one work-item at a time. */
+#if __CK_RUNS_ITEMS_IN_TURN || (__CK_KEEPS_LOCAL_ORDER && !defined(__CK_POOLED))
+#define __CK_ORDER() ((void)0)
+#else
+#define __CK_ORDER() mem_fence(__CK_SHADOW_FENCE)
+#endif
+
+__CK_HOT uint __ck_raise(__ck_shadow word, uint stamp) {
+#if __CK_RUNS_ITEMS_IN_TURN
+    uint old = *word;
+    *word = old > stamp ? old : stamp;
+    return old;
+#else
+    return atomic_max(word, stamp);
+#endif
+}
+
+__CK_HOT void __ck_set_bits(__ck_shadow word, uint bits) {
+#if __CK_RUNS_ITEMS_IN_TURN
+    *word |= bits;
+#else
+    atomic_or(word, bits);
+#endif
+}
+
+__CK_HOT bool __ck_current(uint stamp, uint now) { return (stamp ^ now) < 1u << __CK_INTERVAL_SHIFT; }
+
+/* From this interval, and from another party. */
+__CK_HOT bool __ck_foreign(uint stamp, uint now) { return (stamp ^ now) - (1u << __CK_PARTY_SHIFT) < __CK_PARTY_BITS; }
+
+__CK_HOT volatile __global uint *__ck_ledger_slot(__global uint *ledger, uint slots, uint cells, ulong who) {
+    return ledger + (uint)(who >> __CK_WHO_BITS) % slots * (size_t)(__CK_LEDGER_HEADER + __CK_LEDGER_WORDS * cells);
+}
+
+/* Waits only for a group that is running. The interval's parity keeps a fast work-item from taking last interval's
+ * claim, which is about to be given up, for its own. */
+__CK_HOT volatile __global uint *__ck_claim(__global uint *ledger, uint slots, uint cells, ulong who, uint now) {
+    volatile __global uint *slot = __ck_ledger_slot(ledger, slots, cells, who);
+    uint token = (uint)(who >> __CK_WHO_BITS) << 2 | (__CK_INTERVAL(now) & 1) << 1 | 1;
+    for (uint holder = *slot; holder != token;) {
+        holder = atomic_cmpxchg(slot, 0, token);
+        if (!holder) break;
+    }
+    return slot + __CK_LEDGER_HEADER;
+}
+
+#define __CK_COLD_PARAMETERS __ck_shadow shadow, __global uint *ledger, uint slots, uint cells, ulong who, uint now
+#define __CK_COLD_ARGUMENTS(c) (c)->shadow, (c)->ledger, (c)->ledger_slots, (c)->cells, (c)->who, (c)->now
+
+/* The bytes of a cell, and word `i` of them. */
+#if __CK_VALUE_WORDS > 2
+typedef ulong2 __ck_value;
+#define __CK_VALUE_WORD(value, i) (uint)(((i) < 2 ? (value).x : (value).y) >> (i) % 2 * 32)
+#elif __CK_VALUE_WORDS > 1
+typedef ulong __ck_value;
+#define __CK_VALUE_WORD(value, i) (uint)((value) >> 32 * (i))
+#else
+typedef uint __ck_value;
+#define __CK_VALUE_WORD(value, i) (value)
+#endif
+
+/* Raises the alarm, and adds to what the ledger knows of a cell: a stamp, and the bits that a value has set and clear.
+ */
+__CK_COLD void __ck_suspect(__CK_COLD_PARAMETERS, uint cell, uint field, uint stamp, bool has_value, __ck_value value) {
+    shadow[__CK_ALARM] = __CK_INTERVAL(now);
+    if (!stamp && !has_value) return;
+    volatile __global uint *entry = __ck_claim(ledger, slots, cells, who, now) + __CK_LEDGER_WORDS * (size_t)cell;
+    if (stamp > entry[field]) atomic_max(entry + field, stamp);
+    for (int i = 0; has_value && i < __CK_VALUE_WORDS; i++) {
+        uint word = __CK_VALUE_WORD(value, i);
+        if (word & ~entry[__CK_ONES + i]) atomic_or(entry + __CK_ONES + i, word);
+        if (~word & ~entry[__CK_ZEROS + i]) atomic_or(entry + __CK_ZEROS + i, ~word);
+    }
+}
+
+__CK_COLD void __ck_report_unwritten(__global uint *log, ulong who, uint site, uint cell) {
+    __ck_report(log, __CK_KEY(__CK_UNWRITTEN, site), who, 0, 0, cell, 0, 0, 0);
+}
+
+/* A stamp's work-item, in the group of `who`. */
+__CK_HOT ulong __ck_author(ulong who, uint stamp) { return who >> __CK_WHO_BITS << __CK_WHO_BITS | __CK_ITEM(stamp); }
+
+__CK_COLD void __ck_report_race(__global uint *log, ulong who, uint writer, uint other, uint cell) {
+    __ck_report(log, __CK_KEY(__CK_RACE, __CK_SITE(writer) << __CK_PAIR_SHIFT | __CK_SITE(other)),
+                __ck_author(who, writer), __CK_ITEM(other), __CK_ITEM(writer ^ other), cell, 0, 0, 0);
+}
+
+/* The cell of an offset. A base that is not aligned for its granule starts inside its first cell. */
+__CK_HOT uint __ck_cell(__ck_ref ref, size_t offset) {
+    uint shift = ref.tag >> __CK_GRANULE_SHIFT, granule = 1u << shift;
+    uint skew = ref.tag & __CK_BY_ADDRESS || ref.align < granule ? (uint)ref.base & (granule - 1) : 0;
+    return ref.cell + (((uint)offset + skew) >> shift);
+}
+
+__CK_HOT uint __ck_cell_count(__ck_ref ref, uint bytes) {
+    return ref.tag & __CK_SHADOWED ? bytes >> (ref.tag >> __CK_GRANULE_SHIFT) : 0;
+}
+
+/* An asynchronous copy races with whatever touches its cells before it is waited for. */
+__CK_HOT void __ck_meet_copies(__ck_context *context, uint cell, uint stamp, bool writes) {
+#if __CK_COPIES
+    context->lowest = min(context->lowest, cell);
+    context->highest = max(context->highest, cell);
+#pragma unroll
+    for (int i = 0; i < __CK_COPIES; i++) {
+        struct __ck_copy copy = context->copies[i];
+        uint theirs = __CK_WITH_SITE(stamp, copy.site);
+        if (__CK_RARELY(cell - copy.first < copy.count && (writes || copy.writes)))
+            __ck_report_race(context->log, context->who, writes ? stamp : theirs, writes ? theirs : stamp, cell);
+    }
+#endif
+}
+
+/* Enters a stamp in a pair of planes: the highest, and that of the lowest party. */
+__CK_HOT void __ck_rank(__ck_context *context, uint plane, uint cell, uint stamp) {
+    uint old = *__CK_AT(context, plane, cell);
+    if (old < stamp) old = __ck_raise(__CK_AT(context, plane, cell), stamp);
+    if (__ck_foreign(old, stamp)) {
+        uint loser = (old < stamp ? old : stamp) ^ __CK_PARTY_BITS;
+        if (loser > *__CK_AT(context, plane + 1, cell)) __ck_raise(__CK_AT(context, plane + 1, cell), loser);
+    }
+    __CK_ORDER();
+}
+
+__CK_HOT bool __ck_others_in(__ck_context *context, uint plane, uint cell) {
+    uint first = *__CK_AT(context, plane, cell);
+    return __ck_current(first, context->now) &&
+           (__ck_foreign(first, context->now) || __ck_current(*__CK_AT(context, plane + 1, cell), context->now));
+}
+
+/* The accesses that are no plain stores. */
+enum { __CK_PLAIN_LOAD, __CK_ATOMIC_LOAD, __CK_ATOMIC_STORE };
+
+__CK_HOT void __ck_look(__ck_context *context, uint site, uint cell, uint mode, uint how) {
+    uint stamp = __CK_STAMP_OF(context, site);
+    bool needed = __CK_UNINIT && mode & __CK_MUST_BE_WRITTEN, conflict = false;
+    if (mode & __CK_STAMP) {
+        __ck_rank(context,
+                  how == __CK_PLAIN_LOAD    ? __CK_READ_PLANE
+                  : how == __CK_ATOMIC_LOAD ? __CK_ATOMIC_LOAD_PLANE
+                                            : __CK_ATOMIC_PLANE,
+                  cell, stamp);
+        if (how == __CK_ATOMIC_STORE && __CK_READS) conflict = __ck_others_in(context, __CK_READ_PLANE, cell);
+        if (how == __CK_PLAIN_LOAD && __CK_ATOMICS) conflict = __ck_others_in(context, __CK_ATOMIC_PLANE, cell);
+    }
+    if (mode & (__CK_STAMP | __CK_DEFER)) {
+        uint written = *__CK_AT(context, __CK_WRITE_PLANE, cell);
+        bool unwritten = needed && !written;
+        if (__CK_RARELY(conflict | unwritten | __ck_foreign(written, stamp)))
+            __ck_suspect(__CK_COLD_ARGUMENTS(context), cell, __CK_SUSPECT_READ, unwritten ? stamp : 0, false, 0);
+    } else if (needed && __CK_RARELY(!*(__CK_SHADOW_SPACE uint *)__CK_AT(context, __CK_WRITE_PLANE, cell))) {
+        __ck_report_unwritten(context->log, context->who, site, cell);
+    }
+}
+
+__CK_HOT void __ck_load(__ck_context *context, uint site, __ck_ref ref, size_t offset, uint bytes, uint mode) {
+    uint first = __ck_cell(ref, offset);
+    for (uint i = 0; i < __ck_cell_count(ref, bytes); i++) {
+        __ck_look(context, site, first + i, mode, __CK_PLAIN_LOAD);
+        __ck_meet_copies(context, first + i, __CK_STAMP_OF(context, site), false);
+    }
+}
+
+/* Counts bytes as written, without a claim about who wrote them or when. */
+__CK_HOT void __ck_mark(__ck_context *context, __ck_ref ref, size_t offset, uint bytes) {
+    uint first = __ck_cell(ref, offset);
+    for (uint i = 0; i < __ck_cell_count(ref, bytes); i++)
+        if (!*__CK_AT(context, __CK_WRITE_PLANE, first + i))
+            __ck_raise(__CK_AT(context, __CK_WRITE_PLANE, first + i), 1);
+}
+
+__CK_HOT void __ck_atomic(__ck_context *context, uint site, __ck_ref ref, size_t offset, uint bytes, uint mode,
+                          bool writes) {
+    uint first = __ck_cell(ref, offset);
+    for (uint i = 0; i < __ck_cell_count(ref, bytes); i++) {
+        __ck_look(context, site, first + i, mode, writes ? __CK_ATOMIC_STORE : __CK_ATOMIC_LOAD);
+        __ck_meet_copies(context, first + i, __CK_STAMP_OF(context, site), writes);
+    }
+    if (!(mode & __CK_MUST_BE_WRITTEN)) __ck_mark(context, ref, offset, bytes);
+}
+
+typedef ushort __attribute__((may_alias)) __ck_any_short;
+typedef uint __attribute__((may_alias)) __ck_any_int;
+typedef ulong __attribute__((may_alias)) __ck_any_long;
+
+/* If longs were read as ints, NVIDIA's compiler would keep the value in memory. */
+__CK_HOT __ck_value __ck_read_value(const uchar *bytes, uint shift) {
+    const __ck_any_long *longs = (const __ck_any_long *)bytes;
+    ulong first = shift == 0                           ? *bytes
+                  : shift == 1                         ? *(const __ck_any_short *)bytes
+                  : shift == 2 || __CK_VALUE_WORDS < 2 ? *(const __ck_any_int *)bytes
+                                                       : longs[0];
+#if __CK_VALUE_WORDS > 2
+    return (ulong2)(first, shift > 3 ? longs[1] : 0);
+#else
+    return first;
+#endif
+}
+
+/* Several work-items may store one value. The interval's first writer leaves its value in the planes, and others add
+ * theirs to the ledger, since the planes may not have it yet. */
+__CK_HOT void __ck_stamp_write(__ck_context *context, uint site, uint cell, bool has_value, __ck_value value,
+                               uint mode) {
+    __ck_shadow word = __CK_AT(context, __CK_WRITE_PLANE, cell);
+    uint stamp = __CK_STAMP_OF(context, site) | !has_value, old = __ck_raise(word, stamp);
+    bool second = __ck_foreign(old, stamp), to_ledger = false;
+    if (!__ck_current(old, stamp)) {
+#pragma unroll
+        for (int i = 0; i < __CK_VALUE_WORDS; i++)
+            if (has_value) *__CK_AT(context, __CK_VALUE_PLANE + i, cell) = __CK_VALUE_WORD(value, i);
+    } else {
+        bool varied = (old | stamp) & __CK_VARIED;
+        /* Without an alarm, a work-item that meets its own stamp was the first writer. */
+        to_ledger = !varied && (__CK_ITEM(old ^ stamp) || context->shadow[__CK_ALARM] == __CK_INTERVAL(stamp));
+#pragma unroll
+        for (int i = 0; i < __CK_VALUE_WORDS; i++)
+            if (!varied && !to_ledger)
+                varied = *__CK_AT(context, __CK_VALUE_PLANE + i, cell) != __CK_VALUE_WORD(value, i);
+        if (varied && !((old > stamp ? old : stamp) & __CK_VARIED)) __ck_set_bits(word, __CK_VARIED);
+    }
+    __CK_ORDER();
+    bool conflict = mode & __CK_STAMP && ((__CK_READS && __ck_others_in(context, __CK_READ_PLANE, cell)) ||
+                                          (__CK_ATOMICS && __ck_others_in(context, __CK_ATOMIC_PLANE, cell)) ||
+                                          (__CK_ATOMIC_LOADS && __ck_others_in(context, __CK_ATOMIC_LOAD_PLANE, cell)));
+    bool unwritten = __CK_UNINIT && mode & __CK_MUST_BE_WRITTEN && !old;
+    if (__CK_RARELY(second | to_ledger | conflict | unwritten))
+        __ck_suspect(__CK_COLD_ARGUMENTS(context), cell, second ? __CK_LOWEST_WRITE : __CK_SUSPECT_READ,
+                     second      ? ((old < stamp ? old : stamp) & ~__CK_VARIED) ^ __CK_PARTY_BITS
+                     : unwritten ? stamp
+                                 : 0,
+                     to_ledger, value);
+}
+
+/* Without `has_value`, no other store counts as equal to this one. */
+__CK_HOT void __ck_store(__ck_context *context, uint site, __ck_ref ref, size_t offset, uint bytes, uint mode,
+                         bool has_value, const uchar *value) {
+    uint first = __ck_cell(ref, offset), shift = ref.tag >> __CK_GRANULE_SHIFT;
+    for (uint i = 0; i < __ck_cell_count(ref, bytes); i++) {
+#if __CK_RACES
+        __ck_stamp_write(context, site, first + i, has_value,
+                         has_value ? __ck_read_value(value + (i << shift), shift) : (__ck_value)0, mode);
+        __ck_meet_copies(context, first + i, __CK_STAMP_OF(context, site), true);
+#else
+        __ck_look(context, site, first + i, mode, __CK_PLAIN_LOAD);
+        *__CK_AT(context, __CK_WRITE_PLANE, first + i) = 1;
+#endif
+    }
+}
+
+#endif

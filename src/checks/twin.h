@@ -1,0 +1,26 @@
+/* The host's side of a twin, with all its checks: reading its plan, launching it, and reading its log.
+ * Nothing in this folder calls OpenCL. */
+#ifndef CLPAD_CHECKS_TWIN_H
+#define CLPAD_CHECKS_TWIN_H
+
+#include "checks/binding.h"
+#include "report/finding.h"
+
+/* Reads a reply that has no "error". NULL if it is malformed or memory runs out. */
+clpad_twin_plan *clpad_twin_plan_read(const json_t *reply);
+void clpad_twin_plan_free(clpad_twin_plan *plan);
+
+/* Works out a launch of the twin. Returns NULL, or the reason why this launch cannot be checked. */
+const char *clpad_twin_bind(const clpad_twin_plan *plan, const clpad_launch_facts *facts, clpad_binding *binding);
+
+/* Appends the detail of a CLPAD_KIND_KERNEL entry and returns the bytes of local memory. `arguments` may be NULL. */
+uint64_t clpad_twin_lay_out(const clpad_twin_plan *plan, const clpad_extent *arguments, clpad_text *table);
+
+/* Reports the findings in a log. A log whose first 32-bit word is zero has none, and can be used again.
+ * `file_names` has a name for each of the plan's files.
+ * Returns NULL, or the reason why the launch must count as unchecked all the same. */
+const char *clpad_twin_decode(const clpad_twin_plan *plan, const void *log, size_t log_bytes,
+                              const char *const *file_names, void (*report)(void *user, const clpad_finding *finding),
+                              void *user);
+
+#endif

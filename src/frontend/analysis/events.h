@@ -1,0 +1,9 @@
+#ifndef CLPAD_FRONTEND_ANALYSIS_EVENTS_H
+#define CLPAD_FRONTEND_ANALYSIS_EVENTS_H
+
+#include "frontend/ir/program.h"
+
+/* Whether a call of wait_group_events is sure not to wait for an asynchronous copy. */
+bool is_left_running(const node *copy, const node *wait);
+
+#endif

@@ -1,0 +1,147 @@
+/* Much code trusts a warp to run in lockstep. Where `warps_drift`, that holds only as far as the assembler
+ * joins a warp after each branch, and it does not after the checks' calls and loops. So the twin joins it.
+ *
+ * Wherever the order among work-items can matter, there is a *step*: at a fence, at a volatile access, and at an access
+ * that may race. Steps have positions, in the order in which one work-item would come to them. At a step, a work-item
+ * waits until none in its warp is at an earlier one (emit/step.cl). That needs no knowledge of who took which branch.
+ * A loop has a step at its end, so that nobody starts the next turn early, and a call has room for those of its callee.
+ * A loop that may be waiting for another work-item always has that step, and after a while `yields` there.
+ *
+ * That is slow while a warp is split. So the commonest code, a *fork*, is one step as a whole: an `if`, or a helper,
+ * that has nothing but accesses and further such `if`s. Those who enter it together learn at each condition who stays
+ * with them, and wait only for those. */
+#include "frontend/analysis/lockstep.h"
+
+#include "frontend/analysis/assembly.h"
+#include "frontend/clang/constants.h"
+#include "frontend/ir/builtins.h"
+
+enum { MOST_POSITIONS = INT32_MAX };
+
+struct lockstep {
+    stepping *nodes;     /* by id */
+    uint64_t *positions; /* that each function takes, by id */
+};
+
+static stepping *at(const program *p, const node *n) { return &p->lockstep->nodes[n->id]; }
+
+const stepping *stepping_of(const program *p, const node *n) {
+    static const stepping none;
+    return p->lockstep ? at(p, n) : &none;
+}
+
+static bool is_volatile(const site *s) {
+    if (s->call || s->space == __CK_PRIVATE || s->space == __CK_CONSTANT) return false;
+    bool found = s->pointer && s->pointer->type->element->is_volatile;
+    for (node *n = s->node; n; n = enclosing_lvalue(n)) found |= n->type->is_volatile;
+    return found;
+}
+
+static bool needs_order(const site *s) { return s && (s->contended || is_volatile(s)); }
+
+/* An assignment stores after its value is computed, and a builtin touches memory after all its arguments are. */
+static bool is_ordered(program *p, node *n) {
+    if (n->kind == N_ASSIGN || is_step(n)) return needs_order(strip_parens(n->left)->site);
+    bool found = builtin_is(n, B_FENCE) || (n->kind == N_ASM && involves_warp(p, n));
+    for (size_t i = 0; n->builtin && i < n->children.count; i++)
+        found |= n->children.at[i]->site && n->children.at[i]->site->call && needs_order(n->children.at[i]->site);
+    return found || (n->site && !n->site->call && needs_order(n->site));
+}
+
+/* Whether a node can see what another work-item does meanwhile. */
+static bool watches(const program *p, const node *n) {
+    if (n->callee) return at(p, n->callee->body)->may_wait;
+    return builtin_is(n, B_FENCE) || n->kind == N_ASM || (n->site && is_volatile(n->site)) ||
+           (n->site && n->site->access >= A_ATOMIC_READ && !is_discarded(n->site->call));
+}
+
+/* Whether it assigns to what a `for` loop's condition or step looks at. */
+static bool disturbs_counter(const node *n, const void *wanted) {
+    const node *loop = wanted;
+    const variable *v = changed_lvalue(n) ? root_variable(changed_lvalue(n)) : NULL;
+    return v && (mentions(loop->condition, v) || mentions(loop->step, v));
+}
+
+static bool is_counted(const program *p, const node *loop) {
+    const node *condition = loop->condition, *step = loop->step;
+    return condition && step && !at(p, condition)->may_wait && !at(p, step)->may_wait &&
+           !find_node(loop->body, disturbs_counter, loop);
+}
+
+/* Whether all who start on a node end it, and go through its steps in one order. */
+static bool may_stand_in_fork(const program *p, const node *n) {
+    if (at(p, n)->may_wait || n->syncs || n->has_label) return false;
+    const node *body = n->owner->body;
+    switch (n->kind) {
+    case N_RETURN: return n->parent == body && n->rank + 1 == body->children.count;
+    case N_BREAK:
+    case N_CONTINUE:
+    case N_GOTO: return false;
+    case N_IF: return !(at(p, n->then)->has_steps && n->otherwise && at(p, n->otherwise)->has_steps);
+    default:
+        return !at(p, n)->has_steps ||
+               !(is_loop(n) || is_choice(n) || n->kind == N_SWITCH || n->kind == N_SELECTION || n->callee);
+    }
+}
+
+static void mark_steps(program *p, node *n) {
+    if (!n || n->unevaluated) return;
+    bool leads_out = false;
+    for (size_t i = 0; i < n->children.count; i++) {
+        node *part = n->children.at[i];
+        mark_steps(p, part);
+        at(p, n)->has_steps |= at(p, part)->has_steps;
+        at(p, n)->may_wait |= at(p, part)->may_wait;
+        leads_out |= !at(p, part)->forks && !part->unevaluated;
+    }
+    at(p, n)->may_wait |= watches(p, n);
+    if (is_loop(n)) {
+        bool repeats = !n->condition || !is_null_pointer(n->condition);
+        at(p, n)->yields = repeats && at(p, n)->may_wait && !is_counted(p, n);
+        at(p, n)->steps = at(p, n)->yields || (repeats && at(p, n)->has_steps);
+    } else if (n->kind == N_GOTO) {
+        at(p, n)->steps = at(p, n)->yields = n->target->begin < n->begin;
+    } else {
+        at(p, n)->steps = n->callee ? at(p, n->callee->body)->has_steps : is_ordered(p, n);
+    }
+    at(p, n)->has_steps |= at(p, n)->steps;
+    at(p, n)->forks = !leads_out && may_stand_in_fork(p, n);
+}
+
+bool opens_fork(const program *p, const node *n) {
+    return at(p, n)->forks && at(p, n)->has_steps && (n->kind == N_IF || !n->parent) &&
+           !(n->parent && at(p, n->parent)->forks);
+}
+
+static void number(program *p, node *n, bool in_fork) {
+    if (!n || n->unevaluated) return;
+    uint64_t *positions = &p->lockstep->positions[n->owner->id];
+    at(p, n)->forks = in_fork || opens_fork(p, n);
+    if (opens_fork(p, n)) at(p, n)->position = (unsigned)(*positions)++;
+    node *const turn[] = {n->start, n->condition, n->body, n->step};
+    node *const *parts = is_loop(n) ? turn : n->children.at;
+    for (size_t i = 0; i < (is_loop(n) ? CLPAD_COUNT_OF(turn) : n->children.count); i++)
+        number(p, parts[i], at(p, n)->forks);
+    if (at(p, n)->forks) return;
+    at(p, n)->position = (unsigned)*positions;
+    *positions += !at(p, n)->steps ? 0 : n->callee ? p->lockstep->positions[n->callee->id] : 1;
+    if (*positions > MOST_POSITIONS) refuse(p, n, "it has too many paths through its calls to keep a warp together");
+}
+
+void plan_lockstep(program *p) {
+    bool is_needed = false;
+    for (size_t i = 0; p->facts.warps_drift && i < p->reachable.count; i++)
+        for (size_t k = 0; k < p->reachable.at[i]->nodes.count; k++)
+            is_needed |= is_ordered(p, p->reachable.at[i]->nodes.at[k]);
+    if (!is_needed) return;
+    struct lockstep *all = NEW(p, struct lockstep);
+    *all = (struct lockstep){allocate(p, p->node_count + 1, sizeof *all->nodes),
+                             allocate(p, p->reachable.count, sizeof *all->positions)};
+    p->lockstep = all;
+    for (size_t i = 0; i < p->reachable.count; i++) {
+        function *f = p->reachable.at[i];
+        mark_steps(p, f->body);
+        number(p, f->body, false);
+        f->takes_context |= at(p, f->body)->has_steps;
+    }
+}

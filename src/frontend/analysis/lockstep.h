@@ -1,0 +1,20 @@
+#ifndef CLPAD_FRONTEND_ANALYSIS_LOCKSTEP_H
+#define CLPAD_FRONTEND_ANALYSIS_LOCKSTEP_H
+
+#include "frontend/ir/program.h"
+
+typedef struct {
+    bool steps, has_steps; /* it is a step; it is or has one */
+    bool may_wait, yields;
+    bool forks; /* lies in a fork, or is one */
+    unsigned position;
+} stepping;
+
+/* Chooses the nodes at which the twin brings each warp together, and gives them their positions. The program's
+ * `lockstep` stays NULL if there are none. */
+void plan_lockstep(program *p);
+
+const stepping *stepping_of(const program *p, const node *n);
+bool opens_fork(const program *p, const node *n); /* it is a fork, and lies in no other */
+
+#endif

@@ -1,0 +1,17 @@
+/* The pieces of memory that accesses are judged against. */
+#ifndef CLPAD_FRONTEND_ANALYSIS_OBJECTS_H
+#define CLPAD_FRONTEND_ANALYSIS_OBJECTS_H
+
+#include "frontend/ir/program.h"
+
+/* Starts the list afresh with the kernel's arguments and its local variables. */
+void list_kernel_objects(program *p);
+
+object *object_of(program *p, variable *v);
+
+/* Of a string literal, a compound literal, or one of libclpad's marks. */
+object *object_of_node(program *p, node *n);
+
+object *target_object(const program *p, size_t target);
+
+#endif

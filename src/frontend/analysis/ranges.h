@@ -1,0 +1,23 @@
+/* The offsets of accesses as terms of the launch (src/protocol/terms.h), from which the host can prove them safe. */
+#ifndef CLPAD_FRONTEND_ANALYSIS_RANGES_H
+#define CLPAD_FRONTEND_ANALYSIS_RANGES_H
+
+#include "frontend/ir/program.h"
+#include "protocol/terms.h"
+
+/* One way of coming to an access: through one chain of calls. */
+typedef struct {
+    site *site;
+    const object *object;
+    unsigned offset;
+} claim;
+
+typedef struct ranges {
+    LIST(clpad_term) terms;
+    LIST(claim) claims;
+    set unclaimed; /* the sites that have an access for which there is no claim */
+} ranges;
+
+void find_ranges(program *p, ranges *found);
+
+#endif

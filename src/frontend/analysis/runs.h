@@ -1,0 +1,13 @@
+/* What the bytes of a type hold. */
+#ifndef CLPAD_FRONTEND_ANALYSIS_RUNS_H
+#define CLPAD_FRONTEND_ANALYSIS_RUNS_H
+
+#include "frontend/ir/program.h"
+
+/* Appends the bytes of a value of this type, in order. */
+void list_runs(program *p, const type *t, run_list *runs);
+
+/* Whether it is a pointer, or has one among its members or elements. */
+bool holds_pointer(program *p, const type *t);
+
+#endif

@@ -1,0 +1,84 @@
+#include "frontend/describe.h"
+
+#include "frontend/analysis/sites.h"
+#include "frontend/analysis/workarounds.h"
+#include "frontend/emit/hooks.h"
+
+static clpad_twin_plan plan_kernel(program *p) {
+    clpad_object *objects = allocate(p, p->objects.count, sizeof *objects);
+    for (size_t i = 0; i < p->objects.count; i++) {
+        const object *o = p->objects.at[i];
+        objects[i] = (clpad_object){.name = o->name,
+                                    .type = o->spelling,
+                                    .space = o->space,
+                                    .size = o->size,
+                                    .element_size = o->element->size,
+                                    .align = o->align,
+                                    .file = o->place.file,
+                                    .line = o->place.line,
+                                    .carved = o->carved,
+                                    .per_item = o->per_item,
+                                    .interleaved = o->interleaved};
+    }
+    place where = place_at(p->kernel->unit, p->kernel->name_at);
+    return (clpad_twin_plan){.kernel = p->kernel->name,
+                             .file = where.file,
+                             .line = where.line,
+                             .files = p->files.at,
+                             .file_count = p->files.count,
+                             .objects = objects,
+                             .object_count = p->objects.count,
+                             .argument_count = p->kernel->parameters.count};
+}
+
+json_t *describe_kernel(program *p) {
+    clpad_twin_plan plan = plan_kernel(p);
+    return clpad_schema_write(&clpad_twin_plan_schema, &plan);
+}
+
+/* The builtin that makes an access, or what turned a work-item off. */
+static const char *name_of(program *p, const site *s) {
+    const node *n = s->node;
+    if (s->access != A_CONTROL) return s->call ? s->call->name : "";
+    if (n->kind == N_CALL) return n->name;
+    return n->type ? "condition" : token_text(p, n->owner->unit, token_from(n->owner->unit, n->begin));
+}
+
+static const clpad_site *plan_sites(program *p) {
+    clpad_site *sites = allocate(p, p->sites.count, sizeof *sites);
+    for (size_t i = 0; i < p->sites.count; i++) {
+        const site *s = p->sites.at[i];
+        place where = place_of(s->call ? s->call : s->node);
+        sites[i] = (clpad_site){.file = where.file,
+                                .line = where.line,
+                                .access = s->access,
+                                .bytes = s->bytes,
+                                .align = s->align,
+                                .name = name_of(p, s),
+                                .type = needed_type(p, s)};
+    }
+    return sites;
+}
+
+json_t *describe_twin(program *p, const clpad_twin_unit *units) {
+    static const char *const folders[] = {
+#define CHECK(folder, name, additions) #folder,
+#include "protocol/checks.def"
+    };
+    clpad_twin_plan plan = plan_kernel(p);
+    plan.units = units;
+    plan.unit_count = p->units.count;
+    plan.sites = plan_sites(p);
+    plan.site_count = p->sites.count;
+    plan.follows_pointers = p->recalls;
+    plan.stack_bytes = stack_bytes(p);
+
+    /* A part that is missing would be taken for one that asks for nothing. */
+    json_t *reply = clpad_schema_write(&clpad_twin_plan_schema, &plan), *parts = json_object();
+    bool failed = json_object_set_new(reply, "checks", parts);
+    for (size_t id = 0; id < CLPAD_CHECK_COUNT && !failed; id++)
+        failed = p->checks[id]->describe && json_object_set_new(parts, folders[id], p->checks[id]->describe(p));
+    if (!failed) return reply;
+    json_decref(reply);
+    refuse(p, NULL, "the front end ran out of memory");
+}

@@ -1,0 +1,251 @@
+/* The types of a checked kernel, and the log that it reports to.
+ * The front end defines the __CK_ switches before this text; the host adds those of a variant as build options.
+ * Hot functions are inlined and fold to a comparison. Cold ones never are, take no pointer to the context, which
+ * would force it out of registers, and call no work-item function, which would make PoCL inline them. */
+
+#if defined(__OPENCL_C_VERSION__) && __OPENCL_C_VERSION__ >= 120
+#define __CK_STATIC static
+#else
+#define __CK_STATIC
+#endif
+#define __CK_HOT __CK_STATIC __attribute__((always_inline))
+/* `used` keeps the optimiser from moving a local variable's address into the function, which crashes PoCL. */
+#if __CK_FOLDS_LOCAL_ADDRESSES
+#define __CK_COLD __CK_STATIC __attribute__((noinline, used))
+#else
+#define __CK_COLD __CK_STATIC __attribute__((noinline))
+#endif
+#define __CK_RARELY(condition) __builtin_expect(!!(condition), 0)
+
+/* Makes this work-item's stores visible to other groups. NVIDIA's mem_fence reaches only its own group. */
+#if __CK_NEEDS_PTX_FENCE && !defined(__CK_AUDIT)
+#define __CK_PUBLISH() __asm__ volatile("membar.gl;" ::: "memory")
+#else
+#define __CK_PUBLISH() mem_fence(CLK_GLOBAL_MEM_FENCE)
+#endif
+
+/* The type of an expression's value, without its qualifiers and address space. */
+#define __CK_TYPE(expression) __typeof__(((void)0, expression))
+
+/* Where a 16-byte vector is loaded on one path, and constant or undefined on another, NVIDIA's compiler 580 may drop
+ * the loaded value from its copies. So only the assembler gets to know that a dropped read gives zero, and that an
+ * opaque copy equals the original. */
+#if __CK_LOSES_MERGED_VECTORS
+__CK_HOT int __ck_zero(void) {
+    int zero;
+    __asm__("" : "=r"(zero) : "0"(0));
+    return zero;
+}
+#define __CK_ZERO __ck_zero()
+#define __CK_ZEROS_FOR(record)                                                                                         \
+    ({                                                                                                                 \
+        __typeof__(record) __ck_zeros;                                                                                 \
+        __builtin_memset(&__ck_zeros, __ck_zero(), sizeof __ck_zeros);                                                 \
+        __ck_zeros;                                                                                                    \
+    })
+#define __CK_OPAQUE(original)                                                                                          \
+    ({                                                                                                                 \
+        __auto_type __ck_clear = ((void)0, original);                                                                  \
+        union {                                                                                                        \
+            __CK_TYPE(__ck_clear) value;                                                                               \
+            int4 bits;                                                                                                 \
+        } __ck_opaque = {__ck_clear};                                                                                  \
+        __ck_opaque.bits |= __ck_zero();                                                                               \
+        __ck_opaque.value;                                                                                             \
+    })
+#else
+#define __CK_ZERO 0
+#define __CK_ZEROS_FOR(record)                                                                                         \
+    {}
+#endif
+
+/* Every access of the application's stands in one of these, which lets a test prove that none was missed. */
+#ifdef __CK_AUDIT
+void __ck_audit_begin(void);
+void __ck_audit_end(void);
+#define __CK_TOUCH(access) (__ck_audit_begin(), access, __ck_audit_end())
+#else
+#define __CK_TOUCH(access) access
+#endif
+
+/* With the local size known, the driver's compiler can prove many indices to be in range. */
+#ifdef __CK_X
+#define __CK_UP_TO(id, last) ((last) & (1 + (last)) ? ((uint)(id) <= (last) ? (uint)(id) : (last)) : (id) & (last))
+#define __CK_LOCAL_ID(d) ((size_t)__CK_UP_TO(get_local_id(d), ((d) == 0 ? __CK_X : (d) == 1 ? __CK_Y : __CK_Z) - 1u))
+#else
+#define __CK_LOCAL_ID(d) get_local_id(d)
+#endif
+
+#ifdef __CK_POOLED
+#define __CK_SHADOW_SPACE __global
+#define __CK_SHADOW_FENCE CLK_GLOBAL_MEM_FENCE
+#define __CK_SHADOW_PARAMETER
+#define __CK_SHADOW_ARGUMENT __ck_scratch
+#else
+#define __CK_SHADOW_SPACE __local
+#define __CK_SHADOW_FENCE CLK_LOCAL_MEM_FENCE
+#define __CK_SHADOW_PARAMETER , __local uint *__ck_local_shadow
+#define __CK_SHADOW_ARGUMENT __ck_local_shadow
+#endif
+typedef volatile __CK_SHADOW_SPACE uint *__ck_shadow;
+
+typedef struct {
+    ulong at[__CK_WORDS];
+} __ck_words;
+
+/* The object that a pointer came from. An address can differ between its own space and the generic one. */
+typedef struct {
+    size_t base;
+#if __CK_HAS_GENERIC
+    size_t generic_base;
+#endif
+    size_t size;
+    uint tag, align, cell;
+} __ck_ref;
+
+/* One work-item's state. */
+typedef struct {
+    __global uint *log;
+    ulong who;
+    uint faults;
+    uint off;          /* while not 0, the place at which this work-item will take part again */
+    uint why;          /* the site that turned it off */
+    __ck_ref returned; /* of the pointer that the last function returned */
+#if __CK_MISREADS_CONDITIONS
+    int nil; /* a zero that PoCL's optimiser does not know for one until it has dealt with the barriers */
+#endif
+#if __CK_RANGE
+    size_t range[7][4]; /* what the work-item functions give, for each dimension and for any other */
+#endif
+#if __CK_STEPS
+    uint position; /* of the call that is being made */
+#endif
+#if __CK_KNOWN
+    struct __ck_known *known;
+    __global const ulong *svm;
+#endif
+    /* The checks' members. */
+} __ck_context;
+
+__CK_HOT __ck_ref __ck_make_ref(size_t base, size_t generic_base, size_t size, uint tag, uint align, uint cell) {
+    __ck_ref ref;
+    ref.base = base;
+#if __CK_HAS_GENERIC
+    ref.generic_base = generic_base;
+#endif
+    ref.size = size;
+    ref.tag = tag;
+    ref.align = align;
+    ref.cell = cell;
+    return ref;
+}
+
+/* An SVM argument may point into the middle of its allocation. */
+__CK_HOT __ck_ref __ck_widen(__ck_ref ref, size_t before) {
+    ref.base -= before;
+#if __CK_HAS_GENERIC
+    ref.generic_base -= before;
+#endif
+    return ref;
+}
+
+#define __CK_NOTHING(tag) __ck_make_ref(0, 0, 0, (tag) | __CK_BY_ADDRESS, 0, 0)
+
+#if __CK_HAS_GENERIC
+#define __CK_GENERIC_ADDRESS(pointer) ((size_t)(const volatile void *)(pointer))
+#define __CK_BASE(ref, space) ((space) == __CK_GENERIC ? (ref).generic_base : (ref).base)
+#else
+#define __CK_GENERIC_ADDRESS(pointer) 0
+#define __CK_BASE(ref, space) ((ref).base)
+#endif
+
+__CK_HOT volatile __global __ck_record *__ck_find_record(__global uint *log, uint key) {
+    volatile __global __ck_record *records = (volatile __global __ck_record *)(log + __CK_LOG_HEADER);
+    uint at = key * 2654435761u % __CK_LOG_RECORDS;
+    for (uint tried = 0; tried < __CK_LOG_RECORDS; tried++) {
+        uint found = records[at].key;
+        if (!found) found = atomic_cmpxchg(&records[at].key, 0, key);
+        if (!found || found == key) return records + at;
+        at = at + 1 == __CK_LOG_RECORDS ? 0 : at + 1;
+    }
+    return 0;
+}
+
+__CK_HOT bool __ck_comes_first(volatile __global __ck_record *record, ulong who, ulong offset) {
+    if (!record->filled) return true;
+    ulong first = record->who;
+    return who < first || (who == first && offset < record->offset);
+}
+
+__CK_COLD void __ck_report(__global uint *log, uint key, ulong who, uint tag, uint align, ulong offset, ulong bytes,
+                           ulong size, ulong address) {
+    volatile __global __ck_record *record = __ck_find_record(log, key);
+    if (!record) {
+        log[__CK_LOG_FULL] = 1;
+        return;
+    }
+    uint count = record->count;
+    if (!count) log[__CK_LOG_USED] = 1;
+    if (count < 0x7F000000u) atomic_inc(&record->count);
+    bool is_race = key >> __CK_KIND_SHIFT == __CK_RACE;
+    if (is_race && align & ~record->align) atomic_or(&record->align, align);
+    /* The attempts are bounded: work-items in lockstep may keep the holder of the lock from running. */
+    for (uint attempt = 0; attempt < 1 << 12 && __ck_comes_first(record, who, offset); attempt++) {
+        if (atomic_cmpxchg(&record->lock, 0, 1)) continue;
+        if (__ck_comes_first(record, who, offset)) {
+            record->who = who;
+            record->tag = tag;
+            if (!is_race) record->align = align;
+            record->offset = offset;
+            record->bytes = bytes;
+            record->size = size;
+            record->address = address;
+            __CK_PUBLISH();
+            record->filled = 1;
+            __CK_PUBLISH();
+        }
+        atomic_xchg(&record->lock, 0);
+    }
+}
+
+#define __CK_KEY(kind, site) ((uint)(kind) << __CK_KIND_SHIFT | (site))
+
+/* A dropped read gives zero for ever, so a loop that searches past the end of an object is cut short. */
+#define __CK_SANE(context) ((context)->faults < 4096)
+
+#if __CK_RANGE
+__CK_HOT size_t __ck_query(const __ck_context *context, uint row, uint dimension) {
+    return context->range[row][dimension < 3 ? dimension : 3];
+}
+#endif
+
+__CK_HOT void __ck_begin(__ck_context *context, __global uint *log) {
+    uint item = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+    ulong group = ((ulong)get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
+    context->log = log;
+    context->who = group << __CK_WHO_BITS | item;
+    context->faults = context->off = context->why = 0;
+#if __CK_MISREADS_CONDITIONS
+    context->nil = get_local_size(0) >> 24;
+#endif
+#if __CK_RANGE
+#define __CK_NOTE_RANGE(row, query, beyond)                                                                            \
+    context->range[row][0] = query(0), context->range[row][1] = query(1), context->range[row][2] = query(2),           \
+    context->range[row][3] = beyond
+    __CK_NOTE_RANGE(0, get_global_id, 0);
+    __CK_NOTE_RANGE(1, get_local_id, 0);
+    __CK_NOTE_RANGE(2, get_group_id, 0);
+    __CK_NOTE_RANGE(3, get_global_size, 1);
+    __CK_NOTE_RANGE(4, get_local_size, 1);
+    __CK_NOTE_RANGE(5, get_num_groups, 1);
+    __CK_NOTE_RANGE(6, get_global_offset, 0);
+#endif
+    if (__CK_RARELY(!context->who)) {
+        log[__CK_LOG_SIZE] = get_local_size(0);
+        log[__CK_LOG_SIZE + 1] = get_local_size(1);
+        log[__CK_LOG_SIZE + 2] = get_local_size(2);
+        log[__CK_LOG_GROUPS] = get_num_groups(0);
+        log[__CK_LOG_GROUPS + 1] = get_num_groups(1);
+        log[__CK_LOG_GROUPS + 2] = get_num_groups(2);
+    }
+}

@@ -1,0 +1,74 @@
+/* The half of a check that writes into twins; checks/check.h has the host's half. A check's folder defines
+ * `const check_hooks FOLDER_hooks`. Any member may be NULL. All are called whether the check is on or not, in the order
+ * of protocol/checks.def.
+ *
+ * In the text that they write, `__ck` is the work-item's context. For the access of site N, `__ck_rN` is the reference
+ * to its object, `__ck_oN` its offset there, and `__ck_okN` whether it can be made. */
+#ifndef CLPAD_FRONTEND_EMIT_HOOKS_H
+#define CLPAD_FRONTEND_EMIT_HOOKS_H
+
+#include "frontend/emit/template.h"
+#include "protocol/arguments.h"
+
+typedef struct check_hooks {
+    /* Before the analyses: adds to program.needs. */
+    void (*request)(program *p);
+    /* After them: works out what to write, and keeps that in program.check_state. */
+    void (*plan)(program *p);
+    /* Its part of the twin's plan, as a new reference. */
+    json_t *(*describe)(program *p);
+    /* Whether an access must be rewritten for its sake. */
+    bool (*watches)(const program *p, const site *s);
+
+    /* The switches that configure its device code, by put_switch. */
+    void (*define)(emitter *e);
+
+    /* Statements: once the context is made; once `__ck_sizeN` has each argument's size; at the kernel's end, given
+     * `needs.ending`; and at the top of each function. */
+    void (*begin_item)(emitter *e);
+    void (*begin_kernel)(emitter *e);
+    void (*end_kernel)(emitter *e);
+    void (*begin_function)(emitter *e);
+
+    /* An expression for whether an access of that many bytes can be made. It is only if all checks agree. */
+    const char *(*judge)(emitter *e, const site *s, const char *bytes);
+
+    /* Statements around what a kernel does. `value` is what was stored, or NULL. `count` is of the elements copied.
+     * `orders` is an expression for whether the barrier has ordered the whole group's local memory. */
+    void (*after_access)(emitter *e, const site *s, const char *value);
+    void (*before_copy)(emitter *e, const site *s, const char *count);
+    void (*after_wait)(emitter *e, const node *call);
+    void (*before_builtin)(emitter *e, const node *call); /* one that has no pointers, and is no barrier of the group */
+    void (*after_barrier)(emitter *e, const node *call, const char *orders);
+
+    /* The flags that it adds to each barrier that may order local memory; or NULL, and then it needs no
+     * `after_barrier`. */
+    const char *(*fence)(const program *p);
+
+    /* Expressions, or NULL, that are evaluated before each test of a loop, and before each call that passes the
+     * context. */
+    const char *(*at_turn)(emitter *e, const node *loop);
+    const char *(*at_call)(emitter *e, const node *call);
+} check_hooks;
+
+#define FOR_CHECKS(check, p, hook)                                                                                     \
+    for (const check_hooks *const *next = (p)->checks, *check; next < (p)->checks + CLPAD_CHECK_COUNT;                 \
+         next++) /* NOLINT(bugprone-macro-parentheses) */                                                              \
+        if (((check) = *next)->hook)
+
+/* Whether the user has asked for it. */
+bool is_on(const program *p, clpad_check_id id);
+
+/* Defines __CK_NAME for the device code. */
+void put_switch(emitter *e, const char *name, uint64_t value);
+
+/* An expression for one of the launch's words. */
+const char *named_word(emitter *e, clpad_named_word word);
+const char *argument_word(emitter *e, const object *argument, clpad_pointer_word word);
+
+/* An expression for the bytes of a variable, an argument or a group's slot of the pool, in the kernel itself. */
+const char *size_text(emitter *e, const object *o);
+
+size_t count_words(const program *p);
+
+#endif

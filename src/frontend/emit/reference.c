@@ -1,0 +1,37 @@
+#include "frontend/emit/reference.h"
+
+#include "frontend/analysis/pointers.h"
+
+unsigned tag_of(const object *o) {
+    return o->id | o->space << __CK_SPACE_SHIFT | (o->by_address ? __CK_BY_ADDRESS : 0) |
+           (o->granule ? __CK_SHADOWED | bits_for(o->granule) << __CK_GRANULE_SHIFT : 0);
+}
+
+const char *companion_of(emitter *e, const variable *v) { return TEXT(e, "__ck_s$id", WITH(id, v->id)); }
+
+const char *object_ref(emitter *e, const object *o, const char *address, const char *size, const char *align,
+                       const char *cell) {
+    const char *generic =
+        o->space == __CK_CONSTANT ? "0" : TEXT(e, "__CK_GENERIC_ADDRESS($address)", WITH(address, address));
+    return TEXT(e, "__ck_make_ref((size_t)($address), $generic, $size, ${tag}u, $align, $cell)", WITH(address, address),
+                WITH(generic, generic), WITH(size, size), HEX(tag, tag_of(o)), WITH(align, align), WITH(cell, cell));
+}
+
+const char *variable_ref(emitter *e, const variable *v) {
+    const object *o = v->object;
+    /* Only the compiler knows what an attribute of the variable says. */
+    const char *promise =
+        TEXT(e, o->raised_align ? "$align" : "__alignof__($name)", WITH(align, o->align), WITH(name, v->name));
+    return object_ref(e, o, TEXT(e, "&$name", WITH(name, v->name)), TEXT(e, "$size", WITH(size, o->size)), promise,
+                      TEXT(e, "$cell", WITH(cell, o->cell)));
+}
+
+/* A variable has no object if no access can be reached from its address. */
+const char *ref_of(emitter *e, const node *n) {
+    origin from = origin_of(n);
+    while (from.kind == FROM_OPERAND) from = origin_of(n = from.operand);
+    if (from.kind == FROM_POINTER) return companion_of(e, from.variable);
+    if (from.kind == FROM_VARIABLE) return from.variable->object ? variable_ref(e, from.variable) : NO_REF;
+    if (from.kind == FROM_NULL || (from.kind == FROM_MEMORY && !e->p->recalls)) return NO_REF;
+    return TEXT(e, "__ck_t$id", WITH(id, n->id));
+}

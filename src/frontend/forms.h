@@ -1,9 +1,0 @@
-#ifndef CLPAD_FRONTEND_FORMS_H
-#define CLPAD_FRONTEND_FORMS_H
-
-#include "frontend/program.h"
-
-/* Refuses the kernel unless later stages understand every form in the functions that it reaches. */
-void vet_forms(program *p);
-
-#endif
