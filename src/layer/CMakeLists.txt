@@ -1,10 +1,20 @@
+# The hooks and the records, which know no particular observer.
+add_library(clpad_hooks STATIC settings.c
+  hooks/commands.c hooks/contexts.c hooks/events.c hooks/extensions.c hooks/hooks.c hooks/kernels.c hooks/launches.c
+  hooks/memory.c hooks/programs.c hooks/queues.c hooks/svm.c hooks/transfers.c
+  state/context.c state/event.c state/kernel.c state/memory.c state/observer.c state/program.c state/queue.c
+  state/source.c state/svm.c state/tracked.c)
+target_include_directories(clpad_hooks SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS})
+target_link_libraries(clpad_hooks PUBLIC clpad_report Threads::Threads)
+
 # Links no OpenCL loader: its way to the driver is the dispatch table that the loader hands it.
-add_library(clpad_layer MODULE context.c entry.c extensions.c fault_build.c fault_launch.c fault_local.c  inquiry.c logs.c  group.c
-                               kernel.c launch.c lowered.c lowered_hooks.c names.c next.c pending.c program.c  runner.c
-                               settings.c source.c
-                               station.c stdin.c subject.c svm.c swap.c twin.c twin_cache.c waits.c)
-target_link_libraries(clpad_layer PRIVATE clpad_library_objects clpad_cl_objects clpad_facts_objects clpad_plan_objects clpad_compiler
-                                          clpad_checks clpad_report Threads::Threads)
+add_library(clpad_layer MODULE hooks/entry.c next.c stdin.c
+  launch/build_errors.c launch/checked_kernel.c launch/checker.c launch/device_state.c launch/group.c
+  launch/hidden.c launch/inquiry.c launch/launch.c launch/local_memory.c launch/logs.c launch/names.c
+  launch/pending.c launch/refusals.c launch/swap.c launch/twin.c launch/twin_cache.c
+  dynamic/lowered.c dynamic/observer.c dynamic/runner.c)
+target_link_libraries(clpad_layer PRIVATE clpad_library_objects clpad_cl_objects clpad_facts_objects clpad_plan_objects
+                                          clpad_hooks clpad_compiler clpad_checks)
 # Its copy of the library must not take the place of one that the application has.
 target_link_options(clpad_layer PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 # nodelete: its exit handler and its callbacks can outlast the loader.

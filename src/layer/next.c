@@ -1,25 +1,27 @@
-/* The OpenCL functions that the runtime's objects call. In libclpad they are the loader's; here they are hidden
- * symbols that go straight down, so that the layer neither links the loader nor sees its own calls. */
+/* The plain OpenCL functions, as hidden symbols. */
 #include "layer/next.h"
 
-cl_icd_dispatch clpad_next;
-_Thread_local const cl_icd_dispatch *clpad_detour;
+#include <string.h>
 
+cl_icd_dispatch clpad_next, clpad_hooks;
+_Thread_local clpad_caller_state clpad_caller;
+
+#define CALL(name, ...)                                                                                                \
+    ({                                                                                                                 \
+        bool was_guest = clpad_caller.is_guest;                                                                        \
+        clpad_caller.is_guest = false;                                                                                 \
+        __auto_type answer = (was_guest && clpad_hooks.name ? &clpad_hooks : &clpad_next)->name(__VA_ARGS__);          \
+        clpad_caller.is_guest = was_guest;                                                                             \
+        answer;                                                                                                        \
+    })
 #define FORWARD(result, name, parameters, ...)                                                                         \
-    result name parameters {                                                                                           \
-        const cl_icd_dispatch *detour = clpad_detour;                                                                  \
-        clpad_detour = NULL;                                                                                           \
-        result answer = (detour ? detour : &clpad_next)->name(__VA_ARGS__);                                            \
-        clpad_detour = detour;                                                                                         \
-        return answer;                                                                                                 \
-    }
+    result name parameters { return CALL(name, __VA_ARGS__); }
 #define FORWARD_QUERY(name, object_type, name_type)                                                                    \
     FORWARD(cl_int, name, (object_type object, name_type what, size_t size, void *value, size_t *needed), object,      \
             what, size, value, needed)
 #define FORWARD_COUNT(name, object_type) FORWARD(cl_int, name, (object_type object), object)
 
 FORWARD_QUERY(clGetCommandQueueInfo, cl_command_queue, cl_command_queue_info)
-FORWARD_QUERY(clGetDeviceInfo, cl_device_id, cl_device_info)
 FORWARD_QUERY(clGetEventInfo, cl_event, cl_event_info)
 FORWARD_QUERY(clGetEventProfilingInfo, cl_event, cl_profiling_info)
 FORWARD_QUERY(clGetKernelInfo, cl_kernel, cl_kernel_info)
@@ -52,9 +54,6 @@ FORWARD(cl_command_queue, clCreateCommandQueue,
         device, properties, error)
 FORWARD(cl_mem, clCreateBuffer, (cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *error),
         context, flags, size, host, error)
-FORWARD(cl_program, clCreateProgramWithSource,
-        (cl_context context, cl_uint count, const char **strings, const size_t *lengths, cl_int *error), context, count,
-        strings, lengths, error)
 FORWARD(cl_program, clCreateProgramWithBinary,
         (cl_context context, cl_uint count, const cl_device_id *devices, const size_t *sizes,
          const unsigned char **binaries, cl_int *statuses, cl_int *error),
@@ -86,13 +85,34 @@ FORWARD(cl_int, clEnqueueCopyBuffer,
 FORWARD(cl_int, clEnqueueMarkerWithWaitList,
         (cl_command_queue queue, cl_uint wait_count, const cl_event *waits, cl_event *event), queue, wait_count, waits,
         event)
-FORWARD(cl_int, clSetKernelArg, (cl_kernel kernel, cl_uint index, size_t size, const void *value), kernel, index, size,
-        value)
-FORWARD(cl_int, clEnqueueNDRangeKernel,
-        (cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset, const size_t *global,
-         const size_t *local, cl_uint wait_count, const cl_event *waits, cl_event *event),
-        queue, kernel, dimensions, offset, global, local, wait_count, waits, event)
 FORWARD(cl_int, clEnqueueReadBuffer,
         (cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size, void *host,
          cl_uint wait_count, const cl_event *waits, cl_event *event),
         queue, buffer, blocking, offset, size, host, wait_count, waits, event)
+
+/* A guest is told the device's own local memory, whatever --local-mem-size says. */
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, void *value, size_t *needed) {
+    return clpad_next.clGetDeviceInfo(device, what, size, value, needed);
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings, const size_t *lengths,
+                                     cl_int *error) {
+    clpad_caller.is_making_program = clpad_caller.is_guest;
+    cl_program program = CALL(clCreateProgramWithSource, context, count, strings, lengths, error);
+    clpad_caller.is_making_program = false;
+    return program;
+}
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+    clpad_svm_argument svm = {0};
+    if (value && size == sizeof svm) memcpy(&svm, value, size);
+    if (svm.mark == &clpad_hooks) return CALL(clSetKernelArgSVMPointer, kernel, index, svm.pointer);
+    return CALL(clSetKernelArg, kernel, index, size, value);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
+                              const size_t *global, const size_t *local, cl_uint wait_count, const cl_event *waits,
+                              cl_event *event) {
+    clpad_caller.has_launched |= clpad_caller.is_guest;
+    return CALL(clEnqueueNDRangeKernel, queue, kernel, dimensions, offset, global, local, wait_count, waits, event);
+}

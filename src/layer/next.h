@@ -9,19 +9,23 @@
 /* The next layer, or the loader's own dispatch. Calls through it are not seen by the hooks. */
 extern cl_icd_dispatch clpad_next;
 
-/* While this is set, the calling thread's plain OpenCL calls go here instead. The hooks that they reach find it unset.
- */
-extern _Thread_local const cl_icd_dispatch *clpad_detour;
+/* The layer's own hooks, as the loader gets them. NULL where there is none. */
+extern cl_icd_dispatch clpad_hooks;
 
-/* Wraps the other hooks, and so comes last. */
-void clpad_hook_dynamic_arrays(cl_icd_dispatch *table);
+/* The layer links no loader. The plain OpenCL names that src/cl/ and libclpad call go straight down, unless the thread
+ * is a guest: then they go through the hooks, as an application's calls do. Inside a hook it is no guest. */
+typedef struct {
+    bool is_guest;
+    bool is_making_program; /* a guest's clCreateProgramWithSource is going on */
+    bool has_launched;      /* a guest's launch has come to the hooks */
+} clpad_caller_state;
 
-void clpad_hook_contexts(cl_icd_dispatch *table);
-void clpad_hook_extensions(cl_icd_dispatch *table);
-void clpad_hook_kernels(cl_icd_dispatch *table);
-void clpad_hook_launches(cl_icd_dispatch *table);
-void clpad_hook_programs(cl_icd_dispatch *table);
-void clpad_hook_svm(cl_icd_dispatch *table);
-void clpad_hook_waits(cl_icd_dispatch *table);
+extern _Thread_local clpad_caller_state clpad_caller;
+
+/* libclpad knows OpenCL 1.2 only, so a guest passes an SVM pointer as a value that no application can make. */
+typedef struct {
+    const cl_icd_dispatch *mark; /* &clpad_hooks */
+    const void *pointer;
+} clpad_svm_argument;
 
 #endif

@@ -1,0 +1,54 @@
+/* The two functions that a loader looks for in a layer, and the only ones that this library exports. */
+#include "layer/next.h"
+
+#include "layer/dynamic/observer.h"
+#include "layer/hooks/hooks.h"
+#include "layer/launch/checker.h"
+#include "layer/launch/pending.h"
+#include "layer/settings.h"
+
+#include <string.h>
+
+#define EXPORT __attribute__((visibility("default")))
+
+enum { ENTRIES = sizeof(cl_icd_dispatch) / sizeof(void *) };
+
+EXPORT cl_int clGetLayerInfo(cl_layer_info what, size_t size, void *value, size_t *needed) {
+    static const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
+    static const char name[] = "clpad " CLPAD_VERSION;
+    if (what == CL_LAYER_API_VERSION) return clpad_answer(&version, sizeof version, size, value, needed);
+    return what == CL_LAYER_NAME ? clpad_answer(name, sizeof name, size, value, needed) : CL_INVALID_VALUE;
+}
+
+static void after_fork_in_child(void) {
+    clpad_records_unlock();
+    clpad_pending_forget();
+}
+
+/* The checker carries every launch out, so it comes last. */
+static void install(void) {
+    static const clpad_observer *const observers[] = {&clpad_dynamic_arrays, &clpad_checker, NULL};
+    pthread_atfork(clpad_records_lock, clpad_records_unlock, after_fork_in_child);
+    clpad_hook_all(observers + !clpad_settings.dynamic_arrays);
+}
+
+/* A process can have two loaders, as with a Python wheel that brings its own. They share the hooks and the first
+ * one's way down, which is sound because every hooked call is dispatched by its objects. Entries left NULL are
+ * filled in by each loader from its own. */
+EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *own_entries,
+                          const cl_icd_dispatch **own) {
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+
+    static bool started;
+    if (!target || !own_entries || !own || entries < ENTRIES) return CL_INVALID_VALUE;
+    pthread_mutex_lock(&mutex);
+    if (!started) {
+        clpad_next = *target;
+        if (clpad_settings_load()) install();
+    }
+    started = true;
+    pthread_mutex_unlock(&mutex);
+    *own_entries = ENTRIES;
+    *own = &clpad_hooks;
+    return CL_SUCCESS;
+}

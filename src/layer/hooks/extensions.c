@@ -1,0 +1,81 @@
+/* Extension functions come straight from the driver, past every layer. Those that launch a kernel or set its
+ * arguments are wrapped, so that such a launch is counted as unchecked and not missed, or run with stale arguments. */
+#include "layer/hooks/groups.h"
+
+#include "layer/settings.h"
+#include "layer/state/kernel.h"
+#include "protocol/session.h"
+
+#include <string.h>
+
+static void *driver_function(cl_kernel kernel, const char *name) {
+    cl_context context;
+    if (clpad_next.clGetKernelInfo(kernel, CL_KERNEL_CONTEXT, sizeof context, &context, NULL)) return NULL;
+    cl_device_id devices[256];
+    cl_platform_id platform;
+    if (clpad_next.clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, devices, NULL) ||
+        clpad_next.clGetDeviceInfo(devices[0], CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL))
+        return NULL;
+    return clpad_next.clGetExtensionFunctionAddressForPlatform(platform, name);
+}
+
+static cl_int set_pointer(const char *name, cl_kernel kernel, cl_uint index, const void *pointer) {
+    cl_int (*set)(cl_kernel, cl_uint, const void *) = driver_function(kernel, name);
+    cl_int error = set ? set(kernel, index, pointer) : CL_INVALID_KERNEL;
+    if (!error) clpad_kernel_set_argument(kernel, index, (clpad_argument_record){.form = CLPAD_FOREIGN}, CL_SUCCESS);
+    return error;
+}
+
+static cl_int on_set_intel_pointer(cl_kernel kernel, cl_uint index, const void *pointer) {
+    return set_pointer("clSetKernelArgMemPointerINTEL", kernel, index, pointer);
+}
+
+static cl_int on_set_arm_pointer(cl_kernel kernel, cl_uint index, const void *pointer) {
+    return set_pointer("clSetKernelArgSVMPointerARM", kernel, index, pointer);
+}
+
+static cl_int on_set_device_pointer(cl_kernel kernel, cl_uint index, cl_ulong address) {
+    cl_int (*set)(cl_kernel, cl_uint, cl_ulong) = driver_function(kernel, "clSetKernelArgDevicePointerEXT");
+    cl_int error = set ? set(kernel, index, address) : CL_INVALID_KERNEL;
+    if (!error) clpad_kernel_set_argument(kernel, index, (clpad_argument_record){.form = CLPAD_FOREIGN}, CL_SUCCESS);
+    return error;
+}
+
+/* Spelt with plain types, as the extension is provisional and its names differ between headers. */
+static cl_int on_record_launch(void *commands, cl_command_queue queue, const void *properties, cl_kernel handle,
+                               cl_uint dimensions, const size_t *offset, const size_t *global, const size_t *local,
+                               cl_uint wait_count, const cl_uint *waits, cl_uint *point, void *mutable_handle) {
+    __typeof__(on_record_launch) *record = driver_function(handle, "clCommandNDRangeKernelKHR");
+    cl_int error = record ? record(commands, queue, properties, handle, dimensions, offset, global, local, wait_count,
+                                   waits, point, mutable_handle)
+                          : CL_INVALID_KERNEL;
+    if (error) return error;
+    clpad_kernel_record *kernel = clpad_find(CLPAD_KERNEL, handle);
+    if (kernel && !kernel->wanted)
+        clpad_count_launch(CLPAD_RECORD_SKIPPED, kernel->name);
+    else
+        clpad_count_unchecked(kernel ? kernel->name : NULL, (clpad_location){0}, "it was recorded in a command buffer",
+                              "launch it with clEnqueueNDRangeKernel");
+    clpad_drop(kernel);
+    return CL_SUCCESS;
+}
+
+static void *wrap(const char *name, void *function) {
+    static const struct {
+        const char *name;
+        void *wrapper;
+    } wrappers[] = {{"clSetKernelArgMemPointerINTEL", on_set_intel_pointer},
+                    {"clSetKernelArgSVMPointerARM", on_set_arm_pointer},
+                    {"clSetKernelArgDevicePointerEXT", on_set_device_pointer},
+                    {"clCommandNDRangeKernelKHR", on_record_launch}};
+    for (size_t i = 0; function && name && i < CLPAD_COUNT_OF(wrappers); i++)
+        if (!strcmp(name, wrappers[i].name)) return wrappers[i].wrapper;
+    return function;
+}
+
+static void *on_get_address(cl_platform_id platform, const char *name) {
+    if (name && !strcmp(name, CLPAD_LAYER_GREETING)) return on_get_address;
+    return wrap(name, clpad_next.clGetExtensionFunctionAddressForPlatform(platform, name));
+}
+
+void clpad_hook_extensions(void) { HOOK(clGetExtensionFunctionAddressForPlatform, on_get_address); }

@@ -1,0 +1,63 @@
+/* A checked kernel is one kernel of one source on one device state: its limits, its plan and its twins.
+ * Equal programs share it, however often the application makes and releases them. */
+#ifndef CLPAD_LAYER_LAUNCH_CHECKED_KERNEL_H
+#define CLPAD_LAYER_LAUNCH_CHECKED_KERNEL_H
+
+#include "layer/launch/inquiry.h"
+#include "layer/launch/twin.h"
+
+#include "layer/state/kernel.h"
+#include "report/finding.h"
+
+typedef struct clpad_checked_kernel {
+    struct clpad_checked_kernel *next; /* this and the next three are guarded by the device state's mutex */
+    uint64_t key, last_used;
+    unsigned users;
+
+    clpad_device_state *state;
+    clpad_build_source *source;
+    char *name;
+
+    pthread_mutex_t mutex; /* guards the rest, and the twins' arguments */
+    bool prepared;
+    bool shareable;        /* it read no file, which another build might have found changed */
+    uint64_t static_local; /* as the driver counts it, with what it keeps for itself */
+    size_t largest_group;  /* 0 if the driver does not tell */
+    bool limit_is_nominal; /* it may be more than `largest_group` */
+    size_t required[3];    /* zeros if the kernel requires no size */
+    clpad_inquiry inquiry; /* ends when a twin has built; the plan is constant from then on */
+    clpad_twin_plan *plan; /* NULL if not even the arguments are known */
+    char *refusal;         /* why there can be no twin */
+    const char *fix;
+    uint64_t launches; /* that were checked */
+    clpad_twin *twins;
+    size_t twin_count;
+    _Atomic(char **) file_names;
+} clpad_checked_kernel;
+
+/* The checked kernel, prepared and locked. NULL if memory runs out. Unlock it, and release it when done with it. */
+clpad_checked_kernel *clpad_checked_kernel_acquire(clpad_device_state *state, const clpad_kernel_record *kernel);
+void clpad_checked_kernel_unlock(clpad_checked_kernel *checked);
+void clpad_checked_kernel_retain(clpad_checked_kernel *checked);
+void clpad_checked_kernel_release(clpad_checked_kernel *checked);
+void clpad_checked_kernels_free(clpad_device_state *state);
+
+/* Makes `largest_group` the true limit, if a group of this size needs to know. */
+void clpad_checked_kernel_settle_limit(clpad_checked_kernel *checked, const clpad_kernel_record *kernel,
+                                       size_t group_size);
+
+/* The twin for a variant, built if need be; it may have failed. NULL if memory runs out, or if the build showed
+ * that the plan was made with the wrong macros: then `revised` is set, and the launch must be bound anew. */
+clpad_twin *clpad_checked_kernel_twin(clpad_checked_kernel *checked, const char *variant, const char *room,
+                                      bool *revised);
+
+/* These need the lock, or a twin that has built. The names are NULL if memory runs out. */
+const char *const *clpad_checked_kernel_file_names(clpad_checked_kernel *checked);
+
+/* Where one of the plan's objects is declared, or the kernel if `object` is NULL. */
+clpad_location clpad_checked_kernel_place(clpad_checked_kernel *checked, const clpad_object *object);
+
+/* The plan's word on an argument, or NULL. */
+const clpad_object *clpad_checked_kernel_argument(const clpad_checked_kernel *checked, size_t index);
+
+#endif

@@ -1,0 +1,44 @@
+/* All that the layer keeps for one device in one context: its limits, and the hidden objects. */
+#ifndef CLPAD_LAYER_LAUNCH_DEVICE_STATE_H
+#define CLPAD_LAYER_LAUNCH_DEVICE_STATE_H
+
+#include "layer/next.h"
+
+#include "base/map.h"
+#include "cl/driver.h"
+#include "cl/pool.h"
+
+#include <pthread.h>
+
+typedef enum { CLPAD_LEDGER_POOL, CLPAD_SCRATCH_POOL } clpad_pool_use;
+
+typedef struct clpad_device_state {
+    struct clpad_device_state *next;
+    struct clpad_hidden *owner;
+    cl_context context;
+    cl_device_id device;
+    cl_command_queue queue; /* hidden; nothing on it ever waits for the application */
+    uint64_t local_size;    /* the device's own, whatever --local-mem-size says */
+    size_t largest_group, largest_sizes[3];
+    unsigned address_bits;
+    clpad_driver driver;
+    bool takes_uneven_groups;
+    void *suggest_local_size; /* clGetKernelSuggestedLocalWorkSizeKHR, or NULL */
+
+    pthread_mutex_t mutex; /* guards the rest, briefly */
+    struct clpad_log *free_logs;
+    clpad_pool *pools[2];
+    clpad_map kernels;
+    struct clpad_checked_kernel *kernel_list;
+    uint64_t clock;
+} clpad_device_state;
+
+clpad_device_state *clpad_device_state_open(cl_context context, cl_device_id device);
+
+/* Its checked kernels and logs must be gone. */
+void clpad_device_state_close(clpad_device_state *state);
+
+/* NULL if memory runs out. */
+clpad_pool *clpad_device_state_pool(clpad_device_state *state, clpad_pool_use use);
+
+#endif

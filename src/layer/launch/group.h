@@ -1,0 +1,18 @@
+/* What the driver would do with a launch's groups. */
+#ifndef CLPAD_LAYER_LAUNCH_GROUP_H
+#define CLPAD_LAYER_LAUNCH_GROUP_H
+
+#include "layer/launch/launch.h"
+
+/* For a launch with no local size, the one that the application's own kernel would get. False if the driver does not
+ * say, or is known to choose without regard to the kernel. */
+bool clpad_original_local_size(const clpad_launch *launch, size_t local[3]);
+
+/* The launch's own group size. Without one, the most that the driver may choose if its choice turns on the kernel's
+ * registers, and else 0. */
+size_t clpad_group_to_allow(const clpad_launch *launch);
+
+/* Whether a group of the twin is sure to fit the stack of a CPU's thread. */
+bool clpad_twin_fits_stack(const clpad_launch *launch);
+
+#endif

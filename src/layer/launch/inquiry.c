@@ -1,0 +1,143 @@
+/* Builds the front end's request, and sends it through `clpad run`. The socket is open only during the call. */
+#include "layer/launch/inquiry.h"
+
+#include "base/files.h"
+#include "base/json.h"
+#include "cl/compiler/includes.h"
+#include "cl/compiler/quoting.h"
+#include "layer/settings.h"
+#include "protocol/session.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+/* Each round can uncover one more level of nested #if. */
+enum { MOST_ROUNDS = 8 };
+
+#define COMPILER(state) (&(clpad_compiler){(state)->context, (state)->device, (state)->queue, &(state)->driver})
+
+static json_t *broken(const char *why) { return json_pack("{sssb}", "error", why, "broken", 1); }
+
+/* Not write, whose SIGPIPE would kill the application. */
+static bool send_all(int connection, const char *bytes, size_t length) {
+    while (length) {
+        ssize_t sent = send(connection, bytes, length, MSG_NOSIGNAL);
+        if (sent < 0 && errno == EINTR) continue;
+        if (sent < 0) return false;
+        bytes += sent;
+        length -= (size_t)sent;
+    }
+    return !shutdown(connection, SHUT_WR);
+}
+
+static bool exchange(const clpad_text *request, clpad_text *reply) {
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    snprintf(address.sun_path, sizeof address.sun_path, "%s/" CLPAD_SESSION_SOCKET, clpad_settings.folder);
+    int connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (connection < 0) return false;
+    bool done = !TEMP_FAILURE_RETRY(connect(connection, (struct sockaddr *)&address, sizeof address)) &&
+                send_all(connection, request->data, request->length) &&
+                clpad_read_all(connection, CLPAD_LARGEST_MESSAGE, reply);
+    close(connection);
+    return done;
+}
+
+static void ask(clpad_inquiry *inquiry) {
+    clpad_text request = {0}, reply = {0};
+    /* Sorted, since the cache goes by these bytes and macros are learnt in any order. */
+    clpad_json_write(&request, json_incref(inquiry->request), JSON_COMPACT | JSON_SORT_KEYS);
+    json_decref(inquiry->reply);
+    inquiry->reply = NULL;
+    if (!request.failed && exchange(&request, &reply))
+        inquiry->reply = clpad_json_load(reply.data, reply.length, JSON_ALLOW_NUL);
+    if (!inquiry->reply) inquiry->reply = broken("the application's process could not reach the front end");
+    clpad_text_free(&request);
+    clpad_text_free(&reply);
+}
+
+static json_t *describe_device(const clpad_device_state *state) {
+    return json_pack("{sisI}", "address_bits", (int)state->address_bits, "max_group_size",
+                     (json_int_t)state->largest_group);
+}
+
+static json_t *describe_driver(const clpad_facts *facts) {
+    json_t *all = json_object();
+    for (const clpad_fact *fact = clpad_fact_list; fact->name; fact++)
+        if (json_object_set_new(all, fact->name, json_integer(clpad_fact_get(facts, fact))))
+            return json_decref(all), NULL;
+    return all;
+}
+
+/* Adds what the driver makes of a unit. Returns NULL, or why that is not known. */
+static const char *complete_unit(clpad_device_state *state, json_t *unit) {
+    if (!clpad_macros_fill(COMPILER(state), unit))
+        return "the kernel that learns the device's macros did not build or run";
+    if (!clpad_settle_quotes(COMPILER(state), unit))
+        return "what the driver makes of the quotes in a -D option could not be learnt";
+    if (!clpad_settle_includes(COMPILER(state), unit))
+        return "where the driver looks for included files could not be learnt";
+    return NULL;
+}
+
+void clpad_inquiry_foresee(clpad_device_state *state, const clpad_build_source *source) {
+    const json_t *recorded = json_object_get(source->record, "units");
+    for (size_t i = 0; i < json_array_size(recorded); i++) {
+        json_t *unit = json_copy(json_array_get(recorded, i));
+        if (unit) complete_unit(state, unit);
+        json_decref(unit);
+    }
+}
+
+void clpad_inquiry_begin(clpad_inquiry *inquiry, clpad_device_state *state, const clpad_build_source *source,
+                         const char *kernel) {
+    clpad_inquiry_begin_with(inquiry, state, source,
+                             kernel
+                                 ? json_pack("{sIsIsssosb}", "lockstep", (json_int_t)clpad_settings.lockstep, "warp",
+                                             (json_int_t)clpad_settings.warp, "action", "instrument", "kernel",
+                                             clpad_json_string(kernel), "no_drop", !clpad_kernel_drops_faults(kernel))
+                                 : json_pack("{ss}", "action", "describe"));
+}
+
+void clpad_inquiry_begin_with(clpad_inquiry *inquiry, clpad_device_state *state, const clpad_build_source *source,
+                              json_t *fields) {
+    *inquiry = (clpad_inquiry){.state = state};
+    inquiry->request =
+        json_pack("{sososososo}", "checks", json_deep_copy(clpad_settings.checks), "directory",
+                  json_copy(json_object_get(source->record, "directory")), "device", describe_device(state), "driver",
+                  describe_driver(&state->driver.facts), "units", json_array());
+    if (json_object_update_new(inquiry->request, fields)) return;
+    if (clpad_settings.profile &&
+        json_object_set_new(inquiry->request, "profile", json_deep_copy(clpad_settings.profile)))
+        return;
+    const json_t *recorded = json_object_get(source->record, "units");
+    for (size_t i = 0; i < json_array_size(recorded); i++) {
+        json_t *unit = json_copy(json_array_get(recorded, i));
+        if (json_array_append_new(json_object_get(inquiry->request, "units"), unit)) return;
+        const char *trouble = complete_unit(state, unit);
+        if (!trouble) continue;
+        inquiry->reply = broken(trouble);
+        return;
+    }
+    ask(inquiry);
+}
+
+bool clpad_inquiry_revise(clpad_inquiry *inquiry) {
+    const json_t *assumed = json_object_get(inquiry->reply, "assumed");
+    const json_t *units = json_object_get(inquiry->request, "units");
+    if (!json_array_size(assumed) || inquiry->rounds++ == MOST_ROUNDS) return false;
+    bool news = false;
+    for (size_t i = 0; i < json_array_size(units); i++)
+        news |= clpad_macros_learn(COMPILER(inquiry->state), json_array_get(units, i), assumed);
+    if (news) ask(inquiry);
+    return news;
+}
+
+void clpad_inquiry_end(clpad_inquiry *inquiry) {
+    json_decref(inquiry->request);
+    json_decref(inquiry->reply);
+    inquiry->request = inquiry->reply = NULL;
+}

@@ -1,0 +1,324 @@
+/* Launches a twin in place of the application's kernel: binds the plan to this launch, picks the twin, gives it
+ * the application's arguments and its own, and leaves it to be harvested. A twin needs more registers and local
+ * memory than its original, so it is tried with fewer of each before the launch is given up as unchecked. */
+#include "layer/launch/swap.h"
+
+#include "layer/launch/group.h"
+#include "layer/launch/local_memory.h"
+#include "layer/launch/pending.h"
+#include "layer/settings.h"
+#include "layer/state/memory.h"
+#include "layer/state/svm.h"
+#include "report/kinds.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_SPECIAL_TWINS = 4, /* after these, one twin serves all further local sizes */
+    LOCAL_MARGIN = 128,     /* for what the driver keeps unsaid, and the alignment of one more argument */
+};
+
+typedef enum { LAUNCHED, REFUSED, REVISED, HOPELESS } outcome;
+
+typedef struct {
+    const clpad_launch *launch;
+    clpad_checked_kernel *checked;
+    clpad_device_state *state;
+    clpad_text *reason;
+    clpad_extent *extents;
+    clpad_launch_facts facts;
+    size_t group_size; /* 0 if the driver chooses */
+    clpad_binding binding;
+    clpad_log *log;
+    cl_mem svm_table;
+    clpad_pool *pools[2];
+    clpad_lease *leases[2];
+} swap;
+
+CLPAD_PRINTF(3, 4) static outcome give_up(swap *s, outcome result, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    clpad_text_free(s->reason);
+    clpad_text_vprintf(s->reason, format, arguments);
+    va_end(arguments);
+    return result;
+}
+
+static bool measure(const swap *s, const clpad_object *object, const clpad_argument_record *argument,
+                    clpad_extent *extent) {
+    void *pointer = NULL;
+    *extent = (clpad_extent){0};
+    if (argument->form != CLPAD_NO_BYTES && argument->size == sizeof pointer)
+        memcpy(&pointer, argument->bytes, sizeof pointer);
+    if (object->space == CLPAD_SPACE_LOCAL) {
+        extent->size = argument->size;
+    } else if (object->space == CLPAD_SPACE_NONE) {
+        if (argument->form == CLPAD_BYTES && argument->size && argument->size <= sizeof extent->value)
+            memcpy(&extent->value, argument->bytes, argument->size);
+    } else if (pointer && argument->form == CLPAD_SVM) {
+        clpad_allocation whole;
+        bool found = clpad_svm_find(s->launch->kernel->program->context, pointer, &whole);
+        *extent = (clpad_extent){
+            .size = whole.size, .before = (uintptr_t)pointer - whole.address, .address = (uintptr_t)pointer};
+        return found;
+    } else if (pointer) {
+        /* A driver may use the host's own memory where it lies. If it will not say, no alignment is certain. */
+        return clpad_memory_measure(pointer, &extent->size, &extent->address);
+    }
+    return true;
+}
+
+static bool measure_arguments(swap *s) {
+    const clpad_kernel_record *kernel = s->launch->kernel;
+    const clpad_twin_plan *plan = s->checked->plan;
+    if (plan->argument_count != kernel->argument_count)
+        return give_up(s, HOPELESS, "the front end and the driver disagree on its arguments"), false;
+    for (cl_uint i = 0; i < kernel->argument_count; i++) {
+        const char *name = plan->objects[i].name;
+        if (kernel->arguments[i].form == CLPAD_FOREIGN)
+            return give_up(s, HOPELESS, "argument '%s' was set through an extension", name), false;
+        if (!measure(s, &plan->objects[i], &kernel->arguments[i], &s->extents[i]))
+            return give_up(s, HOPELESS, "the size of the memory behind argument '%s' is unknown", name), false;
+    }
+    return true;
+}
+
+static void gather_facts(swap *s) {
+    const clpad_launch *l = s->launch;
+    uint64_t used = clpad_local_padded(l, s->checked->static_local), limit = s->state->local_size;
+    s->facts = (clpad_launch_facts){.arguments = s->extents, .group_count = 1, .number = s->checked->launches + 1};
+    s->group_size = clpad_launch_group_size(l);
+    for (cl_uint d = 0; d < 3; d++) {
+        size_t global = d < l->dimensions ? l->global[d] : 1, local = l->local && d < l->dimensions ? l->local[d] : 1;
+        s->facts.local_size[d] = l->local ? local : 0;
+        s->facts.global_size[d] = global;
+        s->facts.global_offset[d] = l->offset && d < l->dimensions ? l->offset[d] : 0;
+        if (__builtin_mul_overflow(s->facts.group_count, (global - 1) / local + 1, &s->facts.group_count))
+            s->facts.group_count = UINT64_MAX;
+    }
+    s->facts.local_room = used < limit && limit - used > LOCAL_MARGIN ? (limit - used - LOCAL_MARGIN) & ~15ull : 0;
+    /* A stray write that is not dropped would land in a shadow beside it. */
+    if (!l->kernel->drops_faults) s->facts.local_room = 0;
+    s->facts.slots = clpad_resident_groups(s->state->device, &s->state->driver.facts, s->group_size, used);
+}
+
+static bool has_variant(const clpad_checked_kernel *checked, const char *variant) {
+    for (const clpad_twin *twin = checked->twins; twin; twin = twin->next)
+        if (!strcmp(twin->variant, variant)) return true;
+    return false;
+}
+
+static const char *bind_plan(swap *s) {
+    s->facts.general = false;
+    const char *refusal = clpad_twin_bind(s->checked->plan, &s->facts, &s->binding);
+    if (refusal || s->checked->twin_count < MOST_SPECIAL_TWINS || has_variant(s->checked, s->binding.variant))
+        return refusal;
+    s->facts.general = true;
+    return clpad_twin_bind(s->checked->plan, &s->facts, &s->binding);
+}
+
+/* The twin must launch with any group that its original would. NULL if it does, or if nothing can be done. */
+static clpad_twin *make_room(const swap *s, const clpad_twin *twin, bool *revised) {
+    size_t items = clpad_group_to_allow(s->launch), limit = s->checked->largest_group;
+    if (!s->group_size && limit && items > limit) items = limit;
+    if (items <= twin->largest_group || !s->state->driver.make_room_for_group) return NULL;
+    clpad_text options = {0};
+    s->state->driver.make_room_for_group(s->state->device, items, &options);
+    clpad_twin *lean =
+        options.length ? clpad_checked_kernel_twin(s->checked, s->binding.variant, options.data, revised) : NULL;
+    clpad_text_free(&options);
+    return lean;
+}
+
+static cl_int borrow_buffers(swap *s) {
+    const uint64_t sizes[] = {
+        [CLPAD_LEDGER_POOL] = s->binding.ledger_bytes, [CLPAD_SCRATCH_POOL] = s->binding.scratch_bytes};
+    cl_int error;
+    s->log = clpad_log_take(s->state, s->binding.log_bytes, &error);
+    if (!error && s->checked->plan->follows_pointers)
+        s->svm_table = clpad_svm_table(s->launch->kernel->program->context, &error);
+    for (clpad_pool_use use = CLPAD_LEDGER_POOL; !error && use <= CLPAD_SCRATCH_POOL; use++) {
+        if (!sizes[use]) continue;
+        s->pools[use] = clpad_device_state_pool(s->state, use);
+        error = s->pools[use] ? clpad_pool_lease_ordered(s->pools[use], s->launch->queue, sizes[use],
+                                                         s->launch->wait_count, s->launch->waits, &s->leases[use])
+                              : CL_OUT_OF_HOST_MEMORY;
+    }
+    return error;
+}
+
+static void return_buffers(swap *s, cl_event last_use) {
+    for (size_t i = 0; i < CLPAD_COUNT_OF(s->leases); i++) {
+        if (s->leases[i]) clpad_pool_return(s->pools[i], s->leases[i], last_use);
+        s->leases[i] = NULL;
+    }
+    if (s->svm_table) clpad_next.clReleaseMemObject(s->svm_table);
+    if (s->log && !last_use) clpad_log_return(s->state, s->log, true);
+    s->svm_table = NULL;
+    s->log = NULL;
+}
+
+static cl_int copy_arguments(const clpad_kernel_record *from, cl_kernel to) {
+    cl_int error = CL_SUCCESS;
+    for (cl_uint i = 0; !error && i < from->argument_count; i++) {
+        const clpad_argument_record *a = &from->arguments[i];
+        error = a->form == CLPAD_SVM
+                    ? clpad_next.clSetKernelArgSVMPointer(to, i, *(void **)a->bytes)
+                    : clpad_next.clSetKernelArg(to, i, a->size, a->form == CLPAD_BYTES ? a->bytes : NULL);
+    }
+    for (const clpad_exec_info *info = from->exec_infos; !error && info; info = info->next)
+        error = clpad_next.clSetKernelExecInfo(to, info->name, info->size, info->value);
+    return error;
+}
+
+static cl_int set_extra_arguments(const swap *s, cl_kernel kernel) {
+    cl_mem ledger = s->leases[CLPAD_LEDGER_POOL] ? s->leases[CLPAD_LEDGER_POOL]->buffer : NULL;
+    cl_mem scratch = s->leases[CLPAD_SCRATCH_POOL] ? s->leases[CLPAD_SCRATCH_POOL]->buffer : NULL;
+    const struct {
+        size_t size;
+        const void *value;
+    } extras[] = {
+        [CLPAD_EXTRA_LOG] = {sizeof(cl_mem), &s->log->buffer},
+        [CLPAD_EXTRA_WORDS] = {s->binding.word_count * sizeof *s->binding.words, s->binding.words},
+        [CLPAD_EXTRA_SVM] = {sizeof(cl_mem), &s->svm_table},
+        [CLPAD_EXTRA_LEDGER] = {sizeof(cl_mem), &ledger},
+        [CLPAD_EXTRA_SCRATCH] = {sizeof(cl_mem), &scratch},
+        [CLPAD_EXTRA_SHADOW] = {s->binding.shadow_bytes, NULL},
+    };
+    cl_uint count = s->binding.shadow_bytes ? CLPAD_EXTRA_COUNT : CLPAD_EXTRA_SHADOW;
+    cl_int error = CL_SUCCESS;
+    for (cl_uint i = 0; !error && i < count; i++)
+        error =
+            clpad_next.clSetKernelArg(kernel, s->launch->kernel->argument_count + i, extras[i].size, extras[i].value);
+    return error;
+}
+
+/* On an out-of-order queue, the launch also waits for the last user of a buffer that it shares. */
+static cl_int enqueue(const swap *s, cl_kernel kernel, cl_event *event) {
+    clpad_launch ordered = *s->launch;
+    cl_event *waits = NULL;
+    for (size_t i = 0; i < CLPAD_COUNT_OF(s->leases); i++) {
+        if (!s->leases[i] || !s->leases[i]->after) continue;
+        if (!waits) {
+            waits = calloc(ordered.wait_count + CLPAD_COUNT_OF(s->leases), sizeof *waits);
+            if (!waits) return CL_OUT_OF_HOST_MEMORY;
+            if (ordered.wait_count) memcpy(waits, ordered.waits, ordered.wait_count * sizeof *waits);
+            ordered.waits = waits;
+        }
+        waits[ordered.wait_count++] = s->leases[i]->after;
+    }
+    cl_int error = clpad_launch_enqueue(&ordered, kernel, event);
+    free(waits);
+    return error;
+}
+
+/* Execution info cannot be taken back, and NVIDIA refuses a buffer where a kernel object has had an SVM pointer. So
+ * neither may stick to an object that other launches share. */
+static bool needs_own_object(const clpad_kernel_record *kernel) {
+    for (cl_uint i = 0; i < kernel->argument_count; i++)
+        if (kernel->arguments[i].form == CLPAD_SVM) return true;
+    return kernel->exec_infos != NULL;
+}
+
+static cl_int start(swap *s, const clpad_twin *twin, cl_event *event) {
+    bool own = needs_own_object(s->launch->kernel);
+    cl_int error = CL_SUCCESS;
+    cl_kernel kernel = own ? clpad_next.clCreateKernel(twin->program, s->checked->name, &error) : twin->kernel;
+    if (!error) error = copy_arguments(s->launch->kernel, kernel);
+    if (!error) error = set_extra_arguments(s, kernel);
+    if (!error) error = enqueue(s, kernel, event);
+    if (own && kernel) clpad_next.clReleaseKernel(kernel);
+    return error;
+}
+
+static void describe(const swap *s) {
+    clpad_text table = {0};
+    uint64_t bytes = clpad_twin_lay_out(s->checked->plan, s->extents, &table);
+    uint64_t units = clpad_device_number(s->state->device, CL_DEVICE_MAX_COMPUTE_UNITS);
+    uint64_t limit = clpad_settings.local_mem_size ? clpad_settings.local_mem_size : s->state->local_size;
+    char *site = clpad_format("%zu %" PRIu64 " %s", s->group_size, s->facts.slots, clpad_text_string(&table));
+    clpad_tell(&(clpad_finding){.kind = CLPAD_KIND_KERNEL,
+                                .severity = CLPAD_NOTE,
+                                .kernel = s->checked->name,
+                                .place = clpad_checked_kernel_place(s->checked, NULL),
+                                .message = table.failed ? NULL : site,
+                                .detail = clpad_text_string(&table),
+                                .site = site,
+                                .fields = {{"group_size", NULL, (int64_t)s->group_size},
+                                           {"local_bytes", NULL, (int64_t)bytes},
+                                           {"local_limit", NULL, (int64_t)limit},
+                                           {"groups_per_unit", NULL, (int64_t)(s->facts.slots / (units ? units : 1))}},
+                                .field_count = 4});
+    clpad_text_free(&table);
+    free(site);
+}
+
+static outcome launch_twin(swap *s, clpad_twin *twin) {
+    clpad_pending *pending = clpad_pending_reserve();
+    if (!pending) return give_up(s, HOPELESS, "too many launches were waiting at once");
+    cl_event event = NULL;
+    cl_int shortage = borrow_buffers(s), error = shortage ? shortage : start(s, twin, &event);
+    clpad_log *log = s->log;
+    return_buffers(s, error ? NULL : event);
+    if (error) {
+        clpad_pending_cancel(pending);
+        return give_up(s, REFUSED,
+                       shortage ? "there was no memory for its checks (%s)"
+                                : "the driver refused its checked form (%s)",
+                       clpad_opencl_error_name(error));
+    }
+    if (s->launch->event) {
+        clpad_next.clRetainEvent(event);
+        *s->launch->event = event;
+    }
+    s->checked->launches++;
+    if (clpad_settings.describes_kernels) describe(s);
+    clpad_pending_submit(pending, s->checked, log, event, !twin->has_run && s->state->driver.facts.is_cpu);
+    twin->has_run = true;
+    return LAUNCHED;
+}
+
+static outcome attempt(swap *s) {
+    const char *refusal = bind_plan(s);
+    if (refusal) return give_up(s, HOPELESS, "%s", refusal);
+    bool revised = false;
+    clpad_twin *twin = clpad_checked_kernel_twin(s->checked, s->binding.variant, "", &revised);
+    clpad_twin *lean = twin && twin->kernel ? make_room(s, twin, &revised) : NULL;
+    if (lean && lean->kernel) twin = lean;
+    if (revised) return REVISED;
+    if (!twin || !twin->kernel)
+        return give_up(s, REFUSED, "%s", twin && twin->failure ? twin->failure : "out of memory");
+    /* Not every driver would refuse this. */
+    if (s->binding.shadow_bytes &&
+        clpad_local_padded(s->launch, twin->static_local) + s->binding.shadow_bytes > s->state->local_size)
+        return give_up(s, REFUSED, "there is no local memory left for its checks");
+    return launch_twin(s, twin);
+}
+
+static outcome attempt_plan(swap *s) {
+    if (s->checked->refusal || !s->checked->plan || s->launch->kernel->forgotten)
+        return give_up(s, HOPELESS, "%s", s->checked->refusal ? s->checked->refusal : "out of memory");
+    if (!measure_arguments(s)) return HOPELESS;
+    if (!clpad_twin_fits_stack(s->launch))
+        return give_up(s, HOPELESS,
+                       "a checked group might overflow the driver's stack; use smaller groups, or raise 'ulimit -s'");
+    gather_facts(s);
+    outcome result = attempt(s);
+    if (result != REFUSED || !s->binding.shadow_bytes) return result;
+    s->facts.local_room = 0;
+    return attempt(s);
+}
+
+bool clpad_launch_checked(const clpad_launch *launch, clpad_text *reason) {
+    size_t local[3];
+    clpad_launch sized = *launch;
+    if (!launch->local && clpad_original_local_size(launch, local)) sized.local = local;
+    swap s = {.launch = &sized, .checked = launch->checked, .state = launch->checked->state, .reason = reason};
+    s.extents = calloc(launch->kernel->argument_count + 1, sizeof *s.extents);
+    outcome result = s.extents ? REVISED : give_up(&s, HOPELESS, "out of memory");
+    while (result == REVISED) result = attempt_plan(&s);
+    free(s.extents);
+    return result == LAUNCHED;
+}

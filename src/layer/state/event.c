@@ -1,0 +1,22 @@
+#include "layer/state/event.h"
+
+#include <stdlib.h>
+
+void clpad_event_track(cl_event handle, cl_command_type type, uint64_t queue_serial, uint64_t number) {
+    clpad_event_record *event = malloc(sizeof *event);
+    if (!event) return;
+    *event = (clpad_event_record){{.kind = CLPAD_EVENT, .handle = handle, .destroy = free}, type, queue_serial, number};
+    /* An observer that carries a command out may get its event from another. */
+    clpad_event_record *record = clpad_track_once(&event->tracked);
+    if (record == event)
+        clpad_own(record);
+    else
+        clpad_drop(record);
+}
+
+bool clpad_event_completion(cl_event handle, clpad_completion *completion) {
+    clpad_event_record event;
+    if (!clpad_copy_record(CLPAD_EVENT, handle, &event, sizeof event)) return false;
+    *completion = (clpad_completion){event.queue_serial, event.number, event.number};
+    return event.queue_serial;
+}

@@ -1,0 +1,23 @@
+#ifndef CLPAD_LAYER_STATE_QUEUE_H
+#define CLPAD_LAYER_STATE_QUEUE_H
+
+#include "layer/state/tracked.h"
+
+#include <stdatomic.h>
+
+typedef struct {
+    clpad_tracked tracked;
+    cl_context context;
+    cl_device_id device;
+    bool is_in_order;
+    uint64_t serial;           /* from 1, and never used again, as a handle may be */
+    _Atomic uint64_t commands; /* that it has taken */
+} clpad_queue_record;
+
+/* For one that the application has just made. */
+void clpad_queue_track(cl_command_queue handle);
+
+/* From its record, or else from the driver. */
+cl_int clpad_queue_locate(cl_command_queue handle, cl_context *context, cl_device_id *device);
+
+#endif

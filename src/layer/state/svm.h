@@ -1,0 +1,17 @@
+/* SVM allocations, since no query tells the bounds behind a pointer. */
+#ifndef CLPAD_LAYER_STATE_SVM_H
+#define CLPAD_LAYER_STATE_SVM_H
+
+#include "layer/state/context.h"
+
+/* False if memory runs out. */
+bool clpad_svm_add(cl_context handle, const void *pointer, size_t size);
+void clpad_svm_remove(cl_context handle, void *const *pointers, size_t count);
+
+/* The allocation that a pointer lies in, or at the end of. False if there is none. */
+bool clpad_svm_find(const clpad_context_record *context, const void *pointer, clpad_allocation *found);
+
+/* A new buffer as CLPAD_EXTRA_SVM describes it, or NULL if there are no allocations or on an `error`. */
+cl_mem clpad_svm_table(const clpad_context_record *context, cl_int *error);
+
+#endif

@@ -1,0 +1,53 @@
+/* What the records of the application's objects have in common. A record holds no OpenCL reference of its own. It
+ * counts the application's references and its own users, and leaves its table before the driver can reuse the handle.
+ *
+ * An object that an extension function made has no record, nor has one for which memory ran out. */
+#ifndef CLPAD_LAYER_STATE_TRACKED_H
+#define CLPAD_LAYER_STATE_TRACKED_H
+
+#include "layer/next.h"
+
+typedef enum {
+    CLPAD_CONTEXT,
+    CLPAD_QUEUE,
+    CLPAD_EVENT,
+    CLPAD_MEMORY,
+    CLPAD_PROGRAM,
+    CLPAD_KERNEL,
+    CLPAD_OBJECT_KINDS
+} clpad_object_kind;
+
+/* The first member of each record. */
+typedef struct clpad_tracked {
+    clpad_object_kind kind;
+    const void *handle;
+    void (*destroy)(void *record); /* frees what it has, and the record */
+    unsigned references;
+    unsigned owned; /* those of them that are the application's */
+} clpad_tracked;
+
+/* One lock guards the tables, the counts, builds and SVM. It is never held across a call to the driver. */
+void clpad_records_lock(void);
+void clpad_records_unlock(void);
+
+/* These two take a new record over, and return one with a reference for the caller, or NULL. The first is for an object
+ * that has just been made. The second prefers a record that the object has already. */
+void *clpad_track(clpad_tracked *fresh);
+void *clpad_track_once(clpad_tracked *fresh);
+
+/* With a new reference; or NULL. */
+void *clpad_find(clpad_object_kind kind, const void *handle);
+
+/* Copies a record that never changes. False if there is none. */
+bool clpad_copy_record(clpad_object_kind kind, const void *handle, void *copy, size_t size);
+
+/* Both take NULL. The second hands the caller's reference to the application, and returns the record. */
+void clpad_drop(void *record);
+void *clpad_own(void *record);
+
+/* For the application's release. A reference that the layer never saw being given does not count. */
+void clpad_disown(clpad_object_kind kind, const void *handle);
+
+size_t clpad_count_records(clpad_object_kind kind);
+
+#endif
