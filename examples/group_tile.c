@@ -1,5 +1,9 @@
 /* A moving sum whose tile is as long as the work-group plus a border. Group size and radius change from launch to
- * launch, and nothing is compiled again. */
+ * launch, and nothing is compiled again.
+ *
+ *     cc group_tile.c -o group_tile $(pkg-config --cflags --libs clpad)
+ *     ./group_tile
+ */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <clpad/clpad.h>
 #include <stdio.h>

@@ -1,10 +1,17 @@
-/* Runs median.cl, which the build passes through `clpad compile`. The host sets the kernel's own arguments and nothing
- * else: the sizes of the arrays follow from them. */
+/* Runs median.cl, once `clpad compile` has been through it. The host sets the kernel's own arguments and nothing
+ * else: the sizes of the arrays follow from them.
+ *
+ *     clpad compile median.cl -o median.compiled.cl
+ *     cc median.c -o median $(pkg-config --cflags --libs clpad)
+ *     ./median
+ */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <clpad/clpad.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define KERNEL_FILE "median.compiled.cl"
 
 enum { LENGTH = 4096 };
 static cl_int input[LENGTH], output[LENGTH];

@@ -1,5 +1,9 @@
 /* Arrays of three types and odd lengths in one kernel. Carved by hand from one block in this order, the vectors and the
- * structs would be misaligned; here the host gives counts, and the table shows where each array went. */
+ * structs would be misaligned; here the host gives counts, and the table shows where each array went.
+ *
+ *     cc mixed_types.c -o mixed_types $(pkg-config --cflags --libs clpad)
+ *     ./mixed_types
+ */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <clpad/clpad.h>
 #include <stdio.h>

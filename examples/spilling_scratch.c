@@ -1,5 +1,9 @@
 /* Each work-item counts primes with a sieve of its own. A short sieve lives in local memory. A long one does not fit,
- * and the same kernel then runs on a pool that has room for the groups in flight, not for all of them. */
+ * and the same kernel then runs on a pool that has room for the groups in flight, not for all of them.
+ *
+ *     cc spilling_scratch.c -o spilling_scratch $(pkg-config --cflags --libs clpad)
+ *     ./spilling_scratch
+ */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <clpad/clpad.h>
 #include <stdio.h>

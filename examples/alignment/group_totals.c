@@ -1,5 +1,9 @@
 /* A plain OpenCL program that knows nothing of clpad. It runs the kernel in the file that it is given, faulty.cl or
- * repaired.cl, and checks the totals. */
+ * repaired.cl, and checks the totals.
+ *
+ *     cc group_totals.c -o group_totals -lOpenCL
+ *     clpad run ./group_totals repaired.cl
+ */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <stdio.h>

@@ -165,7 +165,7 @@ static const option table[] = {
     {"--help", NULL, ~0u, set_flag, FIELD(help), 0, 0, "print this"},
 };
 
-static const option *find(clpad_command command, const char *argument) {
+static const option *find(clpad_subcommand command, const char *argument) {
     if (!strcmp(argument, "-h")) argument = "--help";
     for (const option *o = table; o < table + CLPAD_COUNT_OF(table); o++)
         if (o->commands & command && is_word(argument, strcspn(argument, "="), o->name)) return o;
@@ -221,7 +221,7 @@ static bool add_build_option(clpad_command_line *options, const char *argument, 
     return true;
 }
 
-static bool read_option(clpad_command_line *options, clpad_command command, const char *name, const char *argument,
+static bool read_option(clpad_command_line *options, clpad_subcommand command, const char *name, const char *argument,
                         char ***next) {
     if (command & BUILDING && is_build_option(argument)) return add_build_option(options, argument, next);
     const option *o = find(command, argument);
@@ -234,7 +234,7 @@ static bool read_option(clpad_command_line *options, clpad_command command, cons
     return o->set(o, (char *)options + o->field, value);
 }
 
-bool clpad_command_line_parse(clpad_command_line *options, clpad_command command, int argc, char **argv) {
+bool clpad_command_line_parse(clpad_command_line *options, clpad_subcommand command, int argc, char **argv) {
     if (!set_defaults(options, (size_t)argc)) return false;
     char **operand = options->operands = clpad_arena_alloc(&options->arena, (size_t)argc + 1, sizeof *operand);
     if (!operand) return clpad_complain("out of memory");
@@ -258,7 +258,7 @@ void clpad_command_line_free(clpad_command_line *options) {
     clpad_text_free(&options->build_options);
 }
 
-void clpad_command_line_print(clpad_command command) {
+void clpad_command_line_print(clpad_subcommand command) {
     if (command & BUILDING)
         puts("  -D NAME[=VALUE]         define a macro; -U NAME undefines one\n"
              "  -I FOLDER               look for included files there\n"

@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 /* One bit for each command that takes options. */
-typedef enum { CLPAD_FOR_RUN = 1, CLPAD_FOR_CHECK = 2, CLPAD_FOR_COMPILE = 4 } clpad_command;
+typedef enum { CLPAD_FOR_RUN = 1, CLPAD_FOR_CHECK = 2, CLPAD_FOR_COMPILE = 4 } clpad_subcommand;
 
 typedef struct {
     const char **items;
@@ -31,11 +31,11 @@ typedef struct {
 
 /* Reads argv[1] onwards, up to "--"; for `run`, also up to the first operand. Complains and returns false at a bad
  * option. Free the options either way. */
-bool clpad_command_line_parse(clpad_command_line *options, clpad_command command, int argc, char **argv);
+bool clpad_command_line_parse(clpad_command_line *options, clpad_subcommand command, int argc, char **argv);
 void clpad_command_line_free(clpad_command_line *options);
 
 /* Appends a build option with its value, so that the value stays one word. */
 void clpad_command_line_quote(clpad_text *text, const char *name, const char *value);
-void clpad_command_line_print(clpad_command command);
+void clpad_command_line_print(clpad_subcommand command);
 
 #endif

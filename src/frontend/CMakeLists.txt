@@ -6,8 +6,8 @@ add_library(clpad_parser STATIC
 clpad_embed(clpad_parser clpad_parser_prelude clang/prelude.cl)
 target_link_libraries(clpad_parser PRIVATE clpad_libclang clpad_json)
 
-add_executable(clpad-frontend actions.c check.c describe.c instrument.c main.c
-  ir/builtins.c ir/memory.c ir/node.c ir/operator.c ir/places.c ir/set.c ir/tokens.c
+add_executable(clpad-frontend actions.c check.c describe.c instrument.c ../cli/frontend_main.c
+  ir/builtins.c ir/memory.c ir/node.c ir/operator.c ir/places.c ir/program.c ir/set.c ir/tokens.c
   source/macros.c source/options.c source/origins.c source/preprocess.c source/units.c
   analysis/alignment.c analysis/assembly.c analysis/covered.c analysis/events.c analysis/forms.c
   analysis/intervals.c analysis/lockstep.c analysis/lookup.c analysis/objects.c analysis/pointers.c

@@ -4,19 +4,10 @@
 #include "base/json.h"
 #include "frontend/check.h"
 #include "frontend/clang/parse.h"
-#include "frontend/emit/hooks.h"
 #include "frontend/instrument.h"
 #include "frontend/lower/lower.h"
 
 #include <unistd.h>
-
-#define CHECK(folder, name, additions) extern const check_hooks folder##_hooks;
-#include "protocol/checks.def"
-
-static const check_hooks *const checks[] = {
-#define CHECK(folder, name, additions) &folder##_hooks,
-#include "protocol/checks.def"
-};
 
 static void read_request(program *p) {
     const json_t *device = json_object_get(p->request, "device");
@@ -34,10 +25,10 @@ static void read_request(program *p) {
 }
 
 static void act(program *p, const char *known_digest) {
-    if (setjmp(p->escape)) {
+    if (setjmp(p->work.escape)) {
         if (!p->reply) p->reply = json_object();
         json_object_set_new(p->reply, json_object_get(p->reply, "kernel") ? "refusal" : "error",
-                            clpad_json_string(p->refusal));
+                            clpad_json_string(p->work.refusal));
         return;
     }
     read_request(p);
@@ -54,7 +45,7 @@ static void act(program *p, const char *known_digest) {
         refuse(p, NULL, "the request has no known action");
 }
 
-json_t *answer(const json_t *request, const char *known_digest, const char *folder) {
+json_t *answer(const json_t *request, const char *known_digest, const char *folder, const check_hooks *const *checks) {
     program p = {.request = request,
                  .folder = folder,
                  .assumed = json_object(),
@@ -72,6 +63,6 @@ json_t *answer(const json_t *request, const char *known_digest, const char *fold
     clpad_text_free(&p.output);
     json_decref(p.assumed);
     json_decref(p.diagnostics);
-    clpad_arena_free(&p.arena);
+    clpad_arena_free(&p.work.arena);
     return p.reply;
 }

@@ -26,8 +26,8 @@ void describe(program *p) {
 }
 
 static void analyse(program *p, json_t *kernel, json_t *findings) {
-    if (setjmp(p->escape)) {
-        json_object_set_new(kernel, "refusal", clpad_json_string(p->refusal));
+    if (setjmp(p->work.escape)) {
+        json_object_set_new(kernel, "refusal", clpad_json_string(p->work.refusal));
         return;
     }
     build_trees(p, p->kernel);
@@ -44,14 +44,14 @@ void check(program *p) {
     p->reply = json_pack("{sosososO}", "kernels", kernels, "findings", findings, "files", describe_files(p),
                          "diagnostics", p->diagnostics);
     jmp_buf outer;
-    memcpy(outer, p->escape, sizeof outer);
+    memcpy(outer, p->work.escape, sizeof outer);
     p->only_reads = true;
     for (size_t position = 0; clean && (p->kernel = next_kernel(p, &position));) {
         list_kernel_objects(p);
         json_t *kernel = describe_kernel(p);
         json_array_append_new(kernels, kernel);
         analyse(p, kernel, findings);
-        memcpy(p->escape, outer, sizeof outer);
+        memcpy(p->work.escape, outer, sizeof outer);
         p->functions = p->variables = (map){0};
         p->reachable.count = p->sites.count = p->variable_count = p->node_count = 0;
     }

@@ -80,5 +80,5 @@ json_t *describe_twin(program *p, const clpad_twin_unit *units) {
         failed = p->checks[id]->describe && json_object_set_new(parts, folders[id], p->checks[id]->describe(p));
     if (!failed) return reply;
     json_decref(reply);
-    refuse(p, NULL, "the front end ran out of memory");
+    run_out_of_memory(p);
 }

@@ -25,7 +25,7 @@ static clpad_key key_of(program *p) {
     json_t *facts = json_pack("[oO]", describe_files(p), p->assumed);
     char *text = json_dumps(facts, JSON_COMPACT | JSON_SORT_KEYS);
     json_decref(facts);
-    if (!text) refuse(p, NULL, "the front end ran out of memory");
+    if (!text) run_out_of_memory(p);
     clpad_key_add_string(&key, text);
     free(text);
     for (size_t i = 0; i < p->units.count; i++) {

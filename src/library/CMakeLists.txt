@@ -1,8 +1,8 @@
 # Pure arithmetic and the compiled file, which the front end shares.
 add_library(clpad_plan_objects OBJECT plan/formula.c plan/layout.c plan/manifest.c)
 
-add_library(clpad_library_objects OBJECT compiled.c error.c explain.c fit.c kernel.c launch.c placement.c signature.c source.c
-                                         tune.c variant.c)
+add_library(clpad_library_objects OBJECT arguments.c compiled.c error.c explain.c fit.c kernel.c launch.c life.c
+                                         placement.c signature.c source.c table.c tune.c variant.c)
 target_link_libraries(clpad_library_objects PUBLIC clpad_cl_objects)
 target_include_directories(clpad_library_objects PUBLIC ${PROJECT_SOURCE_DIR}/include)
 clpad_embed(clpad_library_objects clpad_macros_source macros.cl)

@@ -59,12 +59,6 @@ cl_int clpad_describe_compiled(clpad_kernel *k, const char *name) {
     return CL_SUCCESS;
 }
 
-clpad_array_set clpad_with_ties(const clpad_kernel *k, clpad_array_set arrays) {
-    for (clpad_array_set rest = k->sizing ? arrays : 0; rest; rest &= rest - 1)
-        arrays |= k->sizing->ties[__builtin_ctzll(rest)];
-    return arrays;
-}
-
 static cl_int read_input(const clpad_kernel *k, const clpad_definition *d, clpad_value *value) {
     const clpad_argument *a = &k->arguments[d->parameter];
     const clpad_parameter *p = &k->source.target->parameters[d->parameter];
@@ -94,7 +88,7 @@ static cl_int read_inputs(clpad_kernel *k) {
     return CL_SUCCESS;
 }
 
-static cl_int read_range(clpad_kernel *k, const clpad_range *range) {
+static cl_int read_range(clpad_kernel *k, const clpad_launch_sizes *range) {
     clpad_sizing *z = k->sizing;
     bool uses_local = z->manifest.uses_local_size;
     if (z->range.dimensions != range->dimensions) z->sized = false;
@@ -136,7 +130,7 @@ static cl_int count_array(clpad_kernel *k, size_t index) {
     return CL_SUCCESS;
 }
 
-cl_int clpad_size_arrays(clpad_kernel *k, const clpad_range *range) {
+cl_int clpad_size_arrays(clpad_kernel *k, const clpad_launch_sizes *range) {
     clpad_sizing *z = k->sizing;
     cl_int error = read_inputs(k);
     if (!error) error = read_range(k, range);
@@ -159,9 +153,9 @@ cl_int clpad_size_for_group(clpad_kernel *k, size_t group_size) {
         local[d] = last->local[d];
     }
     if (last->dimensions && (!k->sizing->manifest.uses_local_size || local[0] * local[1] * local[2] == group_size))
-        return clpad_size_arrays(k, &(clpad_range){last->dimensions, offset, global, local});
+        return clpad_size_arrays(k, &(clpad_launch_sizes){last->dimensions, offset, global, local});
     const size_t *required = k->limits.required, *group = required[0] ? required : &group_size;
-    return clpad_size_arrays(k, &(clpad_range){required[0] ? 3 : 1, NULL, group, group});
+    return clpad_size_arrays(k, &(clpad_launch_sizes){required[0] ? 3 : 1, NULL, group, group});
 }
 
 static void write_constants(clpad_text *out, const clpad_sizing *z, const clpad_placement *p) {

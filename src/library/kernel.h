@@ -109,23 +109,27 @@ struct clpad_kernel {
 typedef struct {
     cl_uint dimensions;
     const size_t *offset, *global, *local;
-} clpad_range;
+} clpad_launch_sizes;
 
 /* kernel.c */
 cl_int clpad_find_array(const clpad_kernel *k, const char *name, size_t *index);
+clpad_array_set clpad_all_arrays(const clpad_kernel *k);
+cl_int clpad_check_group_size(const clpad_kernel *k, size_t group_size);
+
+/* These arrays and all that are tied to them. */
+clpad_array_set clpad_with_ties(const clpad_kernel *k, clpad_array_set arrays);
+
+/* arguments.c */
 cl_int clpad_store_argument(clpad_kernel *k, cl_uint index, size_t size, const void *value);
 
 /* compiled.c */
 cl_int clpad_describe_compiled(clpad_kernel *k, const char *name);
 
 /* Sets every count from its formula. The range needs a local size only if a formula does. */
-cl_int clpad_size_arrays(clpad_kernel *k, const clpad_range *range);
+cl_int clpad_size_arrays(clpad_kernel *k, const clpad_launch_sizes *range);
 
 /* The same for a query that has only a group's size. Does nothing to other kernels. */
 cl_int clpad_size_for_group(clpad_kernel *k, size_t group_size);
-
-/* These arrays and all that are tied to them. */
-clpad_array_set clpad_with_ties(const clpad_kernel *k, clpad_array_set arrays);
 
 /* For a form's `constants`, and for the caller to free. NULL if the launch is to use the general form. */
 char *clpad_constants_for(const clpad_kernel *k, const clpad_placement *placement);
@@ -137,12 +141,10 @@ cl_int clpad_activate(clpad_kernel *k, clpad_variant *variant);
 uint64_t clpad_static_local_bytes(const clpad_kernel *k, const clpad_variant *variant);
 
 /* placement.c */
-clpad_array_set clpad_all_arrays(const clpad_kernel *k);
 
 /* Fails if a count outside `excused`, or the size of a local argument, is unset. */
 cl_int clpad_make_request(const clpad_kernel *k, size_t group_size, clpad_array_set excused,
                           clpad_plan_request *request);
-cl_int clpad_check_group_size(const clpad_kernel *k, size_t group_size);
 
 /* Identifies all that a placement depends on and that can change in a kernel's life. */
 clpad_key clpad_situation(const clpad_plan_request *request);
@@ -150,7 +152,12 @@ clpad_key clpad_situation(const clpad_plan_request *request);
 /* Decides, and compiles if need be. A NULL `choice` takes the tuner's, if it has one. */
 cl_int clpad_decide(clpad_kernel *k, size_t group_size, const clpad_choice *choice, clpad_placement *placement);
 
-/* explain.c: fails with the numbers of a request that does not fit. */
+/* table.c */
+uint64_t clpad_other_local_bytes(const clpad_signature *s, const clpad_layout *layout);
+void clpad_write_table(clpad_text *out, const clpad_kernel *k, const clpad_plan_request *r, const clpad_layout *layout,
+                       uint64_t slots);
+
+/* Fails with the numbers of a request that does not fit. */
 cl_int clpad_fail_to_fit(const clpad_kernel *k, const clpad_plan_request *request);
 
 /* fit.c: the largest group up to `most` whose arrays all stay in local memory, or 0. */
@@ -159,11 +166,11 @@ size_t clpad_largest_local_group(const clpad_plan_request *request, size_t most)
 /* launch.c */
 
 /* Checks the range and the arguments, gives the range a local size if it has none, and tells the group's size. */
-cl_int clpad_prepare_range(clpad_kernel *k, clpad_range *range, size_t *group_size);
+cl_int clpad_prepare_range(clpad_kernel *k, clpad_launch_sizes *range, size_t *group_size);
 cl_int clpad_bind(clpad_kernel *k, const clpad_placement *placement);
 
 /* Launches the placement that is bound. */
-cl_int clpad_launch(clpad_kernel *k, cl_command_queue queue, const clpad_range *range, cl_uint wait_count,
+cl_int clpad_launch(clpad_kernel *k, cl_command_queue queue, const clpad_launch_sizes *range, cl_uint wait_count,
                     const cl_event *waits, cl_event *event);
 
 /* Gives up the kept lease, and its buffer unless `reusable`. */

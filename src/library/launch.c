@@ -55,7 +55,7 @@ cl_int clpad_bind(clpad_kernel *k, const clpad_placement *placement) {
 static bool counts_follow_group(const clpad_kernel *k) { return k->sizing && k->sizing->manifest.uses_local_size; }
 
 /* The largest sizes that divide the range, in a group that keeps the arrays local if a fair one does. */
-static cl_int pick_local_size(clpad_kernel *k, const clpad_range *range) {
+static cl_int pick_local_size(clpad_kernel *k, const clpad_launch_sizes *range) {
     size_t global[3] = {1, 1, 1};
     memcpy(global, range->global, range->dimensions * sizeof *global);
     if (k->picked.valid && !memcmp(global, k->picked.global, sizeof global)) return CL_SUCCESS;
@@ -86,7 +86,7 @@ static cl_int fail_for_unset_argument(const clpad_kernel *k) {
                       k->source.target->parameters[i].name);
 }
 
-cl_int clpad_prepare_range(clpad_kernel *k, clpad_range *range, size_t *group_size) {
+cl_int clpad_prepare_range(clpad_kernel *k, clpad_launch_sizes *range, size_t *group_size) {
     const char *name = k->source.target->name;
     if (range->dimensions < 1 || range->dimensions > 3)
         return CLPAD_FAIL(CL_INVALID_WORK_DIMENSION, "kernel '%s': %u dimensions, not 1 to 3", name, range->dimensions);
@@ -106,7 +106,7 @@ cl_int clpad_prepare_range(clpad_kernel *k, clpad_range *range, size_t *group_si
     return counts_follow_group(k) ? clpad_size_arrays(k, range) : CL_SUCCESS;
 }
 
-static cl_int enqueue(const clpad_kernel *k, cl_command_queue queue, const clpad_range *r, cl_uint wait_count,
+static cl_int enqueue(const clpad_kernel *k, cl_command_queue queue, const clpad_launch_sizes *r, cl_uint wait_count,
                       const cl_event *waits, cl_event *event) {
     cl_int error = clEnqueueNDRangeKernel(queue, k->active->kernel, r->dimensions, r->offset, r->global, r->local,
                                           wait_count, waits, event);
@@ -141,8 +141,8 @@ static cl_int take_lease(clpad_kernel *k, cl_command_queue queue, cl_uint wait_c
 }
 
 /* On an out-of-order queue each launch has a lease of its own, which ends with its event. */
-static cl_int launch_out_of_order(clpad_kernel *k, cl_command_queue queue, const clpad_range *range, cl_uint wait_count,
-                                  const cl_event *waits, cl_event *event) {
+static cl_int launch_out_of_order(clpad_kernel *k, cl_command_queue queue, const clpad_launch_sizes *range,
+                                  cl_uint wait_count, const cl_event *waits, cl_event *event) {
     clpad_lease *lease;
     cl_event done = NULL, *all = malloc(((size_t)wait_count + 1) * sizeof *all);
     cl_int error = all ? take_lease(k, queue, wait_count, waits, &lease) : CLPAD_FAIL_MEMORY();
@@ -161,7 +161,7 @@ static cl_int launch_out_of_order(clpad_kernel *k, cl_command_queue queue, const
     return CL_SUCCESS;
 }
 
-cl_int clpad_launch(clpad_kernel *k, cl_command_queue queue, const clpad_range *range, cl_uint wait_count,
+cl_int clpad_launch(clpad_kernel *k, cl_command_queue queue, const clpad_launch_sizes *range, cl_uint wait_count,
                     const cl_event *waits, cl_event *event) {
     if (!k->placement.slots) return enqueue(k, queue, range, wait_count, waits, event);
 
@@ -191,7 +191,7 @@ cl_int clpad_enqueue(cl_command_queue queue, clpad_kernel *k, cl_uint dimensions
     if (!wait_count != !wait_list)
         return CLPAD_FAIL(CL_INVALID_EVENT_WAIT_LIST,
                           "clpad_enqueue: wait_list must be NULL exactly when wait_count is 0");
-    clpad_range range = {dimensions, global_offset, global_size, local_size};
+    clpad_launch_sizes range = {dimensions, global_offset, global_size, local_size};
     size_t group_size = 0;
     pthread_mutex_lock(&k->mutex);
     cl_int error = clpad_prepare_range(k, &range, &group_size);

@@ -7,19 +7,6 @@ enum { FULL_WARP = 32 };
 
 static uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
-clpad_array_set clpad_all_arrays(const clpad_kernel *k) {
-    size_t count = k->source.target->array_count;
-    return count ? ~(clpad_array_set)0 >> (CLPAD_MOST_ARRAYS - count) : 0;
-}
-
-cl_int clpad_check_group_size(const clpad_kernel *k, size_t group_size) {
-    /* Not the kernel's own limit: NVIDIA reports 256 for kernels that run with 1,024. */
-    if (group_size && group_size <= k->limits.device_group) return CL_SUCCESS;
-    return CLPAD_FAIL(CL_INVALID_WORK_GROUP_SIZE,
-                      "kernel '%s': a group of %zu work-items, where the device takes 1 to %zu", k->source.target->name,
-                      group_size, k->limits.device_group);
-}
-
 cl_int clpad_make_request(const clpad_kernel *k, size_t group_size, clpad_array_set excused,
                           clpad_plan_request *request) {
     const clpad_signature *s = k->source.target;

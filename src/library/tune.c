@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     clpad_kernel *k;
-    const clpad_range *range;
+    const clpad_launch_sizes *range;
     size_t group_size;
     cl_command_queue queue;
     buffer_copy *copies;
@@ -157,7 +157,7 @@ static cl_int measure(tuner *t, cl_command_queue queue, clpad_array_set spilled)
     return error ? error : restored;
 }
 
-static clpad_key stored_key(const clpad_kernel *k, const clpad_range *range, clpad_key situation) {
+static clpad_key stored_key(const clpad_kernel *k, const clpad_launch_sizes *range, clpad_key situation) {
     clpad_key key = situation;
     clpad_key_add_device(&key, k->device);
     clpad_key_add_string(&key, k->source.text);
@@ -190,7 +190,7 @@ static cl_int adopt(clpad_kernel *k, clpad_key situation, clpad_choice choice) {
     return CL_SUCCESS;
 }
 
-static cl_int tune(clpad_kernel *k, cl_command_queue queue, clpad_range range) {
+static cl_int tune(clpad_kernel *k, cl_command_queue queue, clpad_launch_sizes range) {
     const clpad_signature *s = k->source.target;
     for (size_t i = 0; i < s->parameter_count; i++)
         if (s->parameters[i].kind == CLPAD_PARAMETER_OPAQUE)
@@ -218,7 +218,7 @@ cl_int clpad_tune(cl_command_queue queue, clpad_kernel *k, cl_uint dimensions, c
                   const size_t *global_size, const size_t *local_size) {
     if (!queue || !k) return CLPAD_FAIL_NULL("queue and kernel");
     pthread_mutex_lock(&k->mutex);
-    cl_int error = tune(k, queue, (clpad_range){dimensions, global_offset, global_size, local_size});
+    cl_int error = tune(k, queue, (clpad_launch_sizes){dimensions, global_offset, global_size, local_size});
     k->bound = false;
     pthread_mutex_unlock(&k->mutex);
     return error;

@@ -1,6 +1,6 @@
 /* Finds the loader that the dynamic linker would have given this process, had the relay not taken its name: the one
  * that the first program or library to need a loader finds on its own search path, or else the default one. */
-#include "relay/relay.h"
+#include "relay/find.h"
 
 #include "protocol/session.h"
 

@@ -2,6 +2,7 @@
 #include "relay/relay.h"
 
 #include "protocol/session.h"
+#include "relay/find.h"
 #include "relay/words.h"
 
 #define CL_TARGET_OPENCL_VERSION 300

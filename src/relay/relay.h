@@ -17,7 +17,4 @@ typedef void (*clpad_relay_target)(void);
 /* Where a call goes. If the loader lacks the function, that is a stub which fails. */
 clpad_relay_target clpad_relay_target_of(clpad_relay_function function);
 
-/* A handle from dlopen, or NULL if there is no loader. */
-void *clpad_relay_open_loader(void);
-
 #endif

@@ -30,7 +30,7 @@ def compile_for_nvidia(reply, level):
 
 
 def stored_merges(body, driver):
-    """The stored vectors that are constant or undefined on some path, in the optimised twin (see check_base.cl)."""
+    """The stored vectors that are constant or undefined on some path, in the optimised twin (see emit/base.cl)."""
     reply = ask(FRONTEND, "instrument", KERNEL.format(body=body), "", False, "k", driver)
     ir = compile_for_nvidia(reply, "-O2")
     kernel = re.search(r"^define [^\n]*@k\(.*?^}", ir, re.MULTILINE | re.DOTALL)[0]

@@ -28,7 +28,7 @@ endfunction()
 
 # Links a target with all of a program but its main function.
 function(clpad_fuzz_inside name program)
-  target_link_libraries(fuzz_${name} PRIVATE "$<FILTER:$<TARGET_OBJECTS:${program}>,EXCLUDE,/main\\.c\\.o$>")
+  target_link_libraries(fuzz_${name} PRIVATE "$<FILTER:$<TARGET_OBJECTS:${program}>,EXCLUDE,[/_]main\\.c\\.o$>")
   get_target_property(libraries ${program} LINK_LIBRARIES)
   target_link_libraries(fuzz_${name} PRIVATE ${libraries})
   add_dependencies(fuzz_${name} ${program})

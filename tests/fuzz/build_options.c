@@ -24,9 +24,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static program p;
     char *text = fuzz_string(data, size);
     p = (program){0};
-    if (!setjmp(p.escape)) check(&p, text);
-    REQUIRE(!p.refusal);
-    clpad_arena_free(&p.arena);
+    if (!setjmp(p.work.escape)) check(&p, text);
+    REQUIRE(!p.work.refusal);
+    clpad_arena_free(&p.work.arena);
     free(text);
     return 0;
 }

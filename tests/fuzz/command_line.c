@@ -8,7 +8,7 @@
 
 enum { MOST_ARGUMENTS = 64, COMMANDS = 3 };
 
-static void parse(clpad_command command, int argc, char **argv) {
+static void parse(clpad_subcommand command, int argc, char **argv) {
     clpad_command_line options;
     if (clpad_command_line_parse(&options, command, argc, argv)) {
         REQUIRE(options.operands && options.error_exitcode <= 255 && options.instrument_timeout > 0);
@@ -29,7 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         char *text = fuzz_string(data, size), *rest = text, *argv[MOST_ARGUMENTS + 1] = {"command"};
         int argc = 1;
         while (argc < MOST_ARGUMENTS && rest) argv[argc++] = strsep(&rest, "\n");
-        parse((clpad_command)(1 << i), argc, argv);
+        parse((clpad_subcommand)(1 << i), argc, argv);
         free(text);
     }
     return 0;

@@ -27,9 +27,9 @@ static void check(program *p, const char *text, size_t size) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static program p;
     p = (program){.assumed = json_object()};
-    if (!setjmp(p.escape)) check(&p, (const char *)data, size);
-    REQUIRE(!p.refusal);
+    if (!setjmp(p.work.escape)) check(&p, (const char *)data, size);
+    REQUIRE(!p.work.refusal);
     json_decref(p.assumed);
-    clpad_arena_free(&p.arena);
+    clpad_arena_free(&p.work.arena);
     return 0;
 }

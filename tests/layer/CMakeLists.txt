@@ -9,6 +9,12 @@ set_target_properties(layer_host_rpath layer_host_runpath PROPERTIES BUILD_RPATH
 target_link_options(layer_host_rpath PRIVATE LINKER:--disable-new-dtags)
 target_link_options(layer_host_runpath PRIVATE LINKER:--enable-new-dtags)
 
+include(${PROJECT_SOURCE_DIR}/cmake/DeviceTest.cmake)
+add_executable(test_observer test_observer.c)
+target_link_libraries(test_observer PRIVATE clpad_hooks clpad_cl_objects clpad_facts_objects OpenCL::OpenCL ${CMOCKA_LIBRARY})
+clpad_device_test(observer test_observer)
+set_property(TEST observer APPEND PROPERTY LABELS layer)
+
 add_library(saboteur MODULE saboteur.c)
 target_include_directories(saboteur SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 

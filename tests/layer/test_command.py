@@ -42,6 +42,18 @@ class Command(RunTest):
         self.assertEqual(options, re.findall(r"^\| `(--[a-z-]+)", manual, re.MULTILINE))
         self.assertIn("--checks", options)
 
+    def test_devices_show_their_facts_and_take_overrides(self) -> None:
+        plain = self.call(self.clpad, "devices").stdout
+        self.assertRegex(plain, r"default dialect +OpenCL C \d\.\d, unqualified pointers are (generic|private)\n")
+        self.assertRegex(plain, r"(?s)treated as +(PoCL\n.*has_slow_cache +1|NVIDIA\n.*warps_drift +1): ")
+        changed = self.call(self.clpad, "devices", CLPAD_DRIVER_FACTS="has_slow_cache=0,resident_items=7").stdout
+        self.assertRegex(changed, "resident_items +7: ")
+        self.assertNotIn("has_slow_cache", changed)
+        for item in ("no_such_fact=1", "is_cpu", "is_cpu=x", "is_cpu=-1"):
+            result = self.call(self.clpad, "run", "true", CLPAD_DRIVER_FACTS=f"is_cpu=1,{item}")
+            self.assertEqual(result.returncode, 125)
+            self.assertIn(f"'{item}'", result.stderr)
+
     def test_exit_codes(self) -> None:
         then_7 = "sh", "-c", '"$0" plain $1; exit 7', HOST
         (self.folder / "data").touch()

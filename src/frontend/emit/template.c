@@ -48,7 +48,7 @@ void put_source(emitter *e, const unit *u, unsigned from, unsigned to) {
 
 const char *take_back(emitter *e, size_t length) {
     clpad_text *out = &e->p->output;
-    if (out->failed) refuse(e->p, NULL, "the front end ran out of memory");
+    if (out->failed) run_out_of_memory(e->p);
     if (out->length == length) return "";
     const char *text = copy_text(e->p, out->data + length, out->length - length);
     out->data[out->length = length] = '\0';

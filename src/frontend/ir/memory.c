@@ -1,30 +1,19 @@
 #include "frontend/ir/memory.h"
 
 #include "base/json.h"
-#include "frontend/ir/program.h"
 
 #include <string.h>
 
-void refuse(program *p, const node *at, const char *format, ...) {
-    clpad_text text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    clpad_text_vprintf(&text, format, arguments);
-    va_end(arguments);
-    if (at) {
-        place where = place_of(at);
-        const char *path = p->files.at[where.file].path;
-        clpad_text_printf(&text, " (line %u%s%s)", where.line, path ? " of " : "", path ? path : "");
-    }
-    p->refusal = text.failed ? NULL : clpad_arena_copy(&p->arena, text.data, text.length);
-    if (!p->refusal) p->refusal = "the front end ran out of memory";
-    clpad_text_free(&text);
-    longjmp(p->escape, 1);
+static workspace *workspace_of(program *p) { return (workspace *)p; }
+
+void run_out_of_memory(program *p) {
+    workspace_of(p)->refusal = "the front end ran out of memory";
+    longjmp(workspace_of(p)->escape, 1);
 }
 
 void *allocate(program *p, size_t count, size_t size) {
-    void *memory = clpad_arena_alloc(&p->arena, count, size);
-    if (!memory) refuse(p, NULL, "the front end ran out of memory");
+    void *memory = clpad_arena_alloc(&workspace_of(p)->arena, count, size);
+    if (!memory) run_out_of_memory(p);
     return memory;
 }
 
@@ -40,7 +29,7 @@ char *copy_text(program *p, const char *bytes, size_t length) {
 }
 
 char *keep_text(program *p, clpad_text *text) {
-    if (text->failed) refuse(p, NULL, "the front end ran out of memory");
+    if (text->failed) run_out_of_memory(p);
     char *copy = copy_text(p, clpad_text_string(text), text->length);
     clpad_text_free(text);
     return copy;
@@ -68,8 +57,8 @@ static clpad_key key_of(const void *bytes, size_t length) {
 }
 
 void **map_slot(program *p, map *m, const void *key, size_t length) {
-    void **slot = clpad_map_slot(m, key_of(key, length), &p->arena);
-    if (!slot) refuse(p, NULL, "the front end ran out of memory");
+    void **slot = clpad_map_slot(m, key_of(key, length), &workspace_of(p)->arena);
+    if (!slot) run_out_of_memory(p);
     return slot;
 }
 

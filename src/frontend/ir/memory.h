@@ -6,6 +6,7 @@
 #include "base/text.h"
 
 #include <jansson.h>
+#include <setjmp.h>
 #include <stdint.h>
 
 typedef struct program program;
@@ -26,8 +27,14 @@ typedef LIST(const char *) string_list;
 /* From byte strings to pointers. All zeros is empty. */
 typedef clpad_map map;
 
-/* Ends the work on this kernel, for a reason that the user will see. `at` may be NULL. */
-_Noreturn void refuse(program *p, const node *at, const char *format, ...) CLPAD_PRINTF(3, 4);
+/* The first member of a program, and all that this file knows of one. */
+typedef struct {
+    clpad_arena arena;
+    jmp_buf escape; /* where a refusal goes */
+    const char *refusal;
+} workspace;
+
+_Noreturn void run_out_of_memory(program *p);
 
 void *allocate(program *p, size_t count, size_t size);
 void *make_room(program *p, void *items, size_t count, size_t *capacity, size_t size);

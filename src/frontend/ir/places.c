@@ -1,5 +1,5 @@
 /* Where in the source a piece of a unit came from. */
-#include "frontend/ir/program.h"
+#include "frontend/ir/node.h"
 
 size_t line_index(const unit *u, unsigned offset) {
     size_t low = 0, high = u->line_starts.count;

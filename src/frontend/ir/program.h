@@ -6,8 +6,6 @@
 #include "frontend/ir/site.h"
 #include "protocol/facts.h"
 
-#include <setjmp.h>
-
 /* What the checks ask of the analyses and of the emitter. */
 typedef struct {
     bool drops;              /* a faulty access is not made */
@@ -19,9 +17,7 @@ typedef struct {
 } needs;
 
 struct program {
-    clpad_arena arena;
-    jmp_buf escape;
-    const char *refusal;
+    workspace work;
     const json_t *request;
     json_t *reply;      /* the best so far; a refusal is added to it */
     const char *folder; /* for temporary files */
@@ -58,5 +54,8 @@ struct program {
     needs needs;
     clpad_text output;
 };
+
+/* Ends the work on this kernel, for a reason that the user will see. `at` may be NULL. */
+_Noreturn void refuse(program *p, const node *at, const char *format, ...) CLPAD_PRINTF(3, 4);
 
 #endif

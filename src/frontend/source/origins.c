@@ -9,7 +9,7 @@
 #include <string.h>
 
 static size_t file_named(program *p, const unit *u, map *files, const char *quoted) {
-    const char *path = clpad_read_quoted(&p->arena, &quoted);
+    const char *path = clpad_read_quoted(&p->work.arena, &quoted);
     if (!path) return SIZE_MAX;
     size_t **index = (size_t **)map_slot(p, files, path, strlen(path));
     if (!*index) {

@@ -17,6 +17,14 @@
 
 enum { LARGEST_REQUEST = 1 << 30, STACK_BYTES = 256 << 20 };
 
+#define CHECK(folder, name, additions) extern const check_hooks folder##_hooks;
+#include "protocol/checks.def"
+
+static const check_hooks *const checks[] = {
+#define CHECK(folder, name, additions) &folder##_hooks,
+#include "protocol/checks.def"
+};
+
 typedef struct {
     json_t *request, *reply;
     const char *known_digest;
@@ -48,7 +56,7 @@ static void end_with_parent(exchange *x) {
 
 static void *work(void *data) {
     exchange *x = data;
-    x->reply = answer(x->request, x->known_digest, x->folder);
+    x->reply = answer(x->request, x->known_digest, x->folder, checks);
     return NULL;
 }
 
