@@ -14,8 +14,8 @@ scripts/setup.sh fuzz
 build_fuzzers
 programs=build/fuzz/tests/fuzz
 without_aslr ctest --test-dir build/fuzz --tests-regex '^fuzz_make_' --quiet || fail "cannot make the generated seeds"
-mkdir -p build/fuzz/corpus/recipe
-cp $programs/faults.json build/fuzz/corpus/recipe
+mkdir -p build/fuzz/corpus/twin_plan
+cp $programs/faults.json build/fuzz/corpus/twin_plan
 
 if (($# == 0)); then
     for program in "$programs"/fuzz_*; do set -- "$@" "${program##*/fuzz_}"; done

@@ -1,4 +1,4 @@
-/* What the device's compiler predefines, for the units of a request to the front end (docs/internals.md). */
+/* What the device's compiler predefines, for the units of a request to the front end (docs/frontend.md). */
 #ifndef CLPAD_CL_COMPILER_MACROS_H
 #define CLPAD_CL_COMPILER_MACROS_H
 
