@@ -5,7 +5,9 @@
 #include "protocol/checks.def"
 
 const clpad_listed_check clpad_checks[CLPAD_CHECK_COUNT] = {
+/* NOLINTBEGIN(bugprone-macro-parentheses): the records join into one expression */
 #define CHECK(folder, name, additions) {#folder, &clpad_##folder##_check, 0 additions},
-#define RECORD(name, number) | 1U << (number) /* NOLINT(bugprone-macro-parentheses) */
+#define RECORD(name, number) | 1U << (number)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #include "protocol/checks.def"
 };

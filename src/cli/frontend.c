@@ -165,9 +165,9 @@ static bool ask_afresh(const clpad_frontend *frontend, const clpad_text *request
 void clpad_frontend_ask(const clpad_frontend *frontend, const clpad_text *request, clpad_text *reply) {
     clpad_key key = cache_key(frontend->path, request);
     clpad_text entry = {0};
-    char *kept = clpad_cache_get(CACHE_SECTION, key, &entry) ? entry.data : NULL;
-    const char *digest = strsep(&kept, "\n");
-    bool holds = kept && !*digest;
-    if (holds || !ask_afresh(frontend, request, key, kept ? digest : NULL, reply)) clpad_text_puts(reply, kept);
+    char *kept = clpad_cache_get(CACHE_SECTION, key, &entry) ? strchr(clpad_text_string(&entry), '\n') : NULL;
+    if (kept) *kept++ = '\0';
+    const char *digest = kept ? clpad_text_string(&entry) : NULL;
+    if ((digest && !*digest) || !ask_afresh(frontend, request, key, digest, reply)) clpad_text_puts(reply, kept);
     clpad_text_free(&entry);
 }

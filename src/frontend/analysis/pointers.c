@@ -124,7 +124,7 @@ static void list_flows(program *p, knowledge *k, node *n, flow_list *flows) {
     node *parent = n->parent;
     variable *assigned = parent->kind == N_ASSIGN && parent->right == n ? strip_parens(parent->left)->variable : NULL;
     if (parent->kind == N_DECLARE) assigned = parent->variable;
-    if (is_traced(assigned)) PUSH(p, *flows, (flow){n, &k->variables[assigned->id]});
+    if (assigned && is_traced(assigned)) PUSH(p, *flows, (flow){n, &k->variables[assigned->id]});
     if (parent->kind == N_RETURN) PUSH(p, *flows, (flow){n, &k->results[n->owner->id]});
     if (becomes_integer(n)) PUSH(p, *flows, (flow){n, &k->by_address});
     for (size_t i = 0; parent->callee && i < parent->children.count && i < parent->callee->parameters.count; i++) {

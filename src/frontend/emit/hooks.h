@@ -51,10 +51,11 @@ typedef struct check_hooks {
     const char *(*at_call)(emitter *e, const node *call);
 } check_hooks;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument */
 #define FOR_CHECKS(check, p, hook)                                                                                     \
-    for (const check_hooks *const *next = (p)->checks, *check; next < (p)->checks + CLPAD_CHECK_COUNT;                 \
-         next++) /* NOLINT(bugprone-macro-parentheses) */                                                              \
+    for (const check_hooks *const *next = (p)->checks, *check; next < (p)->checks + CLPAD_CHECK_COUNT; next++)         \
         if (((check) = *next)->hook)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Whether the user has asked for it. */
 bool is_on(const program *p, clpad_check_id id);

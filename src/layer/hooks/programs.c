@@ -36,7 +36,7 @@ static cl_program on_create_with_binary(cl_context context, cl_uint count, const
     }
     handle = clpad_next.clCreateProgramWithBinary(context, count, devices, sizes, binaries, statuses, error);
     clpad_program_record *program = own(handle);
-    for (cl_uint i = 0; program && i < count; i++) {
+    for (cl_uint i = 0; program && binaries && sizes && i < count; i++) {
         clpad_build_source *source = clpad_source_of_binary(binaries[i], binaries[i] ? sizes[i] : 0);
         clpad_program_add_builds(program, 1, devices + i, source);
         clpad_source_release(source);
@@ -127,7 +127,7 @@ static clpad_build_source *link_sources(cl_uint count, const cl_program *inputs,
                                         const char *options) {
     clpad_build_source **parts = calloc(count + 1, sizeof *parts);
     if (!parts) return NULL;
-    for (cl_uint i = 0; i < count; i++) {
+    for (cl_uint i = 0; inputs && i < count; i++) {
         clpad_program_record *input = clpad_find(CLPAD_PROGRAM, inputs[i]);
         if (!input) continue;
         parts[i] = clpad_program_source(input, device);

@@ -71,10 +71,11 @@ typedef struct {
 /* Up to a NULL. Set once, before the first hook is called. */
 extern const clpad_observer *const *clpad_observers;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument */
 #define FOR_OBSERVERS(observer, member)                                                                                \
-    for (const clpad_observer *const *next = clpad_observers, *observer; ((observer) = *next);                         \
-         next++) /* NOLINT(bugprone-macro-parentheses) */                                                              \
+    for (const clpad_observer *const *next = clpad_observers, *observer; ((observer) = *next); next++)                 \
         if ((observer)->member)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Not 0 inside an event callback of the application's, where OpenCL forbids blocking. */
 extern _Thread_local unsigned clpad_callback_depth;
