@@ -29,8 +29,7 @@ def helper_diamonds(depth: int) -> str:
     """Each helper calls the one before it twice, so there are 2 ** depth paths to the first."""
     head = "uint step{}(__global uint *data, uint n) {{ return "
     helpers = [head.format(0) + "data[get_global_id(0)] + n; }"]
-    helpers += [head.format(at + 1) + f"n & 1 ? step{at}(data, n / 2) : step{at}(data, n + 3); }}"
-                for at in range(depth)]
+    helpers += [head.format(at + 1) + f"step{at}(data, n) + step{at}(data, n + 1); }}" for at in range(depth)]
     return kernel([f"sum += step{depth}(data, n);"], "\n".join(helpers))
 
 
@@ -95,7 +94,7 @@ def main() -> None:
             return cost([args.clpad, "compile", str(path), "-o", str(path.with_suffix(".out"))])
 
         whole_runs(args.clpad, args.host, path, barrier_loops, [3, 7, 30])
-        whole_runs(args.clpad, args.host, path, helper_diamonds, [8, 16, 20, 24])
+        whole_runs(args.clpad, args.host, path, helper_diamonds, [12, 20, 24])
         growth("barriers, rewritten", 400, rewriting)
         growth("kernels, through clpad compile", 150, compiling)
 
