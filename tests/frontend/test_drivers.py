@@ -55,6 +55,12 @@ class Drivers(unittest.TestCase):
                                 {"ptx_capability": capability, "warps_drift": 1})
                     self.assertIn(instruction, compile_for_nvidia(reply, "-O0"))
 
+    def test_a_compiler_that_inlines_all_it_may_makes_few_copies_of_a_check(self):
+        source = (Path(__file__).parents[1] / "cases/trust/clean-diamond-of-helpers.cl").read_text()
+        source = source.replace("uint step", "static __attribute__((always_inline)) uint step")
+        ir = compile_for_nvidia(ask(FRONTEND, "instrument", source, "", False, "job"), "-O0")
+        self.assertIn(len(re.findall(r"call .*@__ck_judge", ir)), range(1, 200))
+
     def test_only_twins_for_other_devices_store_merges(self):
         for body in (VECTOR, BOXED, SKIPPED.format(VECTOR), SKIPPED.format(BOXED)):
             with self.subTest(body):

@@ -3,18 +3,20 @@
  * - `misreads_conditions`: a chain of conditions that covers every value becomes a switch whose default is unreachable.
  *   The driver takes that for a way out of the kernel, and lets all work-items follow the first. So conditions are
  *   veiled: mixed with a zero that is known only once the loops over the work-items are made. A loop with a barrier
- * that gains a second way out has all that follows it copied, so the condition of a predicated loop is veiled too.
+ *   that gains a second way out has all that follows it copied, so the condition of a predicated loop is veiled too.
  * - `inlines_id_users`: a helper that asks for an id or a size is inlined into all its callers, and they into theirs.
- *   Plain copies mostly fold into each other and checked ones do not, so a helper with many paths to it stays apart. */
+ *   Plain copies mostly fold into each other and checked ones do not, so a helper with many paths to it stays apart.
+ * - On any driver, such a helper is not inlined at all if each copy would bring many checks along. */
 #include "frontend/analysis/workarounds.h"
 
 #include "frontend/analysis/uniformity.h"
 #include "frontend/ir/builtins.h"
 
-enum { MOST_INLINED_COPIES = 16 };
+enum { MOST_INLINED_COPIES = 16, MANY_CHECKS = 64 };
 
 struct workarounds {
     uint64_t *call_paths; /* from the kernel to each function, by id, up to some large number */
+    uint64_t *checks;     /* likewise, in each function once its callees are inlined */
     bool keeps_range;
 };
 
@@ -75,8 +77,24 @@ static uint64_t *count_call_paths(program *p) {
     return paths;
 }
 
-bool stays_apart(const program *p, const function *f) {
-    return p->facts.inlines_id_users && p->workarounds->call_paths[f->id] > MOST_INLINED_COPIES && !f->syncs;
+static bool has_many_copies(const program *p, const function *f) {
+    return p->workarounds->call_paths[f->id] > MOST_INLINED_COPIES && !f->syncs;
+}
+
+bool stays_apart(const program *p, const function *f) { return p->facts.inlines_id_users && has_many_copies(p, f); }
+
+bool is_never_inlined(const program *p, const function *f) {
+    return has_many_copies(p, f) && p->workarounds->checks[f->id] >= MANY_CHECKS;
+}
+
+static uint64_t count_checks(const program *p, const function *f) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < f->nodes.count && count < UINT32_MAX; i++) {
+        const node *n = f->nodes.at[i];
+        count += n->site && !n->site->proved;
+        if (n->callee) count += is_never_inlined(p, n->callee) ? 1 : p->workarounds->checks[n->callee->id];
+    }
+    return count;
 }
 
 bool keeps_range(const program *p) { return p->workarounds->keeps_range; }
@@ -102,13 +120,13 @@ uint64_t stack_bytes(const program *p) {
 }
 
 void plan_workarounds(program *p) {
-
     struct workarounds *all = NEW(p, struct workarounds);
     all->call_paths = count_call_paths(p);
+    all->checks = allocate(p, p->reachable.count, sizeof *all->checks);
     p->workarounds = all;
     for (size_t i = 0; i < p->reachable.count; i++) {
         function *f = p->reachable.at[i];
-
+        all->checks[i] = count_checks(p, f);
         for (size_t k = 0; k < f->nodes.count; k++) {
             const node *n = f->nodes.at[k];
             bool asks = stays_apart(p, f) && is_work_item_query(n);

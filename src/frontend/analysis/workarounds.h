@@ -14,6 +14,9 @@ bool is_veiled(const program *p, const node *n);
 bool stays_apart(const program *p, const function *f);
 bool keeps_range(const program *p);
 
+/* Whether a helper has too many checks for as many copies as inlining would make. */
+bool is_never_inlined(const program *p, const function *f);
+
 /* Whether a static helper must not be static in the twin. */
 bool must_be_exported(const program *p, const function *f);
 

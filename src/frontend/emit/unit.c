@@ -41,10 +41,12 @@ static void put_header(emitter *e, const unit *u, const declaration *d) {
     while (!token_is(u, open, "(") && u->tokens.at[open].begin < end) open++;
     if (!token_is(u, open, "(")) refuse(p, NULL, "'%s' is declared through a typedef", f->name);
     size_t close = closing_token(u, open);
-    bool demoted = f->is_kernel && f != p->kernel, exported = must_be_exported(p, f);
+    bool demoted = f->is_kernel && f != p->kernel, exported = must_be_exported(p, f), apart = is_never_inlined(p, f);
+    if (apart && d->body_begin) put(e, "__attribute__((noinline)) ");
     for (size_t i = token_from(u, d->begin); u->tokens.at[i].begin < end; i++) {
         bool drops = demoted && (token_is(u, i, "kernel") || token_is(u, i, "__kernel") || is_kernel_attribute(u, i));
         drops |= exported && i < open && is_linkage_keyword(u, i);
+        drops |= apart && (token_is(u, i, "always_inline") || token_is(u, i, "__always_inline__"));
         drops |= f->takes_context && !f->parameters.count && i > open && i < close;
         if (!drops && !(i == close && f->takes_context)) continue;
         put_source(e, u, at, u->tokens.at[i].begin);

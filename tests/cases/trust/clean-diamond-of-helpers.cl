@@ -1,4 +1,4 @@
-// There are 16,384 paths to the first helper, and PoCL would inline its checks along each.
+// There are 16,384 paths to the first helper, and a driver would inline its checks along each.
 //! kernel job
 //! global 32
 //! local 16
