@@ -151,10 +151,15 @@ void put_introductions(emitter *e, const node *declarations) {
     }
 }
 
+/* A condition that the optimiser can work out gives its veil away to the code under it. So each takes one bit of the
+ * zero, and leaves the others secret. The bits are high, so that a switch's default can be reached. */
 static void put_veiled(emitter *e, const node *n) {
+    enum { LOWEST_BIT = 8, BITS = 23 };
     if (is_veiled(e->p, n))
-        PUT(e, n->parent->kind == N_SWITCH ? "(($value) ^ __ck->nil)" : "(!($value) == __ck->nil)",
-            PART(value, put_construct, n));
+        PUT(e,
+            n->parent->kind == N_SWITCH ? "(($value) ^ (__ck->nil & 1 << $bit))"
+                                        : "(!($value) == (__ck->nil >> $bit & 1))",
+            PART(value, put_construct, n), WITH(bit, LOWEST_BIT + n->id % BITS));
     else
         put_construct(e, n);
 }

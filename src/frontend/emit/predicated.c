@@ -28,7 +28,7 @@ static hole for_any(emitter *e, const char *condition) {
     if (uniformity_of(e->p, e->f)->may_split)
         condition = TEXT(e, "__ck_vote(__ck, $condition)", WITH(condition, condition));
     return WITH(any, e->p->facts.misreads_conditions
-                         ? TEXT(e, "(!($condition) == __ck->nil)", WITH(condition, condition))
+                         ? TEXT(e, "(!($condition) == (__ck->nil & 1))", WITH(condition, condition))
                          : condition);
 }
 
