@@ -11,6 +11,7 @@ typedef struct {
     uint64_t size, before;
     uint64_t address; /* where the host knows it; 0 where the device aligns the memory itself */
     uint64_t value;   /* of a by-value argument of up to 8 bytes, zero-extended */
+    unsigned mode;    /* of an image or a sampler, as host/layout.h has them */
 } clpad_extent;
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     uint64_t local_room;  /* local memory that one more argument could have, beside all that the kernel uses */
     uint64_t slots;       /* how many groups the device can run at once */
     uint64_t number;      /* of this launch among the kernel's, from 1 */
+    uint64_t watch_bytes; /* of the watch (host/layout.h), which ends the log; 0 for none */
     bool general;         /* ask for the variant that serves any local size */
 } clpad_launch_facts;
 

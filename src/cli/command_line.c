@@ -102,9 +102,7 @@ static bool refuse_check(const option *o, const char *name, size_t length) {
     return false;
 }
 
-/* The result is in the table's order whatever the user's, so that equal choices share cache entries. */
-static bool set_checks(const option *o, void *field, const char *value) {
-    unsigned chosen = 0;
+static bool add_checks(const option *o, void *field, const char *value) {
     for (const char *at = value; strcmp(value, "none") != 0; at++) {
         at += strspn(at, " ");
         size_t length = strcspn(at, ",");
@@ -112,15 +110,23 @@ static bool set_checks(const option *o, void *field, const char *value) {
         for (size_t i = 0; i < CLPAD_CHECK_COUNT; i++)
             if (clpad_check_name(i) && is_word(at, length, clpad_check_name(i))) named = 1u << i;
         if (!named) return refuse_check(o, at, length);
-        chosen |= named;
+        *(unsigned *)field |= named;
         at += length;
         if (!*at) break;
     }
-    clpad_strings *list = field;
-    list->count = 0;
-    for (size_t i = 0; i < CLPAD_CHECK_COUNT; i++)
-        if (chosen >> i & 1 && clpad_check_name(i)) list->items[list->count++] = clpad_check_name(i);
     return true;
+}
+
+static bool set_checks(const option *o, void *field, const char *value) {
+    *(unsigned *)field = 0;
+    return add_checks(o, field, value);
+}
+
+/* In the table's order whatever the user's, so that equal choices share cache entries. */
+static void name_checks(clpad_command_line *options) {
+    for (size_t i = 0; i < CLPAD_CHECK_COUNT; i++)
+        if ((options->chosen_checks & ~options->skipped_checks) >> i & 1 && clpad_check_name(i))
+            options->checks.items[options->checks.count++] = clpad_check_name(i);
 }
 
 #define REPORTING (CLPAD_FOR_RUN | CLPAD_FOR_CHECK)
@@ -128,7 +134,9 @@ static bool set_checks(const option *o, void *field, const char *value) {
 #define FIELD(name) offsetof(clpad_command_line, name)
 
 static const option table[] = {
-    {"--checks", "LIST", CLPAD_FOR_RUN, set_checks, FIELD(checks), 0, 0, "; or all (default), or none"},
+    {"--checks", "LIST", CLPAD_FOR_RUN, set_checks, FIELD(chosen_checks), 0, 0, "; or all (default), or none"},
+    {"--skip-checks", "LIST", CLPAD_FOR_RUN, add_checks, FIELD(skipped_checks), 0, 0,
+     "leave these checks out (may repeat)"},
     {"--kernel", "GLOB", CLPAD_FOR_RUN, add_string, FIELD(kernels), 0, 0, "check only these kernels (may repeat)"},
     {"--skip-kernel", "GLOB", CLPAD_FOR_RUN, add_string, FIELD(skipped_kernels), 0, 0,
      "leave these kernels alone (may repeat)"},
@@ -173,7 +181,8 @@ static const option *find(clpad_subcommand command, const char *argument) {
 }
 
 static bool set_defaults(clpad_command_line *options, size_t argument_count) {
-    *options = (clpad_command_line){.error_exitcode = 1,
+    *options = (clpad_command_line){.chosen_checks = ~0u,
+                                    .error_exitcode = 1,
                                     .child_seconds = 10,
                                     .instrument_timeout = 120,
                                     .warp_size = 32,
@@ -185,7 +194,7 @@ static bool set_defaults(clpad_command_line *options, size_t argument_count) {
         lists[i]->items = clpad_arena_alloc(&options->arena, argument_count + CLPAD_CHECK_COUNT, sizeof(char *));
         if (!lists[i]->items) return clpad_complain("out of memory");
     }
-    return set_checks(table, &options->checks, "all");
+    return true;
 }
 
 void clpad_command_line_quote(clpad_text *text, const char *name, const char *value) {
@@ -250,6 +259,7 @@ bool clpad_command_line_parse(clpad_command_line *options, clpad_subcommand comm
             return false;
         }
     }
+    name_checks(options);
     return !options->build_options.failed || clpad_complain("out of memory");
 }
 

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     clpad_arena arena;
     clpad_strings checks, kernels, skipped_kernels, undropped_kernels, suppression_files;
+    unsigned chosen_checks, skipped_checks; /* a bit for each in the table; `checks` names what they leave */
     const char *json, *sarif, *html, *log, *output;
     clpad_text build_options; /* -D, -U, -I and -cl-*, quoted as for clBuildProgram */
     const char *standard;     /* of -cl-std=, as "CL1.2" */

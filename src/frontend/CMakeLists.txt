@@ -10,6 +10,7 @@ add_executable(clpad-frontend actions.c check.c describe.c instrument.c ../cli/f
   ir/builtins.c ir/memory.c ir/node.c ir/operator.c ir/places.c ir/program.c ir/set.c ir/tokens.c
   source/macros.c source/options.c source/origins.c source/preprocess.c source/units.c
   analysis/alignment.c analysis/assembly.c analysis/covered.c analysis/events.c analysis/forms.c
+  analysis/images.c
   analysis/intervals.c analysis/lockstep.c analysis/lookup.c analysis/objects.c analysis/pointers.c
   analysis/ranges.c analysis/runs.c analysis/sites.c analysis/uniformity.c analysis/workarounds.c
   emit/access.c emit/barrier.c emit/builtin.c emit/entry.c emit/expression.c emit/hoist.c emit/hooks.c

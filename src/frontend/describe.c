@@ -1,8 +1,39 @@
 #include "frontend/describe.h"
 
+#include "frontend/analysis/images.h"
 #include "frontend/analysis/sites.h"
 #include "frontend/analysis/workarounds.h"
+#include "frontend/clang/types.h"
 #include "frontend/emit/hooks.h"
+
+#include <inttypes.h>
+
+static void list_padding(clpad_text *text, int indent, uint64_t from, uint64_t to) {
+    if (from < to) clpad_text_printf(text, "%6" PRIu64 " %6" PRIu64 "  %*s(padding)\n", from, to - from, indent, "");
+}
+
+static void list_members(program *p, clpad_text *text, const type *t, uint64_t start, int indent) {
+    enum { LONGEST_LAYOUT = 4096 };
+    member_list members = members_of(p, t);
+    uint64_t end = 0;
+    for (const member *m = members.at; m && m < members.at + members.count; m++) {
+        if (text->length > LONGEST_LAYOUT) return;
+        list_padding(text, indent, start + end, start + m->offset);
+        clpad_text_printf(text, "%6" PRIu64 " %6" PRIu64 "  %*s%s: %s\n", start + m->offset, m->type->size, indent, "",
+                          m->name, plain_spelling_of(p, m->type));
+        if (m->type->kind == T_RECORD) list_members(p, text, m->type, start + m->offset, indent + 2);
+        if (m->offset + m->type->size > end) end = m->offset + m->type->size;
+    }
+    list_padding(text, indent, start + end, start + t->size);
+}
+
+static const char *layout_of(program *p, const object *o) {
+    if (!o->is_argument || o->variable->type->kind != T_RECORD) return NULL;
+    clpad_text text = {0};
+    clpad_text_puts(&text, "offset  bytes  member\n");
+    list_members(p, &text, o->variable->type, 0, 0);
+    return keep_text(p, &text);
+}
 
 static clpad_twin_plan plan_kernel(program *p) {
     clpad_object *objects = allocate(p, p->objects.count, sizeof *objects);
@@ -16,6 +47,8 @@ static clpad_twin_plan plan_kernel(program *p) {
                                     .align = o->align,
                                     .file = o->place.file,
                                     .line = o->place.line,
+                                    .opaque = o->is_argument ? opaque_kind_of(p, o->variable->type) : CLPAD_NOT_OPAQUE,
+                                    .layout = layout_of(p, o),
                                     .carved = o->carved,
                                     .per_item = o->per_item,
                                     .interleaved = o->interleaved};

@@ -4,12 +4,13 @@ const clpad_schema clpad_origin_schema = CLPAD_SCHEMA(
     clpad_origin, CLPAD_OPTIONAL_TEXT(clpad_origin, path), CLPAD_NUMBER(clpad_origin, unit),
     CLPAD_SIGNED_NUMBER(clpad_origin, header), CLPAD_NUMBER(clpad_origin, start), CLPAD_NUMBER(clpad_origin, length));
 
-static const clpad_schema object =
-    CLPAD_SCHEMA(clpad_object, CLPAD_TEXT(clpad_object, name), CLPAD_TEXT(clpad_object, type),
-                 CLPAD_NUMBER_UP_TO(clpad_object, space, CLPAD_SPACE_PRIVATE), CLPAD_NUMBER(clpad_object, size),
-                 CLPAD_NUMBER(clpad_object, element_size), CLPAD_NUMBER(clpad_object, align),
-                 CLPAD_NUMBER(clpad_object, file), CLPAD_NUMBER(clpad_object, line), CLPAD_FLAG(clpad_object, carved),
-                 CLPAD_FLAG(clpad_object, per_item), CLPAD_FLAG(clpad_object, interleaved));
+static const clpad_schema object = CLPAD_SCHEMA(
+    clpad_object, CLPAD_TEXT(clpad_object, name), CLPAD_TEXT(clpad_object, type),
+    CLPAD_NUMBER_UP_TO(clpad_object, space, CLPAD_SPACE_PRIVATE), CLPAD_NUMBER(clpad_object, size),
+    CLPAD_NUMBER(clpad_object, element_size), CLPAD_NUMBER(clpad_object, align), CLPAD_NUMBER(clpad_object, file),
+    CLPAD_NUMBER(clpad_object, line), CLPAD_NUMBER_UP_TO(clpad_object, opaque, CLPAD_OTHER_OPAQUE),
+    CLPAD_OPTIONAL_TEXT(clpad_object, layout), CLPAD_FLAG(clpad_object, carved), CLPAD_FLAG(clpad_object, per_item),
+    CLPAD_FLAG(clpad_object, interleaved));
 
 static const clpad_schema unit =
     CLPAD_SCHEMA(clpad_twin_unit, CLPAD_TEXT(clpad_twin_unit, source), CLPAD_TEXT(clpad_twin_unit, options));

@@ -14,6 +14,9 @@ typedef enum {
     CLPAD_SPACE_PRIVATE,
 } clpad_space;
 
+/* What the host gives as a handle, not as its bytes. */
+typedef enum { CLPAD_NOT_OPAQUE, CLPAD_AN_IMAGE, CLPAD_A_SAMPLER, CLPAD_OTHER_OPAQUE } clpad_opaque;
+
 /* A kernel argument, a variable, or an array that libclpad carved from one of those. */
 typedef struct {
     const char *name;
@@ -24,6 +27,8 @@ typedef struct {
     unsigned align;        /* what the declaration promises */
     size_t file;
     unsigned line;
+    clpad_opaque opaque;
+    const char *layout; /* of a struct that is passed by value, a line for each member; else NULL */
     bool carved;
     bool per_item, interleaved; /* of a carved array: each work-item has its own; their elements alternate */
 } clpad_object;
@@ -42,7 +47,7 @@ typedef struct {
 
 typedef enum { A_READ, A_WRITE, A_UPDATE, A_ATOMIC_READ, A_ATOMIC_WRITE, A_ATOMIC_UPDATE, A_CONTROL } clpad_access;
 
-/* A place that a record can name: an access, or as A_CONTROL a barrier or a branch. */
+/* A place that a record can name: an access, or as A_CONTROL a barrier, a branch or the use of an image. */
 typedef struct {
     size_t file;
     unsigned line;

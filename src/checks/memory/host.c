@@ -18,7 +18,7 @@ static bool vet(const clpad_twin_plan *plan, void *data) {
     }
     for (size_t i = 0; i < part->claim_count; i++)
         sound &= part->claims[i].offset < part->term_count && part->claims[i].object < plan->object_count &&
-                 part->claims[i].align;
+                 part->claims[i].site < plan->site_count && part->claims[i].align;
     return sound;
 }
 

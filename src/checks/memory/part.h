@@ -8,7 +8,7 @@
 /* That an access stays inside an object, on one way of coming to it. A proof needs all of its claims. */
 typedef struct {
     unsigned proof, offset; /* the offset is a term */
-    size_t object;
+    size_t object, site;
     uint64_t reach; /* bytes from the offset to the end of the access */
     unsigned align;
 } clpad_claim;

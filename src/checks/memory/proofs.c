@@ -59,6 +59,7 @@ const proofs *plan_proofs(program *p, bool wanted) {
              (clpad_claim){.proof = all->numbers[c.site->id] - 1,
                            .offset = indices[c.offset],
                            .object = c.object->id,
+                           .site = c.site->id,
                            .reach = c.site->start + c.site->bytes,
                            .align = needed_alignment(c.site)});
     }

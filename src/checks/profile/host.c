@@ -23,7 +23,9 @@ static const char *bind(const clpad_twin_plan *plan, const clpad_launch_facts *f
 }
 
 static void conclude(clpad_draft *draft, const uint32_t *words, size_t bytes) {
-    if (bytes && bytes == clpad_trace_bytes(draft->plan->parts[CLPAD_CHECK_profile])) clpad_profile_trace(draft, words);
+    const clpad_profile_part *part = draft->plan->parts[CLPAD_CHECK_profile];
+    if (part->traced_site_count && draft->header[__CK_LOG_WEIGHT] && bytes >= clpad_trace_bytes(part))
+        clpad_profile_trace(draft, words);
 }
 
 const clpad_check clpad_profile_check = {

@@ -67,6 +67,8 @@ static bool is_followed(const variable *v) {
     return true;
 }
 
+bool loses_event(const node *copy) { return is_discarded(copy) && joined_event(copy)->foldable; }
+
 bool is_left_running(const node *copy, const node *wait) {
     slot start = start_of(wait), home = home_of(copy);
     int64_t count;

@@ -3,6 +3,7 @@
 #include "frontend/analysis/sites.h"
 
 #include "frontend/analysis/assembly.h"
+#include "frontend/analysis/images.h"
 #include "frontend/analysis/objects.h"
 #include "frontend/clang/constants.h"
 #include "frontend/clang/types.h"
@@ -210,7 +211,8 @@ static void add_builtin_sites(program *p, node *call) {
         default: refuse(p, call, "what '%s' does with its pointer is not known", call->name);
         }
     }
-    if (builtin_is(call, B_SUB_GROUP_BARRIER) && p->needs.sub_group_barriers)
+    if ((builtin_is(call, B_SUB_GROUP_BARRIER) && p->needs.sub_group_barriers) ||
+        (is_image_access(call) && p->needs.images))
         call->control = add_site(p, call, A_CONTROL);
 }
 

@@ -58,6 +58,7 @@ static bool walk_call(walker *w, node *n, bool split) {
         bool argument = walk(w, n->children.at[i], split);
         if (n->callee && i < n->callee->parameters.count)
             mark(w, &w->all->varying[n->callee->parameters.at[i]->id], argument);
+        mark(w, &w->all->varying_arguments[n->children.at[i]->id], argument);
         varies |= argument;
     }
     if (n->callee ? n->callee->syncs : builtin_syncs(n->builtin)) {
@@ -150,6 +151,7 @@ void find_uniformity(program *p) {
     uniformity *all = NEW(p, uniformity);
     *all = (uniformity){.functions = allocate(p, p->reachable.count, sizeof *all->functions),
                         .varying = allocate(p, p->variable_count, sizeof(bool)),
+                        .varying_arguments = allocate(p, p->node_count + 1, sizeof(bool)),
                         .scattering = allocate(p, p->node_count + 1, sizeof(bool))};
     p->uniformity = all;
     for (size_t i = 0; i < p->reachable.count; i++) mark_assembly_outputs(all, p->reachable.at[i]);

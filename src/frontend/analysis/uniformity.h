@@ -14,6 +14,7 @@ typedef struct {
 typedef struct uniformity {
     function_uniformity *functions; /* these by id */
     bool *varying;                  /* variables that may differ between the work-items of a group */
+    bool *varying_arguments;        /* of calls, likewise */
     bool *scattering;               /* loops and switches that work-items may leave at different times */
     bool votes;
 } uniformity;

@@ -1,6 +1,7 @@
 /* Rewrites calls to built-in functions. Those with pointers are checked like any access. */
 #include "frontend/emit/emit.h"
 
+#include "frontend/analysis/images.h"
 #include "frontend/analysis/sites.h"
 #include "frontend/analysis/workarounds.h"
 #include "frontend/clang/constants.h"
@@ -16,6 +17,7 @@ static const char **put_arguments(emitter *e, const node *call) {
         const node *argument = call->children.at[i];
         /* The event 0 and a memory order must stay constants. */
         bool stays = argument->foldable && !argument->site && (i || !builtin_is(call, B_VECTOR));
+        stays |= is_image_access(call) && argument->type->kind == T_OPAQUE;
         hole value = PART(value, argument->site ? put_pointer : put_node, argument);
         names[i] = TEXT(e, stays ? "($value)" : "__ck_a$id", value, WITH(id, argument->id));
         if (!stays) PUT(e, "__auto_type $name = ((void)0, $value); ", WITH(name, names[i]), value);
@@ -130,6 +132,7 @@ static void put_counted_call(emitter *e, const node *call, size_t count_index) {
     put(e, "({ ");
     const char **names = put_arguments(e, call), *count = names[count_index],
                *guard = put_checks(e, call, names, count);
+    FOR_CHECKS(check, e->p, before_group_call) check->before_group_call(e, call, names);
     names[count_index] = TEXT(e, "$guard ? $count : 0", WITH(guard, guard), WITH(count, count));
     hole text = WITH(call, call_text(e, call, names));
     put_gathering(e);
@@ -145,6 +148,21 @@ static void put_counted_call(emitter *e, const node *call, size_t count_index) {
         FOR_CHECKS(check, e->p, before_copy) check->before_copy(e, s, count);
     }
     PUT(e, "event_t __ck_x$id_; __CK_TOUCH(__ck_x$id_ = $call); __ck_x$id_; })", WITH(id, call->id), text);
+}
+
+static void put_image_call(emitter *e, const node *call) {
+    put(e, "({ ");
+    const char **names = put_arguments(e, call), *text = call_text(e, call, names);
+    const char *coordinates = names[describe_image_access(e->p, call).coordinates->rank];
+    PUT(e, "bool __ck_ok$id = true; ", WITH(id, call->control->id));
+    FOR_CHECKS(check, e->p, before_image) check->before_image(e, call, coordinates);
+    hole guard = WITH(guard, guard_of(e, call->control));
+    if (call->type->kind == T_VOID) {
+        PUT(e, "if ($guard) $call; })", guard, WITH(call, text));
+        return;
+    }
+    put_result(e, call, names, text, guard);
+    PUT(e, "__ck_x$id_; })", WITH(id, call->id));
 }
 
 /* A helper that stays apart asks the context, which has these in this order. */
@@ -182,6 +200,6 @@ void put_builtin(emitter *e, const node *call) {
     case B_BARRIER: put_barrier(e, call); break;
     case B_ARRAY:
     case B_GROUP_MEMORY: put_traced(e, call, put_parts); break;
-    default: put_other_call(e, call);
+    default: (call->control && is_image_access(call) ? put_image_call : put_other_call)(e, call);
     }
 }

@@ -37,6 +37,8 @@ typedef struct check_hooks {
      * `orders` is an expression for whether the barrier has ordered the whole group's local memory. */
     void (*after_access)(emitter *e, const site *s, const char *value);
     void (*before_copy)(emitter *e, const site *s, const char *count);
+    void (*before_group_call)(emitter *e, const node *call, const char *const *arguments); /* a copy or a wait */
+    void (*before_image)(emitter *e, const node *call, const char *coordinates); /* may clear its site's `__ck_okN` */
     void (*after_wait)(emitter *e, const node *call);
     void (*before_builtin)(emitter *e, const node *call); /* one that has no pointers, and is no barrier of the group */
     void (*after_barrier)(emitter *e, const node *call, const char *orders);

@@ -95,8 +95,9 @@ struct node {
     /* The ways from here to what analysis/sites.h and objects.h list. */
     object *object; /* of a literal or a carved array */
     site *site;     /* of the access that this node makes, or a builtin makes through this argument */
-    site *control;  /* of a barrier or work-group function, or of a branch that may keep work-items from one */
-    bool checked;   /* has in it an access that is not proved, or a call that passes the context */
+    site *control; /* of a barrier or work-group function, a branch that may keep work-items from one, or an image's use
+                    */
+    bool checked;  /* has in it an access that is not proved, or a call that passes the context */
 };
 
 struct variable {

@@ -12,6 +12,7 @@ typedef struct {
     bool whole_groups;       /* at each barrier, though the program may keep part of a group away */
     bool common_fences;      /* likewise where a barrier's flags may differ within a group */
     bool sub_group_barriers; /* they get sites */
+    bool images;             /* their reads and writes get sites */
     bool group_memory;       /* the twin takes CLPAD_EXTRA_SHADOW, and has a barrier once the checks have set it up */
     bool ending;             /* every work-item comes to the kernel's end, also by `return` */
 } needs;
