@@ -26,6 +26,12 @@ void *clpad_map_get(const clpad_map *map, clpad_key key) {
     return map->count ? map->slots[find(map, key)].value : NULL;
 }
 
+void *clpad_map_next(const clpad_map *map, size_t *at) {
+    for (; *at < map->capacity; ++*at)
+        if (is_used(map, *at) && map->slots[*at].value) return map->slots[(*at)++].value;
+    return NULL;
+}
+
 static bool grow(clpad_map *map, clpad_arena *arena) {
     clpad_map larger = {.capacity = map->capacity ? 2 * map->capacity : 16, .count = map->count};
     larger.slots = arena ? clpad_arena_alloc(arena, larger.capacity, sizeof *larger.slots)

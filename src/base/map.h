@@ -23,6 +23,9 @@ void **clpad_map_slot(clpad_map *map, clpad_key key, clpad_arena *arena);
 /* Adds or replaces. False if memory runs out. */
 bool clpad_map_put(clpad_map *map, clpad_key key, void *value);
 void clpad_map_remove(clpad_map *map, clpad_key key);
+
+/* The next value, or NULL after the last. `at` starts as 0. The map must not change meanwhile. */
+void *clpad_map_next(const clpad_map *map, size_t *at);
 void clpad_map_free(clpad_map *map);
 
 #endif

@@ -1,16 +1,19 @@
 # The hooks and the records, which know no particular observer.
 add_library(clpad_hooks STATIC settings.c
-  hooks/commands.c hooks/contexts.c hooks/events.c hooks/extensions.c hooks/hooks.c hooks/kernels.c hooks/launches.c
-  hooks/memory.c hooks/programs.c hooks/queues.c hooks/svm.c hooks/transfers.c
-  state/context.c state/event.c state/kernel.c state/memory.c state/observer.c state/program.c state/queue.c
+  hooks/calls.c hooks/commands.c hooks/contexts.c hooks/events.c hooks/extensions.c hooks/hooks.c hooks/kernels.c hooks/launches.c
+  hooks/memory.c hooks/programs.c hooks/queues.c hooks/samplers.c hooks/svm.c hooks/transfers.c
+  state/call.c state/context.c state/event.c state/kernel.c state/memory.c state/observer.c state/program.c state/queue.c
   state/source.c state/svm.c state/tracked.c)
 target_include_directories(clpad_hooks SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(clpad_hooks PUBLIC clpad_report Threads::Threads)
 
 # Links no OpenCL loader: its way to the driver is the dispatch table that the loader hands it.
-add_library(clpad_layer MODULE hooks/entry.c next.c stdin.c
-  launch/build_errors.c launch/checked_kernel.c launch/checker.c launch/device_state.c launch/group.c
-  launch/hidden.c launch/inquiry.c launch/launch.c launch/local_memory.c launch/logs.c launch/names.c
+add_library(clpad_layer MODULE hooks/entry.c next.c stdin.c state/names.c
+  host/bytes.c host/clock.c host/deed.c host/failed_commands.c host/failed_makers.c host/failures.c host/history.c
+  host/leaks.c host/lifetimes.c host/lock.c host/maps.c host/observer.c host/order.c host/portrait.c host/touch.c
+  host/transfers.c host/tripwire.c host/verdict.c host/watch.c host/words.c
+  launch/arguments.c launch/build_errors.c launch/checked_kernel.c launch/checker.c launch/device_state.c launch/group.c
+  launch/hidden.c launch/inquiry.c launch/launch.c launch/local_memory.c launch/logs.c
   launch/pending.c launch/refusals.c launch/swap.c launch/twin.c launch/twin_cache.c
   dynamic/lowered.c dynamic/observer.c dynamic/runner.c)
 target_link_libraries(clpad_layer PRIVATE clpad_library_objects clpad_cl_objects clpad_facts_objects clpad_plan_objects

@@ -12,6 +12,7 @@
 #include <string.h>
 
 clpad_layer_settings clpad_settings;
+_Thread_local bool clpad_failure_is_told;
 
 static json_t *document;
 
@@ -40,6 +41,7 @@ bool clpad_settings_load(void) {
     for (size_t i = 0; i < json_array_size(s->checks); i++) {
         const char *check = json_string_value(json_array_get(s->checks, i));
         if (check && !strcmp(check, "memory")) s->checks_launches = true;
+        if (check && !strcmp(check, "host")) s->checks_host = true;
     }
     s->journal = s->folder && s->directory && s->sources ? clpad_journal_join(folder) : NULL;
     return s->journal != NULL;
@@ -68,6 +70,11 @@ void clpad_tell(const clpad_finding *finding) {
                           finding->count ? (int64_t)finding->count : 1);
     else
         clpad_journal_lose(clpad_settings.journal);
+}
+
+void clpad_tell_failure(const clpad_finding *finding) {
+    clpad_failure_is_told = true;
+    clpad_tell(finding);
 }
 
 void clpad_count_launch(clpad_record record, const char *kernel) {

@@ -12,6 +12,7 @@ typedef struct {
     bool describes_kernels, dynamic_arrays;
     bool checks_kernels;  /* there is a check or a profile at all */
     bool checks_launches; /* "memory" is one of the checks */
+    bool checks_host;
     uint64_t local_mem_size, lockstep, warp;
     clpad_journal *journal;
 } clpad_layer_settings;
@@ -26,6 +27,10 @@ bool clpad_kernel_drops_faults(const char *name);
 
 /* Records a finding with its count; one without a message, for want of memory, fails the run. */
 void clpad_tell(const clpad_finding *finding);
+
+/* The same, for one that explains why the call in hand fails, so that nothing else need. */
+void clpad_tell_failure(const clpad_finding *finding);
+extern _Thread_local bool clpad_failure_is_told;
 
 /* Counts a launch as CLPAD_RECORD_CHECKED, CLPAD_RECORD_SKIPPED or CLPAD_RECORD_REFUSED. */
 void clpad_count_launch(clpad_record record, const char *kernel);

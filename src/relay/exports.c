@@ -1,7 +1,7 @@
 /* The exported functions. OpenCL's parameters and results are all integers or pointers, which every 64-bit Linux
  * passes in a whole word each, so only their number matters here. relay.c checks that against OpenCL's headers. */
+#include "base/arity.h"
 #include "relay/relay.h"
-#include "relay/words.h"
 
 #define PARAMETER(n) uintptr_t word##n
 #define ARGUMENT(n) word##n

@@ -1,9 +1,9 @@
 /* Connects the relay to a loader at the first call, with the layer between them unless that loader has loaded it. */
 #include "relay/relay.h"
 
+#include "base/arity.h"
 #include "protocol/session.h"
 #include "relay/find.h"
-#include "relay/words.h"
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>

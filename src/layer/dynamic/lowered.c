@@ -5,9 +5,9 @@
 #include "base/json.h"
 #include "layer/dynamic/runner.h"
 #include "layer/launch/hidden.h"
-#include "layer/launch/names.h"
 #include "layer/launch/refusals.h"
 #include "layer/settings.h"
+#include "layer/state/names.h"
 #include "layer/state/queue.h"
 #include "library/plan/manifest.h"
 
@@ -100,7 +100,8 @@ static void report_error(const clpad_build_source *source, const json_t *reply, 
                                                           .header = header ? (int)json_integer_value(header) : -1});
     char *message = clpad_json_read_string(error ? json_object_get(error, "message") : json_object_get(reply, "error"));
     unsigned line = (unsigned)json_integer_value(json_object_get(error, "line"));
-    clpad_tell(&(clpad_finding){.kind = "build-error", .place = {name, line}, .message = message, .site = message});
+    clpad_tell_failure(
+        &(clpad_finding){.kind = "build-error", .place = {name, line}, .message = message, .site = message});
     clpad_text_printf(log, "%s:%u: error: %s\n", name ? name : "", line, message ? message : "");
     free(message);
     free(name);
@@ -207,11 +208,11 @@ static void report_failure(const clpad_kernel_record *kernel, const clpad_failur
     char *file = source && source->record ? clpad_source_name(source, (clpad_origin){.path = failure->file}) : NULL;
     const char *rest = failure->message + strcspn(failure->message, "\n");
     char *message = strndup(failure->message, (size_t)(rest - failure->message));
-    clpad_tell(&(clpad_finding){.kind = "bad-launch",
-                                .kernel = failure->kernel,
-                                .place = {file, file ? failure->line : 0},
-                                .message = message,
-                                .detail = *rest ? rest + 1 : NULL});
+    clpad_tell_failure(&(clpad_finding){.kind = "bad-launch",
+                                        .kernel = failure->kernel,
+                                        .place = {file, file ? failure->line : 0},
+                                        .message = message,
+                                        .detail = *rest ? rest + 1 : NULL});
     clpad_count_launch(CLPAD_RECORD_REFUSED, failure->kernel);
     free(message);
     free(file);

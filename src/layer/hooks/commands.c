@@ -29,7 +29,8 @@ cl_int clpad_command_end(clpad_command *c, size_t heard) {
     for (size_t i = 0; i < heard; i++)
         if (clpad_observers[i]->after) clpad_observers[i]->after(c);
     if (c->blocking)
-        clpad_tell_completed(&(clpad_completion){c->queue_serial, c->number, c->number}, c->number != 0, CLPAD_WAITED);
+        clpad_tell_completed(&(clpad_completion){c->queue_serial, c->number, c->number, false}, c->number != 0,
+                             CLPAD_WAITED);
     return c->error;
 }
 

@@ -2,7 +2,10 @@
 #include "layer/next.h"
 
 #include "layer/dynamic/observer.h"
+#include "layer/hooks/calls.h"
 #include "layer/hooks/hooks.h"
+#include "layer/host/lock.h"
+#include "layer/host/observer.h"
 #include "layer/launch/checker.h"
 #include "layer/launch/pending.h"
 #include "layer/settings.h"
@@ -20,16 +23,30 @@ EXPORT cl_int clGetLayerInfo(cl_layer_info what, size_t size, void *value, size_
     return what == CL_LAYER_NAME ? clpad_answer(name, sizeof name, size, value, needed) : CL_INVALID_VALUE;
 }
 
-static void after_fork_in_child(void) {
+static void before_fork(void) {
+    clpad_host_lock();
+    clpad_records_lock();
+}
+
+static void after_fork(void) {
     clpad_records_unlock();
+    clpad_host_unlock();
+}
+
+static void after_fork_in_child(void) {
+    after_fork();
     clpad_pending_forget();
 }
 
 /* The checker carries every launch out, so it comes last. */
 static void install(void) {
-    static const clpad_observer *const observers[] = {&clpad_dynamic_arrays, &clpad_checker, NULL};
-    pthread_atfork(clpad_records_lock, clpad_records_unlock, after_fork_in_child);
-    clpad_hook_all(observers + !clpad_settings.dynamic_arrays);
+    static const clpad_observer *observers[4];
+    size_t count = 0;
+    if (clpad_settings.dynamic_arrays) observers[count++] = &clpad_dynamic_arrays;
+    if (clpad_settings.checks_host) observers[count++] = clpad_host_start();
+    observers[count] = &clpad_checker;
+    pthread_atfork(before_fork, after_fork, after_fork_in_child);
+    clpad_hook_all(observers);
 }
 
 /* A process can have two loaders, as with a Python wheel that brings its own. They share the hooks and the first
@@ -49,6 +66,6 @@ EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uin
     started = true;
     pthread_mutex_unlock(&mutex);
     *own_entries = ENTRIES;
-    *own = &clpad_hooks;
+    *own = clpad_settings.checks_host && clpad_settings.journal ? clpad_guard_calls() : &clpad_hooks;
     return CL_SUCCESS;
 }

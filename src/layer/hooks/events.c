@@ -26,6 +26,14 @@ static cl_event on_create_from_egl(cl_context context, CLeglSyncKHR sync, CLeglD
                  CL_COMMAND_EGL_FENCE_SYNC_OBJECT_KHR);
 }
 
+static cl_int on_signal(cl_event handle, cl_int status) {
+    clpad_tracked *event = status <= CL_COMPLETE ? clpad_find(CLPAD_EVENT, handle) : NULL;
+    FOR_OBSERVERS(observer, signalled)
+    if (event) observer->signalled(event, status);
+    clpad_drop(event);
+    return clpad_next.clSetUserEventStatus(handle, status);
+}
+
 COUNTING_HOOKS(Event, cl_event, CLPAD_EVENT, clpad_find(CLPAD_EVENT, handle))
 
 static void tell_completed(const cl_event *events, size_t count, clpad_tidings how) {
@@ -67,20 +75,20 @@ static cl_int on_get_profile(cl_event event, cl_profiling_info what, size_t size
     return error;
 }
 
-/* The application may have released the event by the time of its callback. */
+/* The application may have released the event by the time of its callback, so its record is kept. */
 typedef struct {
     void (*function)(cl_event, cl_int, void *);
     void *user;
-    clpad_completion completion;
-    bool is_known;
+    clpad_event_record *record; /* may be NULL */
 } callback;
 
 static void call_back(cl_event event, cl_int status, void *data) {
     callback own = *(callback *)data;
     free(data);
     clpad_callback_depth++;
-    if (status <= CL_COMPLETE) clpad_tell_completed(&own.completion, own.is_known, CLPAD_CALLED_BACK);
+    if (status <= CL_COMPLETE) tell_completed(&event, 1, CLPAD_CALLED_BACK);
     own.function(event, status, own.user);
+    clpad_drop(own.record);
     clpad_callback_depth--;
 }
 
@@ -88,10 +96,9 @@ static cl_int on_set_callback(cl_event event, cl_int type, void (*function)(cl_e
     if (!function) return clpad_next.clSetEventCallback(event, type, function, user);
     callback *wrapped = malloc(sizeof *wrapped);
     if (!wrapped) return CL_OUT_OF_HOST_MEMORY;
-    *wrapped = (callback){.function = function, .user = user};
-    wrapped->is_known = clpad_event_completion(event, &wrapped->completion);
+    *wrapped = (callback){function, user, clpad_find(CLPAD_EVENT, event)};
     cl_int error = clpad_next.clSetEventCallback(event, type, call_back, wrapped);
-    if (error) free(wrapped);
+    if (error) clpad_drop(wrapped->record), free(wrapped);
     return error;
 }
 
@@ -99,6 +106,7 @@ void clpad_hook_events(void) {
     HOOK(clCreateUserEvent, on_create);
     HOOK(clCreateEventFromGLsyncKHR, on_create_from_gl);
     HOOK(clCreateEventFromEGLSyncKHR, on_create_from_egl);
+    HOOK(clSetUserEventStatus, on_signal);
     HOOK(clRetainEvent, on_retain);
     HOOK(clReleaseEvent, on_release);
     HOOK(clWaitForEvents, on_wait);

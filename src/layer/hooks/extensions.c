@@ -70,6 +70,8 @@ static void *wrap(const char *name, void *function) {
                     {"clCommandNDRangeKernelKHR", on_record_launch}};
     for (size_t i = 0; function && name && i < CLPAD_COUNT_OF(wrappers); i++)
         if (!strcmp(name, wrappers[i].name)) return wrappers[i].wrapper;
+    FOR_OBSERVERS(observer, bypassed)
+    if (function && name) observer->bypassed(name);
     return function;
 }
 

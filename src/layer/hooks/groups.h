@@ -13,6 +13,7 @@ void clpad_hook_launches(void);
 void clpad_hook_memory(void);
 void clpad_hook_programs(void);
 void clpad_hook_queues(void);
+void clpad_hook_samplers(void);
 void clpad_hook_svm(void);
 void clpad_hook_transfers(void);
 

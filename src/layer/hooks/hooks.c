@@ -12,6 +12,7 @@ void clpad_hook_all(const clpad_observer *const *observers) {
     clpad_hook_memory();
     clpad_hook_programs();
     clpad_hook_queues();
+    clpad_hook_samplers();
     clpad_hook_svm();
     clpad_hook_transfers();
 }

@@ -20,6 +20,7 @@ static cl_int launch(clpad_command command, clpad_kernel_call ndrange) {
     if (ranges) command.range_count = clpad_kernel_ranges(kernel, ranges);
     command.ndrange = &ndrange;
     cl_int error = CARRY_OUT(&command, give_to_driver(&command));
+    clpad_records_age();
     free(ranges);
     clpad_drop(kernel);
     return error;

@@ -30,7 +30,7 @@ static cl_int on_release_and_tell(cl_command_queue handle) {
 
 static cl_int on_finish(cl_command_queue handle) {
     clpad_queue_record *queue = clpad_find(CLPAD_QUEUE, handle);
-    clpad_completion all = {queue ? queue->serial : 0, 1, queue ? queue->commands : 0};
+    clpad_completion all = {queue ? queue->serial : 0, 1, queue ? queue->commands : 0, true};
     clpad_drop(queue);
     cl_int error = clpad_next.clFinish(handle);
     clpad_tell_completed(&all, !error && all.last, CLPAD_WAITED);

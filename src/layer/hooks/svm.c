@@ -10,7 +10,7 @@
 
 static void *on_alloc(cl_context context, cl_svm_mem_flags flags, size_t size, unsigned alignment) {
     void *pointer = clpad_next.clSVMAlloc(context, flags, size, alignment);
-    if (pointer && !clpad_svm_add(context, pointer, size)) clpad_journal_lose(clpad_settings.journal);
+    if (pointer && !clpad_svm_add(context, pointer, size, flags)) clpad_journal_lose(clpad_settings.journal);
     return pointer;
 }
 
@@ -51,17 +51,20 @@ static cl_int on_SVMMigrateMem(cl_command_queue queue, cl_uint count, const void
     return error;
 }
 
+static void forget(cl_command_queue queue, cl_uint count, void **pointers) {
+    cl_context context;
+    cl_device_id device;
+    if (count && pointers && !clpad_queue_locate(queue, &context, &device)) clpad_svm_remove(context, pointers, count);
+}
+
 /* With a callback, the application frees the memory itself. Without, it is forgotten before the driver can hand the
  * address out again. */
 static cl_int on_SVMFree(cl_command_queue queue, cl_uint count, void **pointers,
                          void (*callback)(cl_command_queue, cl_uint, void **, void *), void *user, WAIT_LIST) {
-    cl_context context;
-    cl_device_id device;
-    if (!callback && pointers && !clpad_queue_locate(queue, &context, &device))
-        clpad_svm_remove(context, pointers, count);
     clpad_command command = COMMAND(CL_COMMAND_SVM_FREE);
     clpad_range *ranges = list_pointers(&command, CLPAD_FREES, count, (const void *const *)pointers, NULL);
-    cl_int error = CARRY_OUT(&command, clpad_next.clEnqueueSVMFree(queue, count, pointers, callback, user, WAITS));
+    cl_int error = CARRY_OUT(&command, (forget(queue, callback ? 0 : count, pointers),
+                                        clpad_next.clEnqueueSVMFree(queue, count, pointers, callback, user, WAITS)));
     free(ranges);
     return error;
 }

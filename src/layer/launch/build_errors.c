@@ -6,8 +6,8 @@
 #include "cl/probe.h"
 #include "layer/launch/hidden.h"
 #include "layer/launch/local_memory.h"
-#include "layer/launch/names.h"
 #include "layer/settings.h"
+#include "layer/state/names.h"
 #include "report/hints.h"
 
 #include <stdlib.h>
@@ -30,14 +30,14 @@ static void tell(failure *f, clpad_origin origin, unsigned line, const char *mes
     bool is_main = !origin.path && !origin.unit && origin.header < 0;
     if (is_main && !f->main_name) f->main_name = clpad_source_name(f->source, origin);
     char *name = is_main ? NULL : clpad_source_name(f->source, origin);
-    clpad_tell(&(clpad_finding){.kind = "build-error",
-                                .place = {is_main ? f->main_name : name, line},
-                                .message = message,
-                                .detail = detail,
-                                .site = message,
-                                .fix = clpad_build_hint(message),
-                                .fields = {{.name = "status", .number = f->error}},
-                                .field_count = 1});
+    clpad_tell_failure(&(clpad_finding){.kind = "build-error",
+                                        .place = {is_main ? f->main_name : name, line},
+                                        .message = message,
+                                        .detail = detail,
+                                        .site = message,
+                                        .fix = clpad_build_hint(message),
+                                        .fields = {{.name = "status", .number = f->error}},
+                                        .field_count = 1});
     f->told++;
     free(name);
 }

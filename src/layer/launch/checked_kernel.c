@@ -3,8 +3,9 @@
 
 #include "base/clock.h"
 #include "base/json.h"
-#include "layer/launch/names.h"
+#include "layer/host/portrait.h"
 #include "layer/settings.h"
+#include "layer/state/names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +24,8 @@ static void forget_plan(clpad_checked_kernel *checked) {
         next = twin->next;
         clpad_twin_free(twin);
     }
+    clpad_portrait_release(checked->portrait);
+    checked->portrait = NULL;
     checked->twins = NULL;
     checked->twin_count = 0;
     free_names(atomic_exchange(&checked->file_names, NULL));

@@ -32,6 +32,7 @@ typedef struct clpad_checked_kernel {
     uint64_t launches; /* that were checked */
     clpad_twin *twins;
     size_t twin_count;
+    struct clpad_portrait *portrait; /* host/portrait.h; made on demand */
     _Atomic(char **) file_names;
 } clpad_checked_kernel;
 

@@ -3,6 +3,7 @@
  * overflow of local memory and a wrong device are stopped here, because some drivers abort on those. */
 #include "layer/launch/checker.h"
 
+#include "layer/launch/arguments.h"
 #include "layer/launch/build_errors.h"
 #include "layer/launch/group.h"
 #include "layer/launch/hidden.h"
@@ -38,6 +39,7 @@ static cl_int run_unchecked(const clpad_launch *l, const char *reason) {
 }
 
 static cl_int run_prepared(const clpad_launch *l) {
+    if (clpad_judge_arguments(l)) return run_unchecked(l, "one of its arguments has been released");
     clpad_checked_kernel_settle_limit(l->checked, l->kernel, clpad_group_to_allow(l));
     clpad_text reason = {0};
     clpad_local_verdict local = clpad_settings.checks_launches ? clpad_judge_local_memory(l) : CLPAD_LOCAL_FITS;
@@ -100,6 +102,7 @@ static bool before(clpad_command *c) {
                            .waits = c->waits,
                            .event = c->event,
                            .task = c->type == CL_COMMAND_TASK,
+                           .deed = c->deed,
                            .kernel = n->kernel};
     c->error = run(&launch, n->kernel);
     return true;

@@ -9,6 +9,8 @@
 static void read_limits(clpad_device_state *state) {
     cl_device_id device = state->device;
     state->local_size = clpad_device_number(device, CL_DEVICE_LOCAL_MEM_SIZE);
+    state->constant_size = clpad_device_number(device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+    state->constant_count = clpad_device_number(device, CL_DEVICE_MAX_CONSTANT_ARGS);
     state->largest_group = clpad_device_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
     state->address_bits = (unsigned)clpad_device_number(device, CL_DEVICE_ADDRESS_BITS);
     state->driver = clpad_driver_of(device);

@@ -3,8 +3,8 @@
 #include "layer/launch/local_memory.h"
 
 #include "cl/probe.h"
-#include "layer/launch/names.h"
 #include "layer/settings.h"
+#include "layer/state/names.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -96,7 +96,7 @@ static void tell(clpad_finding finding, const clpad_device_state *state, clpad_t
     finding.fields[0] = (clpad_field){.name = "bytes", .number = total > INT64_MAX ? INT64_MAX : (int64_t)total};
     finding.fields[1] = (clpad_field){.name = "limit", .number = (int64_t)limit};
     finding.field_count = 2;
-    clpad_tell(&finding);
+    clpad_tell_failure(&finding);
     clpad_text_free(table);
     free(message);
 }

@@ -15,9 +15,10 @@ static void free_shared(cl_mem buffer, void *memory) {
     free(memory);
 }
 
-static cl_mem make_buffer(const clpad_device_state *state, clpad_log *log, cl_int *error) {
+static cl_mem make_buffer(const clpad_device_state *state, clpad_log *log, const clpad_watch *watch, cl_int *error) {
     *error = CL_OUT_OF_HOST_MEMORY;
     char *memory = calloc(1, log->size + PAGE), *zeros = memory ? memory + PAGE - (uintptr_t)memory % PAGE : NULL;
+    if (zeros && watch) clpad_watch_seed(watch, zeros, log->size);
     cl_mem_flags flags = state->driver.facts.is_cpu ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR;
     cl_mem buffer = memory ? clpad_next.clCreateBuffer(state->context, flags, log->size, zeros, error) : NULL;
     if (buffer && state->driver.facts.is_cpu) {
@@ -30,7 +31,7 @@ static cl_mem make_buffer(const clpad_device_state *state, clpad_log *log, cl_in
     return buffer;
 }
 
-clpad_log *clpad_log_take(clpad_device_state *state, size_t size, cl_int *error) {
+clpad_log *clpad_log_take(clpad_device_state *state, size_t size, const clpad_watch *watch, cl_int *error) {
     pthread_mutex_lock(&state->mutex);
     clpad_log *log = size == CLPAD_LOG_BYTES ? state->free_logs : NULL;
     if (log) state->free_logs = log->next;
@@ -38,7 +39,7 @@ clpad_log *clpad_log_take(clpad_device_state *state, size_t size, cl_int *error)
     *error = log ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
     if (log || !(log = calloc(1, sizeof *log))) return log;
     log->size = size;
-    if ((log->buffer = make_buffer(state, log, error))) return log;
+    if ((log->buffer = make_buffer(state, log, watch, error))) return log;
     free(log);
     return NULL;
 }

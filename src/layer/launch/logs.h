@@ -2,6 +2,7 @@
 #ifndef CLPAD_LAYER_LAUNCH_LOGS_H
 #define CLPAD_LAYER_LAUNCH_LOGS_H
 
+#include "layer/host/watch.h"
 #include "layer/launch/device_state.h"
 
 typedef struct clpad_log {
@@ -11,9 +12,9 @@ typedef struct clpad_log {
     uint32_t *shared; /* the buffer's own memory, if the device is expected to work in the host's */
 } clpad_log;
 
-/* A log of zeros, or NULL with `error` set. Return it as `clean` only if it can be used again, which a traced one never
- * can. */
-clpad_log *clpad_log_take(clpad_device_state *state, size_t size, cl_int *error);
+/* A log of zeros but for the `watch`, if that is not NULL; or NULL with `error` set. Return it as `clean` only if it
+ * can be used again, which a traced or watched one never can. */
+clpad_log *clpad_log_take(clpad_device_state *state, size_t size, const clpad_watch *watch, cl_int *error);
 void clpad_log_return(clpad_device_state *state, clpad_log *log, bool clean);
 void clpad_log_destroy(clpad_log *log);
 

@@ -35,6 +35,7 @@ struct clpad_pending {
     clpad_pending *next;
     clpad_checked_kernel *checked;
     clpad_log *log;
+    clpad_watch *watch;
     cl_event event;
     cl_int status;
     cl_uint first_word;
@@ -129,9 +130,12 @@ static const char *read_log(clpad_pending *p) {
     if (names && log &&
         (at_hand || !clpad_next.clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, p->log->size, log, 0, NULL, NULL))) {
         reason = clpad_twin_decode(p->checked->plan, log, p->log->size, names, tell, NULL);
+        clpad_watch_conclude(p->watch, log, p->log->size);
+        p->watch = NULL;
         memset(log, 0, CLPAD_LOG_BYTES);
-        p->clean =
-            at_hand || !clpad_next.clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, CLPAD_LOG_BYTES, log, 0, NULL, NULL);
+        p->clean = p->log->size == CLPAD_LOG_BYTES &&
+                   (at_hand ||
+                    !clpad_next.clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, CLPAD_LOG_BYTES, log, 0, NULL, NULL));
     }
     free(copy);
     return reason;
@@ -145,6 +149,7 @@ static void record(clpad_pending *p) {
                         : clpad_format("it failed on the device, or what it waited for did (%s, %d)",
                                        clpad_opencl_error_name(p->status), p->status);
     const char *reason = p->clean ? NULL : p->status == CL_COMPLETE ? read_log(p) : failure ? failure : "it failed";
+    clpad_watch_conclude(p->watch, NULL, 0);
     if (reason)
         clpad_count_unchecked(checked->name, clpad_checked_kernel_place(checked, NULL), reason, NULL);
     else
@@ -195,7 +200,7 @@ static bool start_thread(pthread_t *thread, void *(*work)(void *)) {
 }
 
 /* Ends after a round in which there was nothing to do, unless a launch has come just then. */
-static void *watch(void *unused) {
+static void *keep_watch(void *unused) {
     is_harvester++;
     do {
         for (unsigned seen = ended_count - 1; !exiting && (unrecorded || seen != ended_count);) {
@@ -213,7 +218,7 @@ static void *watch(void *unused) {
 static void start_watching(void) {
     pthread_t thread;
     if (atomic_exchange(&watched, true)) return;
-    if (start_thread(&thread, watch))
+    if (start_thread(&thread, keep_watch))
         pthread_detach(thread);
     else
         watched = false;
@@ -292,11 +297,11 @@ void clpad_pending_cancel(clpad_pending *pending) {
     backlog--;
 }
 
-void clpad_pending_submit(clpad_pending *pending, clpad_checked_kernel *checked, clpad_log *log, cl_event event,
-                          bool compiles) {
+void clpad_pending_submit(clpad_pending *pending, clpad_checked_kernel *checked, clpad_log *log, clpad_watch *watch,
+                          cl_event event, bool compiles) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, register_exit);
-    *pending = (clpad_pending){.checked = checked, .log = log, .event = event, .compiles = compiles};
+    *pending = (clpad_pending){.checked = checked, .log = log, .watch = watch, .event = event, .compiles = compiles};
     unrecorded++;
     clpad_checked_kernel_retain(checked);
     clpad_hidden_enter_again(checked->state);

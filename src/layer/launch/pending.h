@@ -15,10 +15,10 @@ void clpad_pending_make_room(cl_command_queue queue);
 clpad_pending *clpad_pending_reserve(void);
 void clpad_pending_cancel(clpad_pending *pending);
 
-/* Takes over the log and one reference to the event, and keeps the checked kernel and its context.
- * `compiles` says that the driver may have more building to do before this launch can run. */
-void clpad_pending_submit(clpad_pending *pending, clpad_checked_kernel *checked, clpad_log *log, cl_event event,
-                          bool compiles);
+/* Takes over the log, the watch if there is one, and one reference to the event, and keeps the checked kernel and its
+ * context. `compiles` says that the driver may have more building to do before this launch can run. */
+void clpad_pending_submit(clpad_pending *pending, clpad_checked_kernel *checked, clpad_log *log, clpad_watch *watch,
+                          cl_event event, bool compiles);
 
 /* Reports on every launch that has ended, and waits for no other. Call with no lock held.
  * Does nothing inside an event callback, where OpenCL forbids blocking. */

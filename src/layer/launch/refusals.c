@@ -1,6 +1,7 @@
 /* Puts into words what is wrong with an NDRange or an argument, where the driver gives only a number. */
 #include "layer/launch/refusals.h"
 
+#include "layer/launch/arguments.h"
 #include "layer/launch/hidden.h"
 #include "layer/launch/local_memory.h"
 #include "layer/settings.h"
@@ -122,21 +123,27 @@ bool clpad_explain_launch(const clpad_launch *l, clpad_text *reason) {
     return find_fault(l, &f, !l->checked->state->takes_uneven_groups);
 }
 
+static bool is_on(void) { return clpad_settings.checks_launches || clpad_settings.checks_host; }
+
 static void tell(fault *f, const char *kernel, clpad_checked_kernel *checked, const char *call, cl_int error) {
-    char *detail = error ? clpad_format("%s returned %s (%d)", call, clpad_opencl_error_name(error), error)
-                         : clpad_format("this driver's %s takes that, but others refuse it", call);
-    clpad_tell(
+    clpad_text detail = {0};
+    if (error)
+        clpad_text_printf(&detail, "%s returned %s (%d)", call, clpad_opencl_error_name(error), error);
+    else
+        clpad_text_printf(&detail, "this driver's %s takes that, but others refuse it", call);
+    if (error == CL_INVALID_ARG_SIZE) clpad_put_layout(&detail, f->argument);
+    clpad_tell_failure(
         &(clpad_finding){.kind = "bad-launch",
                          .severity = error ? CLPAD_ERROR : CLPAD_WARNING,
                          .kernel = kernel,
                          .place = checked ? clpad_checked_kernel_place(checked, f->argument) : (clpad_location){0},
                          .message = clpad_text_string(f->message),
-                         .detail = detail,
+                         .detail = detail.data,
                          .fix = f->fix,
                          .site = f->site,
                          .fields = {{.name = "status", .number = error}},
                          .field_count = 1});
-    free(detail);
+    clpad_text_free(&detail);
 }
 
 static bool blames_launch(cl_int error) {
@@ -147,7 +154,7 @@ static bool blames_launch(cl_int error) {
 }
 
 void clpad_report_refusal(const clpad_launch *l, cl_int error) {
-    if (!clpad_settings.checks_launches) return;
+    if (!is_on()) return;
     clpad_text message = {0};
     fault f = {.message = &message};
     clpad_checked_kernel *checked = l->checked;
@@ -173,8 +180,7 @@ cl_int clpad_refuse_other_device(const clpad_kernel_record *kernel, cl_device_id
     char *name = clpad_device_string(device, CL_DEVICE_NAME);
     found(&f, "device", "name that device in clBuildProgram, or pass NULL to build for all",
           "the program was not built for the queue's device, '%s'", name ? name : "");
-    if (clpad_settings.checks_launches)
-        tell(&f, kernel->name, NULL, "clEnqueueNDRangeKernel", CL_INVALID_PROGRAM_EXECUTABLE);
+    if (is_on()) tell(&f, kernel->name, NULL, "clEnqueueNDRangeKernel", CL_INVALID_PROGRAM_EXECUTABLE);
     free(name);
     clpad_text_free(&message);
     return CL_INVALID_PROGRAM_EXECUTABLE;
@@ -198,7 +204,7 @@ static void explain_argument(fault *f, const clpad_kernel_record *kernel, cl_uin
 
 void clpad_report_argument(const clpad_kernel_record *kernel, cl_uint index, const clpad_argument_record *value,
                            cl_int error) {
-    if (!clpad_settings.checks_launches || error == CL_OUT_OF_HOST_MEMORY || error == CL_INVALID_OPERATION) return;
+    if (!is_on() || error == CL_OUT_OF_HOST_MEMORY || error == CL_INVALID_OPERATION) return;
     clpad_context_record *context = kernel->program->context;
     cl_device_id device = clpad_program_first_device(kernel->program->handle);
     clpad_device_state *state = device ? clpad_hidden_enter(context, device) : NULL;

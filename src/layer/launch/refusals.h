@@ -1,4 +1,4 @@
-/* Faults in NDRanges and arguments. The reporting functions do nothing unless the memory check is on. */
+/* Faults in NDRanges and arguments. The reporting functions do nothing unless `memory` or `host` is checked. */
 #ifndef CLPAD_LAYER_LAUNCH_REFUSALS_H
 #define CLPAD_LAYER_LAUNCH_REFUSALS_H
 

@@ -31,6 +31,7 @@ typedef struct {
     clpad_launch_facts facts;
     size_t group_size; /* 0 if the driver chooses */
     clpad_binding binding;
+    clpad_watch *watch; /* NULL unless the host's calls are checked */
     clpad_log *log;
     cl_mem svm_table;
     clpad_pool *pools[2];
@@ -49,7 +50,7 @@ CLPAD_PRINTF(3, 4) static outcome give_up(swap *s, outcome result, const char *f
 static bool measure(const swap *s, const clpad_object *object, const clpad_argument_record *argument,
                     clpad_extent *extent) {
     void *pointer = NULL;
-    *extent = (clpad_extent){0};
+    *extent = (clpad_extent){.mode = object->opaque ? clpad_mode_of_argument(object, argument) : 0};
     if (argument->form != CLPAD_NO_BYTES && argument->size == sizeof pointer)
         memcpy(&pointer, argument->bytes, sizeof pointer);
     if (object->space == CLPAD_SPACE_LOCAL) {
@@ -104,6 +105,16 @@ static void gather_facts(swap *s) {
     s->facts.slots = clpad_resident_groups(s->state->device, &s->state->driver.facts, s->group_size, used);
 }
 
+static void prepare_watch(swap *s) {
+    clpad_checked_kernel *checked = s->checked;
+    if (!s->launch->deed) return;
+    if (!checked->portrait) checked->portrait = clpad_portrait_make(checked->name, checked->source, checked->plan);
+    if (!checked->portrait) return;
+    s->watch = clpad_watch_prepare(s->launch->deed, s->launch->kernel, checked->portrait, checked->plan, &s->facts);
+}
+
+static bool is_watched(const swap *s) { return strstr(s->binding.variant, "-D__CK_WATCHED"); }
+
 static bool has_variant(const clpad_checked_kernel *checked, const char *variant) {
     for (const clpad_twin *twin = checked->twins; twin; twin = twin->next)
         if (!strcmp(twin->variant, variant)) return true;
@@ -136,7 +147,7 @@ static cl_int borrow_buffers(swap *s) {
     const uint64_t sizes[] = {
         [CLPAD_LEDGER_POOL] = s->binding.ledger_bytes, [CLPAD_SCRATCH_POOL] = s->binding.scratch_bytes};
     cl_int error;
-    s->log = clpad_log_take(s->state, s->binding.log_bytes, &error);
+    s->log = clpad_log_take(s->state, s->binding.log_bytes, is_watched(s) ? s->watch : NULL, &error);
     if (!error && s->checked->plan->follows_pointers)
         s->svm_table = clpad_svm_table(s->launch->kernel->program->context, &error);
     for (clpad_pool_use use = CLPAD_LEDGER_POOL; !error && use <= CLPAD_SCRATCH_POOL; use++) {
@@ -275,7 +286,9 @@ static outcome launch_twin(swap *s, clpad_twin *twin) {
     }
     s->checked->launches++;
     if (clpad_settings.describes_kernels) describe(s);
-    clpad_pending_submit(pending, s->checked, log, event, !twin->has_run && s->state->driver.facts.is_cpu);
+    clpad_watch *watch = s->watch ? clpad_watch_commit(s->watch, s->launch->deed, is_watched(s)) : NULL;
+    s->watch = NULL;
+    clpad_pending_submit(pending, s->checked, log, watch, event, !twin->has_run && s->state->driver.facts.is_cpu);
     twin->has_run = true;
     return LAUNCHED;
 }
@@ -305,10 +318,19 @@ static outcome attempt_plan(swap *s) {
         return give_up(s, HOPELESS,
                        "a checked group might overflow the driver's stack; use smaller groups, or raise 'ulimit -s'");
     gather_facts(s);
+    prepare_watch(s);
     outcome result = attempt(s);
-    if (result != REFUSED || !s->binding.shadow_bytes) return result;
-    s->facts.local_room = 0;
-    return attempt(s);
+    if (result == REFUSED && s->binding.shadow_bytes) {
+        s->facts.local_room = 0;
+        result = attempt(s);
+    }
+    if (result == REFUSED && s->facts.watch_bytes) {
+        s->facts.watch_bytes = 0;
+        result = attempt(s);
+    }
+    clpad_watch_conclude(s->watch, NULL, 0);
+    s->watch = NULL;
+    return result;
 }
 
 bool clpad_launch_checked(const clpad_launch *launch, clpad_text *reason) {

@@ -43,6 +43,7 @@ typedef struct {
     size_t range_count;
     bool lacks_ranges;                /* memory ran out for them */
     const clpad_kernel_call *ndrange; /* of a launch */
+    struct clpad_deed *deed;          /* host/deed.h; NULL unless that check is on */
 
     /* Known after the call. */
     cl_int error;
@@ -55,6 +56,7 @@ typedef struct {
  * lists, is not listed. */
 typedef struct {
     uint64_t queue_serial, first, last;
+    bool is_all; /* the queue was finished */
 } clpad_completion;
 
 /* How the application has learnt that. Only waiting orders anything. */

@@ -17,6 +17,6 @@ void clpad_event_track(cl_event handle, cl_command_type type, uint64_t queue_ser
 bool clpad_event_completion(cl_event handle, clpad_completion *completion) {
     clpad_event_record event;
     if (!clpad_copy_record(CLPAD_EVENT, handle, &event, sizeof event)) return false;
-    *completion = (clpad_completion){event.queue_serial, event.number, event.number};
+    *completion = (clpad_completion){event.queue_serial, event.number, event.number, false};
     return event.queue_serial;
 }

@@ -3,6 +3,7 @@
 #include "cl/probe.h"
 #include "layer/settings.h"
 #include "layer/state/observer.h"
+#include "layer/state/svm.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -82,6 +83,7 @@ static void store_argument(clpad_kernel_record *kernel, cl_uint index, clpad_arg
     if (value.bytes && argument->bytes) memcpy(argument->bytes, value.bytes, value.size);
     argument->form = value.form;
     argument->size = value.size;
+    argument->referent = value.referent;
 }
 
 static void store_exec_info(clpad_kernel_record *kernel, cl_kernel_exec_info name, size_t size, const void *value) {
@@ -113,10 +115,28 @@ bool clpad_kernel_track_clone(cl_kernel handle, clpad_kernel_record *original) {
     return clpad_own(clpad_track(&clone->tracked));
 }
 
+static struct clpad_referent find_referent(const clpad_kernel_record *kernel, const clpad_argument_record *value) {
+    void *pointer = NULL;
+    clpad_allocation_record found = {0};
+    if (value->bytes && value->size == sizeof pointer) memcpy(&pointer, value->bytes, sizeof pointer);
+    if (pointer && value->form == CLPAD_SVM)
+        clpad_svm_record(kernel->program->context->handle, pointer, &found);
+    else if (pointer && !clpad_copy_record(CLPAD_MEMORY, pointer, &found.tracked, sizeof found.tracked))
+        clpad_copy_record(CLPAD_SAMPLER, pointer, &found.tracked, sizeof found.tracked);
+    return (struct clpad_referent){found.tracked.kind, found.tracked.handle, found.tracked.serial};
+}
+
+bool clpad_referent_is_gone(const struct clpad_referent *then) {
+    clpad_tracked now;
+    return then->handle &&
+           (!clpad_copy_record(then->kind, then->handle, &now, sizeof now) || now.serial != then->serial);
+}
+
 cl_int clpad_kernel_set_argument(cl_kernel handle, cl_uint index, clpad_argument_record value, cl_int error) {
     clpad_kernel_record *kernel = clpad_find(CLPAD_KERNEL, handle);
     if (!kernel) return error;
     if (!error) {
+        value.referent = find_referent(kernel, &value);
         pthread_mutex_lock(&kernel->mutex);
         store_argument(kernel, index, value);
         pthread_mutex_unlock(&kernel->mutex);

@@ -12,6 +12,11 @@ typedef struct clpad_argument_record {
     size_t size;
     void *bytes; /* a copy of the value, or of the SVM pointer */
     size_t capacity;
+    struct clpad_referent {
+        clpad_object_kind kind;
+        const void *handle; /* NULL unless the value led to memory or a sampler when it was set */
+        uint64_t serial;
+    } referent;
 } clpad_argument_record;
 
 /* What clSetKernelExecInfo was given. */
@@ -45,6 +50,9 @@ bool clpad_kernel_track_clone(cl_kernel handle, clpad_kernel_record *original);
 /* Notes an argument, unless the driver gave an `error`, and tells the observers. Returns that error. */
 cl_int clpad_kernel_set_argument(cl_kernel handle, cl_uint index, clpad_argument_record value, cl_int error);
 void clpad_kernel_set_exec_info(cl_kernel handle, cl_kernel_exec_info name, size_t size, const void *value);
+
+/* Whether it has been released since the argument was set. */
+bool clpad_referent_is_gone(const struct clpad_referent *referent);
 
 /* The memory that its arguments lead to now, one range at most for each. Returns how many. */
 size_t clpad_kernel_ranges(clpad_kernel_record *kernel, clpad_range *ranges);

@@ -9,6 +9,27 @@ static void destroy(void *record) {
     free(record);
 }
 
+#define QUERY_IMAGE(handle, what, place) clpad_next.clGetImageInfo(handle, what, sizeof(place), &(place), NULL)
+
+static void describe_image(cl_mem handle, clpad_memory_record *m) {
+    static const cl_image_info extents[] = {CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT, CL_IMAGE_DEPTH};
+    cl_image_format format = {0};
+    QUERY_IMAGE(handle, CL_IMAGE_FORMAT, format);
+    QUERY_IMAGE(handle, CL_IMAGE_ELEMENT_SIZE, m->pixel);
+    m->channels = format.image_channel_data_type;
+    size_t layers = m->type == CL_MEM_OBJECT_IMAGE1D_ARRAY ? 1 : m->type == CL_MEM_OBJECT_IMAGE2D_ARRAY ? 2 : 0;
+    for (size_t d = 0; d < 3; d++) {
+        QUERY_IMAGE(handle, d && d == layers ? CL_IMAGE_ARRAY_SIZE : extents[d], m->sizes[d]);
+        m->sizes[d] += !m->sizes[d];
+    }
+    if (m->parent && m->parent->pixel)
+        m->row = m->parent->row;
+    else if (m->parent)
+        QUERY_IMAGE(handle, CL_IMAGE_ROW_PITCH, m->row);
+    if (m->row < m->pixel * m->sizes[0]) m->row = m->pixel * m->sizes[0];
+    m->slice = m->row * m->sizes[1];
+}
+
 void clpad_memory_track(cl_mem handle) {
     clpad_memory_record *m = calloc(1, sizeof *m);
     cl_mem parent = NULL;
@@ -21,6 +42,10 @@ void clpad_memory_track(cl_mem handle) {
     }
     m->tracked = (clpad_tracked){.kind = CLPAD_MEMORY, .handle = handle, .destroy = destroy};
     m->parent = clpad_find(CLPAD_MEMORY, parent);
+    if (m->type != CL_MEM_OBJECT_BUFFER && m->type != CL_MEM_OBJECT_PIPE) describe_image(handle, m);
+    m->root = m->parent ? clpad_memory_root(m->parent) : 0;
+    m->root_offset = m->parent ? m->parent->root_offset + m->offset : 0;
+    m->root_size = m->parent ? m->parent->root_size : m->size;
     clpad_own(clpad_track(&m->tracked));
 }
 

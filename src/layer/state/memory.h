@@ -13,7 +13,16 @@ typedef struct clpad_memory_record {
     void *host;                         /* the application's memory that it uses, or NULL */
     struct clpad_memory_record *parent; /* that it is a part or a view of, or NULL */
     size_t offset;                      /* in that */
+    uint64_t root;                      /* the serial of the one at the end of that chain, or 0 for this one */
+    size_t root_offset, root_size;
+
+    /* Of an image. An array's layer is the last of the sizes that is used, and the others are 1. */
+    cl_channel_type channels;
+    size_t sizes[3];
+    size_t pixel, row, slice; /* in bytes, and as tight as can be unless it is a view of a buffer */
 } clpad_memory_record;
+
+static inline uint64_t clpad_memory_root(const clpad_memory_record *m) { return m->root ? m->root : m->tracked.serial; }
 
 /* For one that the application has just made. */
 void clpad_memory_track(cl_mem handle);

@@ -3,6 +3,7 @@
 #ifndef CLPAD_LAYER_STATE_OBSERVER_H
 #define CLPAD_LAYER_STATE_OBSERVER_H
 
+#include "layer/state/call.h"
 #include "layer/state/command.h"
 #include "layer/state/source.h"
 
@@ -40,12 +41,22 @@ typedef struct {
     void (*made)(struct clpad_tracked *record);
     void (*released)(struct clpad_tracked *record);
 
+    /* Around each of the application's calls, if an observer has these. */
+    void (*calling)(const clpad_call *call);
+    void (*called)(const clpad_call *call);
+
     /* True if it has carried the command out itself, and set its `error`. Later observers then hear nothing of it. */
     bool (*before)(clpad_command *command);
     void (*after)(const clpad_command *command);
 
     /* The application may have learnt that commands are over. The list has those that are known, and may be empty. */
     void (*completed)(const clpad_completion *list, size_t count, clpad_tidings how);
+
+    /* A user event is about to get its status. */
+    void (*signalled)(const struct clpad_tracked *event, cl_int status);
+
+    /* The application has got an extension function, whose calls the layer does not see. */
+    void (*bypassed)(const char *function);
 
     void (*argument_set)(struct clpad_kernel_record *kernel, cl_uint index, const struct clpad_argument_record *value,
                          cl_int error);

@@ -25,6 +25,15 @@ bool clpad_svm_find(const clpad_context_record *context, const void *pointer, cl
     return address - found->address <= found->size;
 }
 
+bool clpad_svm_record(cl_context handle, const void *pointer, clpad_allocation_record *copy) {
+    clpad_context_record *context = clpad_count_records(CLPAD_ALLOCATION) ? clpad_find(CLPAD_CONTEXT, handle) : NULL;
+    clpad_allocation whole;
+    bool found = context && clpad_svm_find(context, pointer, &whole) && (uintptr_t)pointer - whole.address < whole.size;
+    clpad_drop(context);
+    return found && clpad_copy_record(CLPAD_ALLOCATION, (const char *)pointer - ((uintptr_t)pointer - whole.address),
+                                      copy, sizeof *copy);
+}
+
 cl_mem clpad_svm_table(const clpad_context_record *context, cl_int *error) {
     clpad_records_lock();
     size_t count = context->allocation_count, size = sizeof(uint64_t) + count * sizeof(clpad_allocation);
@@ -56,16 +65,21 @@ static bool insert(clpad_context_record *context, clpad_allocation allocation) {
     return true;
 }
 
-bool clpad_svm_add(cl_context handle, const void *pointer, size_t size) {
+bool clpad_svm_add(cl_context handle, const void *pointer, size_t size, cl_svm_mem_flags flags) {
     clpad_context_record *context = clpad_context_hold(handle);
     clpad_records_lock();
     bool added = context && insert(context, (clpad_allocation){(uintptr_t)pointer, size});
     clpad_records_unlock();
     clpad_drop(context);
-    return added;
+    clpad_allocation_record *record = added ? malloc(sizeof *record) : NULL;
+    if (record)
+        *record =
+            (clpad_allocation_record){{.kind = CLPAD_ALLOCATION, .handle = pointer, .destroy = free}, flags, size};
+    return record && clpad_own(clpad_track(&record->tracked));
 }
 
 void clpad_svm_remove(cl_context handle, void *const *pointers, size_t count) {
+    for (size_t i = 0; i < count; i++) clpad_disown(CLPAD_ALLOCATION, pointers[i]);
     clpad_context_record *context = clpad_find(CLPAD_CONTEXT, handle);
     if (!context) return;
     clpad_records_lock();

@@ -4,12 +4,22 @@
 
 #include "layer/state/context.h"
 
+/* It never changes. */
+typedef struct {
+    clpad_tracked tracked;
+    cl_svm_mem_flags flags;
+    size_t size;
+} clpad_allocation_record;
+
 /* False if memory runs out. */
-bool clpad_svm_add(cl_context handle, const void *pointer, size_t size);
+bool clpad_svm_add(cl_context handle, const void *pointer, size_t size, cl_svm_mem_flags flags);
 void clpad_svm_remove(cl_context handle, void *const *pointers, size_t count);
 
 /* The allocation that a pointer lies in, or at the end of. False if there is none. */
 bool clpad_svm_find(const clpad_context_record *context, const void *pointer, clpad_allocation *found);
+
+/* Copies the record of the allocation that a pointer lies in. False if there is none. */
+bool clpad_svm_record(cl_context handle, const void *pointer, clpad_allocation_record *copy);
 
 /* A new buffer as CLPAD_EXTRA_SVM describes it, or NULL if there are no allocations or on an `error`. */
 cl_mem clpad_svm_table(const clpad_context_record *context, cl_int *error);

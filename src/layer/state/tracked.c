@@ -10,6 +10,8 @@
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static clpad_map tables[CLPAD_OBJECT_KINDS];
 static atomic_size_t counts[CLPAD_OBJECT_KINDS];
+static uint64_t last_serial;
+static _Atomic uint64_t age;
 
 void clpad_records_lock(void) { pthread_mutex_lock(&mutex); }
 void clpad_records_unlock(void) { pthread_mutex_unlock(&mutex); }
@@ -19,6 +21,8 @@ static clpad_key key_of(const void *handle) { return clpad_key_of((uintptr_t)han
 static void *add(clpad_tracked *fresh, bool replaces) {
     clpad_map *table = &tables[fresh->kind];
     clpad_records_lock();
+    fresh->serial = ++last_serial;
+    fresh->born = age;
     clpad_tracked *record = replaces ? NULL : clpad_map_get(table, key_of(fresh->handle));
     if (!record && clpad_map_put(table, key_of(fresh->handle), fresh)) record = fresh;
     if (record) record->references++;
@@ -84,3 +88,15 @@ void clpad_disown(clpad_object_kind kind, const void *handle) {
 }
 
 size_t clpad_count_records(clpad_object_kind kind) { return counts[kind]; }
+
+bool clpad_visit_records(clpad_object_kind kind, bool (*visit)(const void *record, void *user), void *user) {
+    size_t at = 0;
+    clpad_records_lock();
+    const void *record;
+    do record = clpad_map_next(&tables[kind], &at);
+    while (record && !visit(record, user));
+    clpad_records_unlock();
+    return record;
+}
+
+void clpad_records_age(void) { age++; }

@@ -14,6 +14,8 @@ typedef enum {
     CLPAD_MEMORY,
     CLPAD_PROGRAM,
     CLPAD_KERNEL,
+    CLPAD_SAMPLER,
+    CLPAD_ALLOCATION, /* of SVM; its handle is its address */
     CLPAD_OBJECT_KINDS
 } clpad_object_kind;
 
@@ -23,7 +25,9 @@ typedef struct clpad_tracked {
     const void *handle;
     void (*destroy)(void *record); /* frees what it has, and the record */
     unsigned references;
-    unsigned owned; /* those of them that are the application's */
+    unsigned owned;  /* those of them that are the application's */
+    uint64_t serial; /* from 1, and never used again, as a handle may be */
+    uint64_t born;   /* after so many launches */
 } clpad_tracked;
 
 /* One lock guards the tables, the counts, builds and SVM. It is never held across a call to the driver. */
@@ -49,5 +53,11 @@ void *clpad_own(void *record);
 void clpad_disown(clpad_object_kind kind, const void *handle);
 
 size_t clpad_count_records(clpad_object_kind kind);
+
+/* Shows `visit` the records of a kind, with the lock held, until it returns true. Returns whether it did. */
+bool clpad_visit_records(clpad_object_kind kind, bool (*visit)(const void *record, void *user), void *user);
+
+/* Moves on the time that `born` is counted in. */
+void clpad_records_age(void);
 
 #endif

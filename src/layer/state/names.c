@@ -1,6 +1,6 @@
 /* Source reaches OpenCL as a string. To name it, look for a file with the same text: among the process's arguments,
  * then under the working folder, nearest first and within a budget. Failing that, save it under its hash. */
-#include "layer/launch/names.h"
+#include "layer/state/names.h"
 
 #include "base/files.h"
 #include "base/json.h"

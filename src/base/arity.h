@@ -1,6 +1,6 @@
 /* CLPAD_WORDS_N(each, none) is each(1), ... each(N), or `none` if N is 0. */
-#ifndef CLPAD_RELAY_WORDS_H
-#define CLPAD_RELAY_WORDS_H
+#ifndef CLPAD_BASE_ARITY_H
+#define CLPAD_BASE_ARITY_H
 
 #define CLPAD_WORDS_0(each, none) none
 #define CLPAD_WORDS_1(each, none) each(1)

@@ -1,0 +1,144 @@
+/* A released object's handle is buried. It is dug up when the driver hands it out again, for a new object or in answer
+ * to a query. Only the latest are kept. */
+#include "layer/host/lifetimes.h"
+
+#include "base/map.h"
+#include "layer/host/lock.h"
+#include "layer/host/words.h"
+#include "layer/settings.h"
+#include "layer/state/memory.h"
+#include "layer/state/queue.h"
+#include "layer/state/sampler.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { GRAVES = 4096 };
+
+typedef struct {
+    const void *handle;
+    clpad_object_kind kind;
+    size_t bytes; /* of a memory object */
+} grave;
+
+static grave graves[GRAVES];
+static size_t next_grave;
+static clpad_map buried;
+static atomic_uint unseen_kinds; /* a bit for each of which an extension may make objects */
+static atomic_uint links;        /* going on; their callbacks get programs that the layer has not seen yet */
+
+static void dig_up(const void *handle) {
+    clpad_host_lock();
+    clpad_map_remove(&buried, clpad_key_of((uintptr_t)handle));
+    clpad_host_unlock();
+}
+
+void clpad_lifetimes_made(const clpad_tracked *record) { dig_up(record->handle); }
+
+void clpad_lifetimes_released(const clpad_tracked *record) {
+    if (record->kind == CLPAD_ALLOCATION) return;
+    clpad_host_lock();
+    grave *g = &graves[next_grave++ % GRAVES];
+    clpad_key old = clpad_key_of((uintptr_t)g->handle);
+    if (clpad_map_get(&buried, old) == g) clpad_map_remove(&buried, old);
+    *g = (grave){record->handle, record->kind,
+                 record->kind == CLPAD_MEMORY ? ((const clpad_memory_record *)record)->size : 0};
+    if (!clpad_map_put(&buried, clpad_key_of((uintptr_t)g->handle), g)) clpad_host_give_up();
+    clpad_host_unlock();
+}
+
+void clpad_lifetimes_bypassed(const char *function) {
+    static const struct {
+        const char *word;
+        clpad_object_kind kind;
+    } makers[] = {{"Queue", CLPAD_QUEUE},
+                  {"Program", CLPAD_PROGRAM},
+                  {"Event", CLPAD_EVENT},
+                  {"Sampler", CLPAD_SAMPLER},
+                  {"", CLPAD_MEMORY}};
+    size_t i = 0;
+    while (!strstr(function, makers[i].word)) i++;
+    if (clpad_starts_with(function, "clCreate") || clpad_starts_with(function, "clImport"))
+        unseen_kinds |= 1u << makers[i].kind;
+    if (clpad_starts_with(function, "clEnqueue")) unseen_kinds |= 1u << CLPAD_EVENT;
+}
+
+static bool belongs_to(const void *record, void *context) {
+    clpad_object_kind kind = ((const clpad_tracked *)record)->kind;
+    return context == (kind == CLPAD_QUEUE    ? ((const clpad_queue_record *)record)->context
+                       : kind == CLPAD_MEMORY ? ((const clpad_memory_record *)record)->context
+                                              : ((const clpad_sampler_record *)record)->context);
+}
+
+static bool is_kept_alive(void *context) {
+    return clpad_visit_records(CLPAD_QUEUE, belongs_to, context) ||
+           clpad_visit_records(CLPAD_MEMORY, belongs_to, context) ||
+           clpad_visit_records(CLPAD_SAMPLER, belongs_to, context);
+}
+
+static bool find_grave(clpad_object_kind kind, void *handle, grave *found) {
+    clpad_tracked living;
+    if (!handle || unseen_kinds >> kind & 1 || (kind == CLPAD_PROGRAM && links) ||
+        clpad_copy_record(kind, handle, &living, sizeof living))
+        return false;
+    clpad_host_lock();
+    const grave *g = clpad_map_get(&buried, clpad_key_of((uintptr_t)handle));
+    *found = g ? *g : (grave){0};
+    clpad_host_unlock();
+    return g && found->kind == kind && !clpad_host_has_given_up && (kind != CLPAD_CONTEXT || !is_kept_alive(handle));
+}
+
+static bool judge(const clpad_call *call, size_t index, clpad_object_kind kind, void *handle) {
+    grave g;
+    if (!find_grave(kind, handle, &g)) return false;
+    int length;
+    const char *name = call->signature->name, *parameter = clpad_call_parameter(call, index, &length);
+    clpad_text message = {0};
+    clpad_text_printf(&message, "%s is given a released %s", name, clpad_object_noun(kind));
+    if (g.bytes) clpad_text_printf(&message, " of %zu bytes", g.bytes);
+    clpad_text_printf(&message, " in its parameter '%.*s'", length, parameter);
+    char *site = clpad_format("released %s %zu", name, index);
+    clpad_tell(&(clpad_finding){.kind = "api-misuse",
+                                .message = message.failed ? NULL : message.data,
+                                .site = site,
+                                .fix = clpad_starts_with(name, "clRelease")
+                                           ? "release it once for its making and once for each retain"
+                                           : "release it after its last use, or retain it for this one",
+                                .fields = {{"call", name, 0}},
+                                .field_count = 1});
+    clpad_text_free(&message);
+    free(site);
+    return true;
+}
+
+static bool is_link(const clpad_call *call) { return !strcmp(call->signature->name, "clLinkProgram"); }
+
+/* A long list that is as long as it says is rarer than a wrong length, which the driver may refuse unread. */
+bool clpad_lifetimes_calling(const clpad_call *call) {
+    enum { LONGEST_LIST = 4096 };
+    static const char letters[] = "CQEMPKSemg";
+    static const clpad_object_kind kinds[] = {CLPAD_CONTEXT, CLPAD_QUEUE,   CLPAD_EVENT, CLPAD_MEMORY, CLPAD_PROGRAM,
+                                              CLPAD_KERNEL,  CLPAD_SAMPLER, CLPAD_EVENT, CLPAD_MEMORY, CLPAD_PROGRAM};
+    bool found = false;
+    for (size_t i = 0; call->signature->types[i]; i++) {
+        const char *letter = strchr(letters, call->signature->types[i]);
+        if (!letter) continue;
+        bool is_list = *letter >= 'a';
+        void *const *handles = is_list ? call->words[i].pointer : &call->words[i].pointer;
+        cl_uint count = is_list ? (cl_uint)call->words[i - 1].number : 1;
+        for (cl_uint k = 0; handles && k < count && count <= LONGEST_LIST; k++)
+            found |= judge(call, i, kinds[letter - letters], handles[k]);
+    }
+    if (is_link(call)) links++;
+    return found;
+}
+
+void clpad_lifetimes_called(const clpad_call *call) {
+    const char *types = call->signature->types, *answer = strchr(types, 'v');
+    void *handle = call->made;
+    if (answer && !call->error && call->words[answer - types].pointer &&
+        call->words[answer - types - 1].number >= sizeof handle)
+        memcpy(&handle, call->words[answer - types].pointer, sizeof handle);
+    if (handle) dig_up(handle);
+    if (is_link(call)) links--;
+}
