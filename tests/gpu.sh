@@ -28,6 +28,10 @@ part() {
         python3 $cases/generate_ordinary.py "$work/ordinary" --count "${ORDINARY_SEEDS:-200}"
         python3 $cases/compare.py "$build/bin/clpad" "$build/tests/run_case" "$work/ordinary"
         ;;
+    host)
+        score --exact $cases/host || return
+        python3 tests/layer/sequences.py "$build/bin/clpad" "$build/tests/layer/layer_commands"
+        ;;
     repeat) score --repeat 10 $cases/{basic,reported,tricky,speed} ;;
     generated)
         python3 $cases/generate.py "$work" --count "${SEEDS:-300}" --without-barriers $cases/speed/*.cl
@@ -42,7 +46,7 @@ part() {
         score "$work/values"
         ;;
     layer)
-        for suite in api command loaders lockstep sameness trouble; do
+        for suite in api command host loaders lockstep sameness trouble; do
             CLPAD_BUILD=$build python3 tests/layer/test_$suite.py || return
         done
         ;;

@@ -16,6 +16,9 @@ clpad_score(memory "--options=--checks memory" basic reported tricky --kinds
 clpad_score(all basic reported tricky speed)
 clpad_score(profile --options=--profile profile)
 clpad_score(exact --exact memory group trust)
+if(NOT CLPAD_SANITIZE)
+  clpad_score(host --exact host)
+endif()
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(GLOB speed_cases ${cases}/speed/*.cl)

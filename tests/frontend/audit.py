@@ -14,7 +14,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-CHECKS = ["memory", "race", "uninit", "barrier"]
+CHECKS = ["memory", "race", "uninit", "barrier", "host"]
 SHARED = r"ptr addrspace\([1-4]\)"
 ACCESS = re.compile(rf"= load .*, {SHARED} |^\s*store .*, {SHARED} ")
 PRIVATE = re.compile(r", ptr %[\w.]+, align \d+$")

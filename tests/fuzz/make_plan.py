@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 frontend, output = sys.argv[1:]
-request = {"action": "instrument", "kernel": "faults", "checks": ["memory", "race", "uninit", "barrier"],
+request = {"action": "instrument", "kernel": "faults", "checks": ["memory", "race", "uninit", "barrier", "host"],
            "directory": "/", "device": {"address_bits": 64, "max_group_size": 1024},
            "profile": {"warp": 32, "banks": 32},
            "units": [{"source": Path(__file__).with_name("faults.cl").read_text(), "options": "", "generic": False,

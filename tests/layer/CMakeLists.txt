@@ -9,6 +9,13 @@ set_target_properties(layer_host_rpath layer_host_runpath PROPERTIES BUILD_RPATH
 target_link_options(layer_host_rpath PRIVATE LINKER:--disable-new-dtags)
 target_link_options(layer_host_runpath PRIVATE LINKER:--enable-new-dtags)
 
+add_executable(layer_commands commands.c)
+target_link_libraries(layer_commands PRIVATE OpenCL::OpenCL Threads::Threads)
+if(NOT CLPAD_SANITIZE)
+  add_test(NAME sequences COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/sequences.py ${CLPAD_BUILD_BIN_DIR}/clpad
+                                  $<TARGET_FILE:layer_commands>)
+endif()
+
 include(${PROJECT_SOURCE_DIR}/cmake/DeviceTest.cmake)
 add_executable(test_observer test_observer.c)
 target_link_libraries(test_observer PRIVATE clpad_hooks clpad_cl_objects clpad_facts_objects OpenCL::OpenCL ${CMOCKA_LIBRARY})
@@ -39,7 +46,7 @@ foreach(file clpad-frontend libclpad-relay.so)
   file(CREATE_LINK ${CLPAD_BUILD_PRIVATE_DIR}/${file} ${rigged}/${CLPAD_PRIVATE_DIR}/${file} SYMBOLIC)
 endforeach()
 
-foreach(suite api command loaders lockstep sameness scarcity trouble)
+foreach(suite api command host loaders lockstep sameness scarcity trouble)
   add_test(NAME run_${suite} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${suite}.py)
   set_tests_properties(run_${suite} PROPERTIES LABELS layer ENVIRONMENT CLPAD_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 900)
 endforeach()
