@@ -79,7 +79,7 @@ part() {
     esac
 }
 
-[ $# -gt 0 ] || set -- cases trust repeat generated flow values layer library dynamic profile overhead sanitizer
+[ $# -gt 0 ] || set -- cases trust host repeat generated flow values layer library dynamic profile overhead sanitizer
 "$build/bin/clpad" devices
 status=0
 for name; do

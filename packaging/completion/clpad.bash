@@ -35,7 +35,7 @@ _clpad() {
         return
     fi
     case $command in
-    run) options+=" $reporting --instrument-timeout --checks --kernel --skip-kernel --error-exitcode --dynamic-arrays
+    run) options+=" $reporting --instrument-timeout --checks --skip-checks --kernel --skip-kernel --error-exitcode --dynamic-arrays
                    --no-drop --assume-lockstep --wait-for-children --profile --warp-size --banks" ;;
     check) options+=" $reporting $building --instrument-timeout --device" ;;
     compile) options+=" $building --instrument-timeout -o" ;;
@@ -56,7 +56,7 @@ _clpad() {
     [[ $word != = ]] || word=
 
     case $pending in
-    --checks) _clpad_checks "$word" ;;
+    --checks | --skip-checks) _clpad_checks "$word" ;;
     --assume-lockstep) _clpad_words '32 64' "$word" ;;
     --local-mem-size) _clpad_words '32K 48K 64K' "$word" ;;
     --suppress | --log | --json | --sarif | --html | -o) _clpad_paths -f -- "$word" ;;

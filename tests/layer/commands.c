@@ -64,8 +64,10 @@ static bool enqueue(const char *word, const size_t *n) {
     n += 4 + count;
     cl_mem buffer = buffers[n[0]];
     char *svm = allocations[n[0]] ? allocations[n[0]] + n[1] : NULL;
-    if (IS("marker")) error = clEnqueueMarkerWithWaitList(q, WAITS);
-    else if (IS("barrier")) error = clEnqueueBarrierWithWaitList(q, WAITS);
+    if (IS("marker"))
+        error = clEnqueueMarkerWithWaitList(q, WAITS);
+    else if (IS("barrier"))
+        error = clEnqueueBarrierWithWaitList(q, WAITS);
     else if (IS("read")) /* memory, offset, size, host */
         error = svm ? clEnqueueSVMMemcpy(q, blocks, memory + n[3], svm, n[2], WAITS)
                     : clEnqueueReadBuffer(q, buffer, blocks, n[1], n[2], memory + n[3], WAITS);
@@ -73,7 +75,8 @@ static bool enqueue(const char *word, const size_t *n) {
         error = svm ? clEnqueueSVMMemcpy(q, blocks, svm, memory + n[3], n[2], WAITS)
                     : clEnqueueWriteBuffer(q, buffer, blocks, n[1], n[2], memory + n[3], WAITS);
     else if (IS("fill")) /* memory, offset, size */
-        error = svm ? clEnqueueSVMMemFill(q, svm, zero, 1, n[2], WAITS) : clEnqueueFillBuffer(q, buffer, zero, 1, n[1], n[2], WAITS);
+        error = svm ? clEnqueueSVMMemFill(q, svm, zero, 1, n[2], WAITS)
+                    : clEnqueueFillBuffer(q, buffer, zero, 1, n[1], n[2], WAITS);
     else if (IS("copy")) /* from, offset, size, to, offset */
         error = clEnqueueCopyBuffer(q, buffer, buffers[n[3]], n[1], n[4], n[2], WAITS);
     else if (IS("read_box")) /* buffer, origin, region, two pitches, host */
@@ -82,14 +85,18 @@ static bool enqueue(const char *word, const size_t *n) {
         error = clEnqueueWriteBufferRect(q, buffer, blocks, n + 1, zero, n + 4, n[7], n[8], 0, 0, memory + n[9], WAITS);
     else if (IS("map") && svm) /* memory, offset, size, flags */
         error = clEnqueueSVMMap(q, blocks, n[3], mapped[n[0]] = svm, n[2], WAITS);
-    else if (IS("map")) mapped[n[0]] = clEnqueueMapBuffer(q, buffer, blocks, n[3], n[1], n[2], WAITS, &error);
+    else if (IS("map"))
+        mapped[n[0]] = clEnqueueMapBuffer(q, buffer, blocks, n[3], n[1], n[2], WAITS, &error);
     else if (IS("unmap"))
-        error = svm ? clEnqueueSVMUnmap(q, mapped[n[0]], WAITS) : clEnqueueUnmapMemObject(q, buffer, mapped[n[0]], WAITS);
+        error =
+            svm ? clEnqueueSVMUnmap(q, mapped[n[0]], WAITS) : clEnqueueUnmapMemObject(q, buffer, mapped[n[0]], WAITS);
     else if (IS("launch")) /* kernel, memory, first, stride, work-items */
-        set_arguments(n), error = clEnqueueNDRangeKernel(q, kernels[!!allocations[n[1]]][n[0]], 1, NULL, n + 4, &(size_t){1}, WAITS);
+        set_arguments(n),
+            error = clEnqueueNDRangeKernel(q, kernels[!!allocations[n[1]]][n[0]], 1, NULL, n + 4, &(size_t){1}, WAITS);
     else if (IS("relaunch")) /* kernel, whether on SVM */
         error = clEnqueueNDRangeKernel(q, kernels[n[1]][n[0]], 1, NULL, &(size_t){1}, &(size_t){1}, WAITS);
-    else return false;
+    else
+        return false;
     return true;
 }
 
@@ -110,7 +117,8 @@ static void poll_event(cl_event event) {
 }
 
 static void make_queue(size_t index, bool is_out_of_order) {
-    const cl_queue_properties properties[] = {CL_QUEUE_PROPERTIES, is_out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0, 0};
+    const cl_queue_properties properties[] = {CL_QUEUE_PROPERTIES,
+                                              is_out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0, 0};
     queues[index] = clCreateCommandQueueWithProperties(context, device, properties, &error);
 }
 
@@ -137,30 +145,53 @@ static size_t constant_limit(void) {
 }
 
 static bool steps(const char *word, const size_t *n) {
-    if (IS("queue")) make_queue(n[0], n[1]);
-    else if (IS("buffer")) buffers[n[0]] = clCreateBuffer(context, n[2], n[1], NULL, &error); /* size, flags */
-    else if (IS("constants")) buffers[n[0]] = clCreateBuffer(context, 0, constant_limit() + n[1], NULL, &error);
+    if (IS("queue"))
+        make_queue(n[0], n[1]);
+    else if (IS("buffer"))
+        buffers[n[0]] = clCreateBuffer(context, n[2], n[1], NULL, &error); /* size, flags */
+    else if (IS("constants"))
+        buffers[n[0]] = clCreateBuffer(context, 0, constant_limit() + n[1], NULL, &error);
     else if (IS("part")) /* parent, offset, size */
-        buffers[n[0]] = clCreateSubBuffer(buffers[n[1]], 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){n[2], n[3]}, &error);
-    else if (IS("svm")) make_allocation(n[0], n[1]);
-    else if (IS("user")) events[n[0]] = clCreateUserEvent(context, &error);
-    else if (IS("set")) error = clSetUserEventStatus(events[n[0]], CL_COMPLETE);
-    else if (IS("wait")) error = clWaitForEvents(1, &events[n[0]]);
-    else if (IS("poll")) poll_event(events[n[0]]);
-    else if (IS("callback")) await_callback(events[n[0]]);
-    else if (IS("flush")) error = clFlush(queues[n[0]]);
-    else if (IS("finish")) error = clFinish(queues[n[0]]);
-    else if (IS("arguments")) set_arguments(n);
-    else if (IS("poke")) memory[n[0]]++;
-    else if (IS("peek")) printf("%d\n", memory[n[0]]);
-    else if (IS("release")) error = clReleaseMemObject(buffers[n[0]]); /* these two keep the handle */
-    else if (IS("release_event")) error = clReleaseEvent(events[n[0]]);
-    else if (IS("free")) clSVMFree(context, allocations[n[0]]);
-    else if (IS("lose")) buffers[n[0]] = NULL, events[n[0]] = NULL, allocations[n[0]] = NULL;
-    else if (IS("misname")) clCreateKernel(program, "stor", &error);
-    else if (IS("ask")) error = clGetDeviceInfo(device, (cl_device_info)n[0], n[1], memory, NULL); /* what, room */
-    else if (IS("clear")) clear();
-    else return false;
+        buffers[n[0]] =
+            clCreateSubBuffer(buffers[n[1]], 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){n[2], n[3]}, &error);
+    else if (IS("svm"))
+        make_allocation(n[0], n[1]);
+    else if (IS("user"))
+        events[n[0]] = clCreateUserEvent(context, &error);
+    else if (IS("set"))
+        error = clSetUserEventStatus(events[n[0]], CL_COMPLETE);
+    else if (IS("wait"))
+        error = clWaitForEvents(1, &events[n[0]]);
+    else if (IS("poll"))
+        poll_event(events[n[0]]);
+    else if (IS("callback"))
+        await_callback(events[n[0]]);
+    else if (IS("flush"))
+        error = clFlush(queues[n[0]]);
+    else if (IS("finish"))
+        error = clFinish(queues[n[0]]);
+    else if (IS("arguments"))
+        set_arguments(n);
+    else if (IS("poke"))
+        memory[n[0]]++;
+    else if (IS("peek"))
+        printf("%d\n", memory[n[0]]);
+    else if (IS("release"))
+        error = clReleaseMemObject(buffers[n[0]]); /* these two keep the handle */
+    else if (IS("release_event"))
+        error = clReleaseEvent(events[n[0]]);
+    else if (IS("free"))
+        clSVMFree(context, allocations[n[0]]);
+    else if (IS("lose"))
+        buffers[n[0]] = NULL, events[n[0]] = NULL, allocations[n[0]] = NULL;
+    else if (IS("misname"))
+        clCreateKernel(program, "stor", &error);
+    else if (IS("ask"))
+        error = clGetDeviceInfo(device, (cl_device_info)n[0], n[1], memory, NULL); /* what, room */
+    else if (IS("clear"))
+        clear();
+    else
+        return false;
     return true;
 }
 
