@@ -20,13 +20,13 @@ enum { OBJECTS = 2048, NUMBERS = 80, UNSUPPORTED = 77 };
 static const char *source =
     "__kernel void store(__global int *p, int first, int stride) { p[first + get_global_id(0) * stride] = 1; }\n"
     "__kernel void load(__global int *p, int first, int stride) {\n"
-    "    if (p[first + get_global_id(0) * stride] == -12345) p[0] = 0;\n"
+    "    if (p[first + get_global_id(0) * stride] && stride < 0) p[0] = 0;\n"
     "}\n"
     "__kernel void scatter(__global int *p, int first, int stride) {\n"
     "    for (int i = 0; i < get_global_id(0); i++) first += stride;\n"
     "    p[first] = 2;\n"
     "}\n"
-    "__kernel void peer(__constant int *p, int first, int stride) { if (p[first] == -12345) printf(\"?\"); }\n";
+    "__kernel void peer(__constant int *p, int first, int stride) { if (p[first] && stride < 0) printf(\"?\"); }\n";
 static const char *const kernel_names[] = {"store", "load", "scatter", "peer"};
 
 static cl_device_id device;

@@ -85,10 +85,10 @@ class RunTest(unittest.TestCase):
         self.addCleanup(process.kill)
         return process
 
-    def assert_invisible(self, *scenario: Any, launches: int = 1, **env: Any) -> None:
+    def assert_invisible(self, *scenario: Any, launches: int = 1, options: tuple[str, ...] = (), **env: Any) -> None:
         plain = self.call(HOST, *scenario, **env)
         self.assertEqual(plain.returncode, 0, plain.stderr)
-        outcome = self.checked(HOST, *scenario, **env)
+        outcome = self.checked(*options, HOST, *scenario, **env)
         self.assertEqual((outcome.status, outcome.stdout, outcome.findings, outcome.launches),
                          (0, plain.stdout, [], (launches, 0)), outcome.stderr)
 

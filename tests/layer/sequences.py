@@ -93,14 +93,16 @@ class Sequence:
         room = PART_SIZE if memory == 2 else 2048
         size = r.choice([1, 7, 64, 256, 512])
         offset = r.choice([0, room - size, r.randrange(room - size)])
-        word = r.choice(["read", "write", "fill", "launch", "launch"] + ["copy", "read_box", "write_box"] * (memory != SVM))
+        word = r.choice(["read", "write", "fill", "launch", "launch"] + ["copy", "read_box",
+                                                                         "write_box"] * (memory != SVM))
         numbers, offsets, reads = [memory, offset, size], range(offset, offset + size), word.startswith("read")
         if word in ("read", "write"):
             numbers.append(next(self.hosts))
         elif word.endswith("box"):
             x, width, rows, slices = r.choice([0, 16, 32]), r.choice([1, 16, 32]), r.randint(1, 3), r.randint(1, 3)
             numbers = [memory, x, 1, 1, width, rows, slices, 64, 256, next(self.hosts)]
-            offsets = [x + i + 64 * (1 + j) + 256 * (1 + k) for i in range(width) for j in range(rows) for k in range(slices)]
+            offsets = [x + i + 64 * (1 + j) + 256 * (1 + k) for i in range(width) for j in range(rows)
+                       for k in range(slices)]
         elif word == "launch":
             kernel, stride, items = r.randrange(3), r.choice([1, 2, 2, 3]), r.choice([1, 8, 40])
             first = r.choice([0, 1, r.randrange(room // 4 - stride * items)])
@@ -121,8 +123,10 @@ class Sequence:
     def order(self, first, second, later):
         """Steps that come after `second` go into `later`."""
         r = self.random
-        way = r.choice(["list", "list", "list", "wait", "finish", "callback", "poll", "marker", "barrier", "gate", "block"])
-        if way == "block" and first.word.startswith(("read", "write")) and not any(s.word == "user" for s in self.steps):
+        way = r.choice(["list", "list", "list", "wait", "finish", "callback", "poll", "marker", "barrier", "gate",
+                        "block"])
+        if way == "block" and first.word.startswith(("read", "write")) and not any(s.word == "user"
+                                                                                   for s in self.steps):
             first.blocks = True
             self.removals.append(lambda: setattr(first, "blocks", False))
         elif way in ("wait", "callback", "poll", "finish"):
@@ -151,7 +155,8 @@ class Sequence:
 
     def lines(self):
         yield from (f"queue {i} {int(kind)}" for i, kind in enumerate(self.out_of_order))
-        yield from (f"buffer 0 {self.size}", f"buffer 1 {self.size}", f"part 2 0 {PART_AT} {PART_SIZE}", f"svm {SVM} {self.size}")
+        yield from (f"buffer 0 {self.size}", f"buffer 1 {self.size}", f"part 2 0 {PART_AT} {PART_SIZE}",
+                    f"svm {SVM} {self.size}")
         for step in self.steps:
             yield "thread " * (self.random.random() < 0.2) + step.line()
             if step.queue is not None:
@@ -175,10 +180,11 @@ def run_batch(sequences, clpad, host, tally):
     with tempfile.TemporaryDirectory() as folder:
         script, report = Path(folder, "commands"), Path(folder, "report.json")
         script.write_text("".join(f"{line}\n" for sequence in sequences for line in sequence.lines()))
-        done = subprocess.run([clpad, "run", "--json", report, host, script], cwd=folder, capture_output=True, text=True,
+        done = subprocess.run([clpad, "run", "--json", report, host, script], cwd=folder, capture_output=True,
+                              text=True,
                               timeout=600, check=False)
         findings = json.loads(report.read_text())["findings"]
-    strays = [f for f in findings if f["kind"] != "missing-dependency" or "size" not in f]
+    strays = [f for f in findings if f["kind"] != "missing-dependency" or "object_size" not in f]
     if done.stdout or strays or done.returncode not in (0, 1) or "Sanitizer" in done.stderr:
         sys.exit(f"seeds from {sequences[0].seed}: exit {done.returncode}\n{done.stdout}{strays or done.stderr}")
     queues = 0
@@ -186,7 +192,7 @@ def run_batch(sequences, clpad, host, tally):
         expected = sequence.faults(queues)
         queues += len(sequence.out_of_order)
         found = {frozenset((f[f"{side}_queue"], f[f"{side}_command"]) for side in ("first", "second")): f["severity"]
-                 for f in findings if f["size"] == sequence.size}
+                 for f in findings if f["object_size"] == sequence.size}
         # One finding may stand for several pairs.
         agrees = found.items() <= expected.items() and worst(found.values()) == worst(expected.values())
         tally[f"agreed on {worst(expected.values())}" if agrees else "differed"] += 1

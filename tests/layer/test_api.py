@@ -7,6 +7,8 @@ from pathlib import Path
 
 from harness import HOST, PUT, SANITIZED, RunTest
 
+NO_HOST = ("--skip-checks", "host")  # for scenarios that break its rules on purpose
+
 
 class Api(RunTest):
     def test_an_svm_pointer_and_then_a_buffer(self) -> None:
@@ -24,10 +26,15 @@ class Api(RunTest):
                 self.assertEqual((outcome.status, outcome.launches), (1, (1, 0)))
 
     def test_order_and_threads(self) -> None:
-        for scenario, launches in ("gated", 400), ("out-of-order", 2), ("crowded", 40), ("threads", 400):
+        for scenario, launches in ("gated", 400), ("out-of-order", 2), ("threads", 400):
             with self.subTest(scenario):
                 self.assert_invisible(scenario, 0, launches=launches)
                 self.assert_only(self.checked(HOST, scenario, 2), "out-of-bounds", count=2 * launches)
+
+    def test_unordered_launches_that_share_a_shadow(self) -> None:
+        self.assert_invisible("crowded", 0, launches=40, options=NO_HOST)
+        self.assert_only(self.checked(*NO_HOST, HOST, "crowded", 2), "out-of-bounds", count=80)
+        self.assert_only(self.checked(HOST, "crowded", 0), "missing-dependency", severity="error", count=780)
 
     def test_many_local_sizes(self) -> None:
         self.assert_invisible("many-local-sizes", 0, launches=6)
@@ -38,7 +45,8 @@ class Api(RunTest):
         self.assert_invisible("destructor", 0, "early")
 
     def test_a_twin_is_never_of_older_code(self) -> None:
-        self.assert_invisible("rebuilt", 0, launches=3)
+        self.assert_invisible("rebuilt", 0, launches=3, options=NO_HOST)
+        self.assert_only(self.checked(HOST, "rebuilt", 0), "api-misuse", call="clBuildProgram", status=-59)
         self.assert_invisible("changing-header", 0, f"-I {self.folder}", launches=2, CUDA_CACHE_DISABLE=1)
         outcome = self.checked(HOST, "header-edited-after-build", 0, f"-I {self.folder}", CUDA_CACHE_DISABLE=1)
         self.assert_unchecked(outcome, "has changed since the program was built")
@@ -73,7 +81,7 @@ class Api(RunTest):
 
     def test_launches_that_do_not_finish(self) -> None:
         self.assert_unchecked(self.checked(HOST, "never-started", 0), "without waiting")
-        self.assert_unchecked(self.checked(HOST, "cancelled", 0), "failed")
+        self.assert_unchecked(self.checked(*NO_HOST, HOST, "cancelled", 0), "failed")
 
     def test_command_buffers_are_not_passed_over(self) -> None:
         self.assert_unchecked(self.checked(HOST, "command-buffer", 0), "command buffer")
@@ -95,9 +103,9 @@ class Api(RunTest):
         outcome = self.checked(HOST, "bad-calls", 0)
         self.assertEqual(outcome.stdout, self.call(HOST, "bad-calls", 0).stdout)
         self.assertIn("sum 136", outcome.stdout)
-        self.assertEqual({finding["kind"] for finding in outcome.findings}, {"bad-launch"})
+        self.assertEqual([finding["kind"] for finding in outcome.findings], ["bad-launch"] * 6 + ["api-misuse"])
         expected = ("1 ('shift'), declared 'int', cannot take", "has only 2", "1 ('shift') is not set", "0 dimensions",
-                    "local size 1048576", "16 is not a multiple of local size 5")
+                    "local size 1048576", "16 is not a multiple of local size 5", "CL_INVALID_COMMAND_QUEUE")
         self.assertEqual(len(outcome.findings), len(expected), outcome.stderr)
         for finding, words in zip(outcome.findings, expected):
             self.assertIn(words, finding["message"])

@@ -31,8 +31,10 @@ class HostTest(RunTest):
 
 class Order(HostTest):
     def test_both_commands_and_their_bytes_are_named(self):
-        outcome = self.run_calls(TWO_QUEUES, command("launch", SCATTER, 0, 4, 1, 8), command("read", 0, 40, 100, 0, queue=1))
-        self.assert_says(outcome, "missing-dependency", "bytes 40 to 47 of a buffer of 256 bytes", line=7, first_queue=1,
+        outcome = self.run_calls(TWO_QUEUES, command("launch", SCATTER, 0, 4, 1, 8),
+                                 command("read", 0, 40, 100, 0, queue=1))
+        self.assert_says(outcome, "missing-dependency", "bytes 40 to 47 of a buffer of 256 bytes", line=7,
+                         first_queue=1,
                          second_queue=2, first="kernel 'scatter' (through 'p')", second="clEnqueueReadBuffer")
 
     def test_kernels_on_alternate_elements_are_clean(self):
@@ -44,21 +46,25 @@ class Order(HostTest):
         self.assert_only(self.run_calls(*start, "set 1"), "missing-dependency", severity="error")
 
     def test_polling_is_a_warning(self):
-        outcome = self.run_calls(TWO_QUEUES, command("fill", 0, 0, 256, event=1), "flush 0; poll 1", command("fill", 0, 0, 8, queue=1))
+        outcome = self.run_calls(TWO_QUEUES, command("fill", 0, 0, 256, event=1), "flush 0; poll 1",
+                                 command("fill", 0, 0, 8, queue=1))
         self.assert_says(outcome, "missing-dependency", "an event's status", "warning")
 
     def test_the_hosts_memory_counts_too(self):
-        outcome = self.run_calls(TWO_QUEUES, "buffer 1 256", command("read", 0, 0, 64, 0), command("write", 1, 0, 64, 32, queue=1))
+        outcome = self.run_calls(TWO_QUEUES, "buffer 1 256", command("read", 0, 0, 64, 0),
+                                 command("write", 1, 0, 64, 32, queue=1))
         self.assert_says(outcome, "missing-dependency", "32 bytes of the host's memory")
 
     def test_a_launch_from_before_the_second_queue_is_judged_by_its_subscripts(self):
         start = [ONE_QUEUE, command("launch", STORE, 0, 0, 1, 32), "queue 1 0"]
         self.assert_clean(*start, command("fill", 0, 128, 128, queue=1))
-        self.assert_says(self.run_calls(*start, command("fill", 0, 124, 4, queue=1)), "missing-dependency", "may write", "warning")
+        self.assert_says(self.run_calls(*start, command("fill", 0, 124, 4, queue=1)), "missing-dependency", "may write",
+                         "warning")
 
     def test_an_unchecked_launch_is_judged_as_far_as_is_sure(self):
         for size, severity in ((256, "warning"), (8, "note")):
-            outcome = self.run_calls(TWO_QUEUES, command("launch", STORE, 0, 9, 1, 8), command("fill", 0, 0, size, queue=1),
+            outcome = self.run_calls(TWO_QUEUES, command("launch", STORE, 0, 9, 1, 8),
+                                     command("fill", 0, 0, size, queue=1),
                                      options=["--skip-kernel", "store"])
             self.assert_says(outcome, "missing-dependency", "kernel 'store'", severity)
 
@@ -77,12 +83,14 @@ class Order(HostTest):
 
 class Access(HostTest):
     def test_flags_forbid_only_what_a_kernel_really_does(self):
-        self.assert_clean(f"queue 0 0; buffer 0 256 {READ_ONLY}", command("fill", 0, 0, 256), command("launch", LOAD, 0, 0, 1, 8))
+        self.assert_clean(f"queue 0 0; buffer 0 256 {READ_ONLY}", command("fill", 0, 0, 256),
+                          command("launch", LOAD, 0, 0, 1, 8))
         outcome = self.run_calls(f"queue 0 0; buffer 0 256 {WRITE_ONLY}", command("launch", LOAD, 0, 0, 1, 8))
         self.assert_says(outcome, "access-violation", "CL_MEM_WRITE_ONLY", line=3)
 
     def test_a_sub_buffer_inherits_the_flags(self):
-        outcome = self.run_calls(f"queue 0 0; buffer 0 2048 {READ_ONLY}; part 1 0 1024 64", command("launch", STORE, 1, 0, 1, 8))
+        outcome = self.run_calls(f"queue 0 0; buffer 0 2048 {READ_ONLY}; part 1 0 1024 64",
+                                 command("launch", STORE, 1, 0, 1, 8))
         self.assert_says(outcome, "access-violation", "CL_MEM_READ_ONLY", line=1)
 
     def test_a_map_forbids_its_own_bytes(self):
@@ -90,7 +98,8 @@ class Access(HostTest):
             return [ONE_QUEUE, command("map", 0, 128, 64, flags, blocks=True), use, command("unmap", 0)]
         self.assert_clean(*mapped(MAP_WRITE, command("launch", SCATTER, 0, 0, 1, 32)))
         self.assert_clean(*mapped(MAP_READ, command("read", 0, 0, 256, 0)))
-        self.assert_says(self.run_calls(*mapped(MAP_WRITE, command("launch", SCATTER, 0, 0, 1, 33))), "access-violation", "offset 128")
+        self.assert_says(self.run_calls(*mapped(MAP_WRITE, command("launch", SCATTER, 0, 0, 1, 33))),
+                         "access-violation", "offset 128")
         self.assert_says(self.run_calls(*mapped(MAP_WRITE, command("read", 0, 0, 256, 0))), "access-violation",
                          "clEnqueueReadBuffer reads bytes 128 to 191")
 
@@ -109,7 +118,8 @@ class Transfers(HostTest):
     HELD_UPLOAD = [ONE_QUEUE, "user 1", command("write", 0, 0, 64, 0, event=2, waits=[1])]
 
     def test_an_upload_keeps_its_bytes_until_it_is_known_to_be_over(self):
-        self.assert_says(self.run_calls(*self.HELD_UPLOAD, "poke 63; set 1"), "api-misuse", "changed the source", bytes=64)
+        self.assert_says(self.run_calls(*self.HELD_UPLOAD, "poke 63; set 1"), "api-misuse", "changed the source",
+                         bytes=64)
         self.assert_clean(*self.HELD_UPLOAD, "poke 64; set 1")
         for learning in ("wait 2", "poll 2", "callback 2", "thread finish 0"):
             self.assert_clean(*self.HELD_UPLOAD, "set 1; flush 0", learning, "poke 0")
@@ -134,7 +144,8 @@ class Transfers(HostTest):
 def has_tripwires():
     """False where they are known to be refused, or may be."""
     paranoia = Path("/proc/sys/kernel/perf_event_paranoid")
-    return (paranoia.exists() and int(paranoia.read_text()) <= 2 and Path("/sys/bus/event_source/devices/breakpoint").exists()
+    return (paranoia.exists() and int(paranoia.read_text()) <= 2
+            and Path("/sys/bus/event_source/devices/breakpoint").exists()
             and "Seccomp:\t0" in Path("/proc/self/status").read_text())
 
 
@@ -149,15 +160,18 @@ class Lifetimes(HostTest):
         self.assert_says(outcome, "api-misuse", "released event in its parameter 'wait_list'")
 
     def test_a_handle_that_is_used_again_is_no_released_one(self):
-        self.assert_clean("queue 0 0", *["buffer 0 64", command("fill", 0, 0, 8, event=1), "wait 1; release_event 1; release 0"] * 200,
+        self.assert_clean("queue 0 0", *["buffer 0 64", command("fill", 0, 0, 8, event=1),
+                                         "wait 1; release_event 1; release 0"] * 200,
                           "lose 0; lose 1")
 
     def test_a_freed_allocation_as_an_argument(self):
-        outcome = self.run_calls("queue 0 0; svm 0 64", f"arguments {LOAD} 0 0 1; user 1; free 0; lose 0", command("relaunch", LOAD, 1, waits=[1]), end="")
+        outcome = self.run_calls("queue 0 0; svm 0 64", f"arguments {LOAD} 0 0 1; user 1; free 0; lose 0",
+                                 command("relaunch", LOAD, 1, waits=[1]), end="")
         self.assertIn("argument 0 ('p') is a released SVM allocation", outcome.findings[0]["message"])
 
     def test_only_what_is_made_again_and_again_is_a_leak(self):
-        self.assert_clean("queue 0 0", *(f"buffer {i} 64" for i in range(20)), command("launch", STORE, 0, 0, 1, 1), "finish 0", end="")
+        self.assert_clean("queue 0 0", *(f"buffer {i} 64" for i in range(20)), command("launch", STORE, 0, 0, 1, 1),
+                          "finish 0", end="")
         outcome = self.run_calls("queue 0 0", *["buffer 0 64", command("launch", STORE, 0, 0, 1, 1)] * 10)
         self.assert_says(outcome, "leak", "9 memory objects of 64 bytes each", "note", objects=9, bytes=576)
         self.assertEqual(outcome.status, 0)
@@ -166,11 +180,15 @@ class Lifetimes(HostTest):
 class Failures(HostTest):
     def test_each_is_explained_in_numbers(self):
         for calls, message in (
-                (command("read", 0, 0, 512, 0), "clEnqueueReadBuffer of 512 bytes from a buffer of 256 returned CL_INVALID_VALUE (-30)"),
+                (command("read", 0, 0, 512, 0),
+                 "clEnqueueReadBuffer of 512 bytes from a buffer of 256 returned CL_INVALID_VALUE (-30)"),
                 (command("fill", 0, 200, 64), "of 64 bytes at offset 200 into a buffer of 256"),
-                (command("copy", 0, 0, 64, 0, 32), "share bytes 32 to 63 of a buffer of 256 bytes returned CL_MEM_COPY_OVERLAP"),
-                (command("read_box", 0, 0, 0, 0, 16, 5, 1, 64, 0, 0), "region of 16x5x1 at (0,0,0), which ends at byte 272"),
-                (f"buffer 1 64 {HOST_NO_ACCESS}; " + command("write", 1, 0, 8, 0), "created with CL_MEM_HOST_NO_ACCESS"),
+                (command("copy", 0, 0, 64, 0, 32),
+                 "share bytes 32 to 63 of a buffer of 256 bytes returned CL_MEM_COPY_OVERLAP"),
+                (command("read_box", 0, 0, 0, 0, 16, 5, 1, 64, 0, 0),
+                 "region of 16x5x1 at (0,0,0), which ends at byte 272"),
+                (f"buffer 1 64 {HOST_NO_ACCESS}; " + command("write", 1, 0, 8, 0),
+                 "created with CL_MEM_HOST_NO_ACCESS"),
                 ("buffer 1 0", "clCreateBuffer of 0 bytes returned CL_INVALID_BUFFER_SIZE"),
                 (f"buffer 1 {1 << 50}", "where the device's limit for one allocation is"),
                 ("part 1 0 0 300", "of 300 bytes at offset 0 in a buffer of 256"),

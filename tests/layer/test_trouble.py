@@ -124,10 +124,12 @@ class Trouble(RunTest):
         for call in range(1, int(totals[1]) + 1):
             with self.subTest(f"{scenario[0]} {call}"):
                 outcome = self.sabotaged(call, *scenario)
-                self.assertLessEqual({finding["kind"] for finding in outcome.findings}, {"unchecked"})
+                kinds = {finding["kind"] for finding in outcome.findings}
                 if outcome.status == 3:  # one of the application's own calls
                     self.assertIn("returned -6", outcome.stderr)
+                    self.assertLessEqual(kinds, {"unchecked", "api-misuse"})
                     continue
+                self.assertLessEqual(kinds, {"unchecked"})
                 self.assertEqual((outcome.status, outcome.stdout, sum(outcome.launches)), (0, "sum 136\n", 1))
                 self.assertIn(", 0 leaked", outcome.stderr)
                 unchecked += outcome.launches[1]

@@ -101,7 +101,8 @@ class UnchangedHost(RunTest):
                          outcome.stderr)
 
     def test_queries_are_those_of_its_own_kernel(self):
-        self.assert_prints(self.host("queries"), "status 0", "-DFACTOR=2 -cl-kernel-arg-info", "2 kernels, rebuild -59",
+        outcome = self.host("queries", checks="memory,race,uninit,barrier")  # its rebuild is meant to fail
+        self.assert_prints(outcome, "status 0", "-DFACTOR=2 -cl-kernel-arg-info", "2 kernels, rebuild -59",
                            "2 arguments, the last is n", "own program 1, own source 1", "10")
 
     def test_sizes_change_between_launches_and_bad_ones_fail_alone(self):

@@ -11,7 +11,7 @@ __CK_HOT bool __ck_crosses(__global const __ck_fence *fence, ulong offset, ulong
     return at < fence->width;
 }
 
-__CK_HOT void __ck_set_bits(volatile __global uint *map, ulong first, ulong last) {
+__CK_HOT void __ck_mark_touched(volatile __global uint *map, ulong first, ulong last) {
     for (ulong word = first / 32; word <= last / 32; word++) {
         uint bits = (word == first / 32 ? ~0u << first % 32 : ~0u) & (word == last / 32 ? ~0u >> 31 - last % 32 : ~0u);
         if (bits & ~map[word]) atomic_or(map + word, bits);
@@ -29,7 +29,7 @@ __CK_COLD void __ck_watch(__global uint *log, __global uchar *watch, ulong who, 
                 __ck_report(log, __CK_HOST_KEY(__CK_FORBIDDEN, site), who, argument, fences[i].reason, offset, bytes, 0, 0);
         for (uint i = 0; i < 2; i++)
             if (use >> i & 1 && entry->maps[i])
-                __ck_set_bits((volatile __global uint *)(watch + entry->maps[i]), offset >> entry->shift,
+                __ck_mark_touched((volatile __global uint *)(watch + entry->maps[i]), offset >> entry->shift,
                               offset + bytes - 1 >> entry->shift);
     }
 }

@@ -79,6 +79,10 @@ static bool explain_kernel(const clpad_call *call, clpad_text *cause) {
     return true;
 }
 
+static bool explain_build(const clpad_call *call, clpad_text *cause) {
+    return call->error == CL_INVALID_OPERATION && SAY("of a program that has kernels, or is being built");
+}
+
 void clpad_explain_maker(const clpad_call *call, clpad_text *cause) {
     static const struct {
         const char *prefix;
@@ -87,7 +91,8 @@ void clpad_explain_maker(const clpad_call *call, clpad_text *cause) {
                   {"clSVMAlloc", explain_buffer},
                   {"clCreateSubBuffer", explain_sub_buffer},
                   {"clCreateImage", explain_image},
-                  {"clCreateKernel", explain_kernel}};
+                  {"clCreateKernel", explain_kernel},
+{"clBuildProgram", explain_build}};
     if (call->error == CL_INVALID_HOST_PTR && explain_host_pointer(call, cause)) return;
     for (size_t i = 0; i < CLPAD_COUNT_OF(makers); i++)
         if (clpad_starts_with(call->signature->name, makers[i].prefix)) makers[i].explain(call, cause);

@@ -15,6 +15,7 @@
 
 static pid_t process;
 static _Thread_local unsigned depth;   /* of calls, since a callback may make one inside another */
+static _Thread_local uint64_t told_outside; /* a bit for each of those around this one: its failure is told */
 static _Thread_local clpad_text cause; /* why the command in hand has failed */
 
 static void made(clpad_tracked *record) {
@@ -35,6 +36,7 @@ static void released(clpad_tracked *record) {
 
 static void calling(const clpad_call *call) {
     if (!depth++) clpad_transfers_pause(true);
+    told_outside = told_outside << 1 | clpad_failure_is_told;
     clpad_failure_is_told = clpad_lifetimes_calling(call);
 }
 
@@ -43,7 +45,8 @@ static void called(const clpad_call *call) {
     clpad_lifetimes_called(call);
     if (has_failed && !clpad_failure_is_told) clpad_report_failure(call, cause.data);
     clpad_text_free(&cause);
-    clpad_failure_is_told = false;
+    clpad_failure_is_told = told_outside & 1;
+    told_outside >>= 1;
     if (!--depth) clpad_transfers_pause(false);
 }
 
@@ -76,9 +79,9 @@ static void bypassed(const char *function) {
 }
 
 /* After the application's own exit handlers and static objects, which may yet wait and release. A forked child has
- * made none of this. */
+ * made none of this, and a signal handler that exits from inside a call may have interrupted a holder of the lock. */
 __attribute__((destructor)) static void conclude(void) {
-    if (process != getpid()) return;
+    if (process != getpid() || depth) return;
     clpad_host_lock();
     clpad_transfers_conclude();
     clpad_host_unlock();

@@ -95,7 +95,7 @@ static void report(const suspect *s, const collision *c) {
                    {"second_queue", NULL, (int64_t)second->queue},
                    {"second_command", NULL, (int64_t)second->number},
                    {"offset", NULL, (int64_t)c->span.begin},
-                   {"size", NULL, (int64_t)second->area.whole_size}},
+                   {"object_size", NULL, (int64_t)second->area.whole_size}},
         .field_count = second->area.whole ? 8 : 6};
     if (named == second) finding.remarks[0].place = clpad_portrait_place(first->kernel, first->argument, c->writes[0]);
     finding.remarks[0].message = c->writes[0] ? "the first writes here" : "the first reads here";

@@ -188,6 +188,7 @@ clpad_watch *clpad_watch_commit(clpad_watch *w, clpad_deed *deed, bool is_watche
     }
     clpad_host_unlock();
     if (is_watched) return w;
+    if (w->map_bytes) clpad_tell_gap("missing-dependency", "the bytes that a launch touches could not be recorded");
     if (w->fence_count) clpad_tell_gap("access-violation", "a launch could not be held to its memory's flags and maps");
     clpad_watch_conclude(w, NULL, 0);
     return NULL;

@@ -8,7 +8,7 @@
 typedef union {
     uintptr_t number;
     void *pointer;
-} clpad_word;
+} clpad_parameter;
 
 enum { CLPAD_MOST_PARAMETERS = 14 };
 
@@ -24,12 +24,12 @@ enum { CLPAD_MOST_PARAMETERS = 14 };
 typedef struct {
     const char *name, *types, *names;
     enum { CLPAD_RETURNS_STATUS, CLPAD_RETURNS_POINTER, CLPAD_RETURNS_NOTHING } returns;
-    clpad_word (*invoke)(const clpad_word *words); /* calls the hook, or the driver if there is none */
-} clpad_signature;
+    clpad_parameter (*invoke)(const clpad_parameter *words); /* calls the hook, or the driver if there is none */
+} clpad_prototype;
 
 typedef struct {
-    const clpad_signature *signature;
-    clpad_word words[CLPAD_MOST_PARAMETERS];
+    const clpad_prototype *signature;
+    clpad_parameter words[CLPAD_MOST_PARAMETERS];
 
     /* Known after the call. */
     void *made;
@@ -40,6 +40,6 @@ typedef struct {
 const char *clpad_call_parameter(const clpad_call *call, size_t index, int *length);
 
 /* The word of the parameter with this name; zeros if there is none. */
-clpad_word clpad_call_word(const clpad_call *call, const char *name);
+clpad_parameter clpad_call_word(const clpad_call *call, const char *name);
 
 #endif

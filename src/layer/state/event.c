@@ -6,8 +6,11 @@ void clpad_event_track(cl_event handle, cl_command_type type, uint64_t queue_ser
     clpad_event_record *event = malloc(sizeof *event);
     if (!event) return;
     *event = (clpad_event_record){{.kind = CLPAD_EVENT, .handle = handle, .destroy = free}, type, queue_serial, number};
-    /* An observer that carries a command out may get its event from another. */
-    clpad_event_record *record = clpad_track_once(&event->tracked);
+    /* An observer that carries a command out may get its event from another. A record that only a callback keeps may
+     * have outlived its event. */
+    clpad_tracked old = {0};
+    clpad_copy_record(CLPAD_EVENT, handle, &old, sizeof old);
+    clpad_event_record *record = old.owned ? clpad_track_once(&event->tracked) : clpad_track(&event->tracked);
     if (record == event)
         clpad_own(record);
     else
