@@ -53,8 +53,8 @@ int main(void) {
         times[i] = seconds() - start;
         peaks[i] = peak_mebibytes();
     }
-    printf("a command: %.1f us, then %.2fx\npeak memory: %.1f MiB, then %.2fx\n", times[1] * 1e6 / TENTH, times[9] / times[1],
-           peaks[1], peaks[9] / peaks[1]);
+    printf("a command: %.1f us, then %.2fx\npeak memory: %.1f MiB, then %.2fx\n", times[1] * 1e6 / TENTH,
+           times[9] / times[1], peaks[1], peaks[9] / peaks[1]);
     clReleaseKernel(kernel);
     clReleaseMemObject(buffer);
     clReleaseCommandQueue(second);

@@ -30,6 +30,7 @@ part() {
         ;;
     host)
         score --exact $cases/host || return
+        CASE_SECOND_QUEUE=1 score --exact $cases/{memory,group,trust,lockstep} || return
         python3 tests/layer/sequences.py "$build/bin/clpad" "$build/tests/layer/layer_commands"
         ;;
     repeat) score --repeat 10 $cases/{basic,reported,tricky,speed} ;;

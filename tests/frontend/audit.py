@@ -102,6 +102,7 @@ def audit_file(path, frontend, llvm):
     faults, total = [], 0
     for generic in (False, True) if "-cl-std" not in options else ("CL1" not in options,):
         flags = ["-cl-std=CL3.0" if generic else "-cl-std=CL1.2", "-fno-discard-value-names"]
+        flags += ["-D__CK_WATCHED"] * generic  # so that both variants are compiled
         described = ask(frontend, "describe", source, options, generic)
         if not described["kernels"] or described["diagnostics"]:
             faults.append(f"not understood: {described['diagnostics']}")

@@ -87,12 +87,9 @@ void clpad_explain_maker(const clpad_call *call, clpad_text *cause) {
     static const struct {
         const char *prefix;
         bool (*explain)(const clpad_call *call, clpad_text *cause);
-    } makers[] = {{"clCreateBuffer", explain_buffer},
-                  {"clSVMAlloc", explain_buffer},
-                  {"clCreateSubBuffer", explain_sub_buffer},
-                  {"clCreateImage", explain_image},
-                  {"clCreateKernel", explain_kernel},
-{"clBuildProgram", explain_build}};
+    } makers[] = {{"clCreateBuffer", explain_buffer},        {"clSVMAlloc", explain_buffer},
+                  {"clCreateSubBuffer", explain_sub_buffer}, {"clCreateImage", explain_image},
+                  {"clCreateKernel", explain_kernel},        {"clBuildProgram", explain_build}};
     if (call->error == CL_INVALID_HOST_PTR && explain_host_pointer(call, cause)) return;
     for (size_t i = 0; i < CLPAD_COUNT_OF(makers); i++)
         if (clpad_starts_with(call->signature->name, makers[i].prefix)) makers[i].explain(call, cause);

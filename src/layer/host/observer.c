@@ -14,9 +14,9 @@
 #include <unistd.h>
 
 static pid_t process;
-static _Thread_local unsigned depth;   /* of calls, since a callback may make one inside another */
+static _Thread_local unsigned depth;        /* of calls, since a callback may make one inside another */
 static _Thread_local uint64_t told_outside; /* a bit for each of those around this one: its failure is told */
-static _Thread_local clpad_text cause; /* why the command in hand has failed */
+static _Thread_local clpad_text cause;      /* why the command in hand has failed */
 
 static void made(clpad_tracked *record) {
     clpad_lifetimes_made(record);
