@@ -10,10 +10,10 @@
 static uintptr_t guard(clpad_call *call) {
     const clpad_prototype *signature = call->signature;
     const char *error_at = strchr(signature->types, 'R');
-    clpad_parameter *error = error_at ? &call->words[error_at - signature->types] : NULL;
+    clpad_call_value *error = error_at ? &call->words[error_at - signature->types] : NULL;
     if (error && !error->pointer) error->pointer = &call->error;
     FOR_OBSERVERS(observer, calling) observer->calling(call);
-    clpad_parameter result = signature->invoke(call->words);
+    clpad_call_value result = signature->invoke(call->words);
     if (signature->returns == CLPAD_RETURNS_STATUS) call->error = (cl_int)result.number;
     if (signature->returns == CLPAD_RETURNS_POINTER) call->made = result.pointer;
     if (error) call->error = *(cl_int *)error->pointer;
@@ -28,9 +28,9 @@ static uintptr_t guard(clpad_call *call) {
 #define GIVEN(n) words[(n)-1].number
 #define CALL(name, count, returns, types, names)                                                                       \
     _Static_assert(sizeof(types) == (count) + 1, #name " has a letter for each parameter");                            \
-    static clpad_parameter invoke_##name(const clpad_parameter *words) {                                               \
+    static clpad_call_value invoke_##name(const clpad_call_value *words) {                                               \
         void *function = (void *)(clpad_hooks.name ? clpad_hooks.name : clpad_next.name);                              \
-        return (clpad_parameter){((uintptr_t(*)(CLPAD_WORDS_##count(TYPE, )))function)(CLPAD_WORDS_##count(GIVEN, ))}; \
+        return (clpad_call_value){((uintptr_t(*)(CLPAD_WORDS_##count(TYPE, )))function)(CLPAD_WORDS_##count(GIVEN, ))}; \
     }                                                                                                                  \
     static uintptr_t guard_##name(CLPAD_WORDS_##count(PARAMETER, )) {                                                  \
         static const clpad_prototype signature = {#name, types, names, CLPAD_RETURNS_##returns, invoke_##name};        \

@@ -44,7 +44,7 @@ static bool is_probe(const clpad_call *call, clpad_text *cause) {
     return clpad_call_word(call, "size_ret").pointer || !lacks_room(call, cause);
 }
 
-static void put_value(clpad_text *text, char type, clpad_parameter word) {
+static void put_value(clpad_text *text, char type, clpad_call_value word) {
     enum { LONGEST = 200 };
     const size_t *three = word.pointer;
     const char *string = word.pointer;

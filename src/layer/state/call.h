@@ -8,7 +8,7 @@
 typedef union {
     uintptr_t number;
     void *pointer;
-} clpad_parameter;
+} clpad_call_value;
 
 enum { CLPAD_MOST_PARAMETERS = 14 };
 
@@ -24,12 +24,12 @@ enum { CLPAD_MOST_PARAMETERS = 14 };
 typedef struct {
     const char *name, *types, *names;
     enum { CLPAD_RETURNS_STATUS, CLPAD_RETURNS_POINTER, CLPAD_RETURNS_NOTHING } returns;
-    clpad_parameter (*invoke)(const clpad_parameter *words); /* calls the hook, or the driver if there is none */
+    clpad_call_value (*invoke)(const clpad_call_value *words); /* calls the hook, or the driver if there is none */
 } clpad_prototype;
 
 typedef struct {
     const clpad_prototype *signature;
-    clpad_parameter words[CLPAD_MOST_PARAMETERS];
+    clpad_call_value words[CLPAD_MOST_PARAMETERS];
 
     /* Known after the call. */
     void *made;
@@ -40,6 +40,6 @@ typedef struct {
 const char *clpad_call_parameter(const clpad_call *call, size_t index, int *length);
 
 /* The word of the parameter with this name; zeros if there is none. */
-clpad_parameter clpad_call_word(const clpad_call *call, const char *name);
+clpad_call_value clpad_call_word(const clpad_call *call, const char *name);
 
 #endif
