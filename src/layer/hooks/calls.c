@@ -28,9 +28,10 @@ static uintptr_t guard(clpad_call *call) {
 #define GIVEN(n) words[(n)-1].number
 #define CALL(name, count, returns, types, names)                                                                       \
     _Static_assert(sizeof(types) == (count) + 1, #name " has a letter for each parameter");                            \
-    static clpad_call_value invoke_##name(const clpad_call_value *words) {                                               \
+    static clpad_call_value invoke_##name(const clpad_call_value *words) {                                             \
         void *function = (void *)(clpad_hooks.name ? clpad_hooks.name : clpad_next.name);                              \
-        return (clpad_call_value){((uintptr_t(*)(CLPAD_WORDS_##count(TYPE, )))function)(CLPAD_WORDS_##count(GIVEN, ))}; \
+        return (clpad_call_value){                                                                                     \
+            ((uintptr_t(*)(CLPAD_WORDS_##count(TYPE, )))function)(CLPAD_WORDS_##count(GIVEN, ))};                      \
     }                                                                                                                  \
     static uintptr_t guard_##name(CLPAD_WORDS_##count(PARAMETER, )) {                                                  \
         static const clpad_prototype signature = {#name, types, names, CLPAD_RETURNS_##returns, invoke_##name};        \
