@@ -176,6 +176,12 @@ class Lifetimes(HostTest):
         self.assert_says(outcome, "leak", "9 memory objects of 64 bytes each", "note", objects=9, bytes=576)
         self.assertEqual(outcome.status, 0)
 
+    def test_a_cache_of_different_programs_is_no_leak(self):
+        def programs(numbers):
+            return [line for n in numbers for line in (f"program {n}", command("launch", STORE, 0, 0, 1, 1))]
+        self.assert_clean(ONE_QUEUE, *programs(range(8)))
+        self.assert_says(self.run_calls(ONE_QUEUE, *programs([0] * 8)), "leak", "8 programs", "note")
+
 
 class Failures(HostTest):
     def test_each_is_explained_in_numbers(self):

@@ -1,4 +1,4 @@
-/* Objects are alike if they have one kind, and for memory one size, for kernels one name. Memory of many sizes is then
+/* Objects are alike if they have one kind, and for memory one size, for code one source and name. Memory of many sizes is then
  * taken together. A few that were made at the start are how most programs end, and are not worth a line. */
 #include "layer/host/leaks.h"
 
@@ -48,7 +48,9 @@ static bool count_record(const void *data, void *user) {
     const clpad_tracked *record = data;
     census *c = user;
     const char *name = record->kind == CLPAD_KERNEL ? ((const clpad_kernel_record *)record)->name : "";
-    clpad_key key = clpad_key_of(size_of(record));
+    clpad_key key = record->kind == CLPAD_KERNEL    ? clpad_program_key(((const clpad_kernel_record *)record)->program)
+                    : record->kind == CLPAD_PROGRAM ? clpad_program_key(data)
+                                                    : clpad_key_of(size_of(record));
     clpad_key_add_string(&key, name);
     void **slot = record->owned ? clpad_map_slot(&c->tallies, key, &c->arena) : NULL;
     if (slot && !*slot && (*slot = clpad_arena_alloc(&c->arena, 1, sizeof(tally))))

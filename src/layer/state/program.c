@@ -87,6 +87,11 @@ clpad_build_source *clpad_program_source(const clpad_program_record *program, cl
     return source || !device ? source : retain_source(program, device, root_device(device));
 }
 
+clpad_key clpad_program_key(const clpad_program_record *program) {
+    const clpad_build_source *source = program->builds ? program->builds->source : NULL;
+    return !source ? (clpad_key){0} : source->record ? source->key : (clpad_key){source->serial, 0};
+}
+
 bool clpad_program_lacks_device(const clpad_program_record *program, cl_device_id device) {
     clpad_build_source *own = clpad_program_source(program, device),
                        *other = own ? NULL : clpad_program_source(program, NULL);

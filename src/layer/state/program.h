@@ -38,6 +38,9 @@ void clpad_program_settle(clpad_program_record *program, const clpad_build_sourc
 /* A new reference to the source of the build for `device`, or for any if that is NULL. NULL if there is none. */
 clpad_build_source *clpad_program_source(const clpad_program_record *program, cl_device_id device);
 
+/* The same for programs with equal latest builds, and zeros for those with none. Needs the records' lock. */
+clpad_key clpad_program_key(const clpad_program_record *program);
+
 /* Whether it was built, but only for other devices. */
 bool clpad_program_lacks_device(const clpad_program_record *program, cl_device_id device);
 
