@@ -148,7 +148,8 @@ static size_t constant_limit(void) {
 static void make_program(size_t number) {
     char text[64];
     snprintf(text, sizeof text, "__kernel void empty%zu(void) {}", number);
-    error = clBuildProgram(clCreateProgramWithSource(context, 1, &(const char *){text}, NULL, NULL), 0, NULL, "", NULL, NULL);
+    error = clBuildProgram(clCreateProgramWithSource(context, 1, &(const char *){text}, NULL, NULL), 0, NULL, "", NULL,
+                           NULL);
 }
 
 static bool steps(const char *word, const size_t *n) {
@@ -163,7 +164,8 @@ static bool steps(const char *word, const size_t *n) {
             clCreateSubBuffer(buffers[n[1]], 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){n[2], n[3]}, &error);
     else if (IS("svm"))
         make_allocation(n[0], n[1]);
-    else if (IS("program")) make_program(n[0]);
+    else if (IS("program"))
+        make_program(n[0]);
     else if (IS("user"))
         events[n[0]] = clCreateUserEvent(context, &error);
     else if (IS("set"))

@@ -199,7 +199,7 @@ class Failures(HostTest):
                 (f"buffer 1 {1 << 50}", "where the device's limit for one allocation is"),
                 ("part 1 0 0 300", "of 300 bytes at offset 0 in a buffer of 256"),
                 ("misname", "of 'stor' from a program whose kernels are"),
-                ("finish 5", "clFinish returned CL_INVALID_COMMAND_QUEUE (-36)")):
+                ("finish 5", "clFinish with NULL for its queue returned CL_INVALID_COMMAND_QUEUE (-36)")):
             with self.subTest(calls):
                 finding = self.assert_only(self.run_calls(ONE_QUEUE, calls), "api-misuse")
                 self.assertIn(message, finding["message"])

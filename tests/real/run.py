@@ -54,7 +54,8 @@ def piglit(command, options=()):
 
 def piglit_programs(folder, pattern="*"):
     files = sorted(path for path in (PIGLIT / folder).rglob(pattern) if path.suffix in (".cl", ".program_test"))
-    return [piglit([PIGLIT / "bin/cl-program-tester", path]) for path in files]
+    options = ("--suppress", str(HERE / "piglit.supp"))
+    return [piglit([PIGLIT / "bin/cl-program-tester", path], options) for path in files]
 
 
 def piglit_api():

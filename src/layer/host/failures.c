@@ -83,6 +83,16 @@ static void list_arguments(clpad_text *text, const clpad_call *call) {
     }
 }
 
+static void explain_null_object(const clpad_call *call, clpad_text *cause) {
+    const char *types = call->signature->types;
+    for (size_t i = 0; types[i] && !cause->length && is_bad_object(call->error); i++) {
+        int length;
+        const char *name = clpad_call_parameter(call, i, &length);
+        if (strchr("CQEMPKS", types[i]) && !call->words[i].pointer)
+            clpad_text_printf(cause, "with NULL for its %.*s", length, name);
+    }
+}
+
 static const char *advise(cl_int error) {
     switch (error) {
     case CL_INVALID_COMMAND_QUEUE:
@@ -121,7 +131,8 @@ void clpad_report_failure(const clpad_call *call, const char *cause) {
         kernel_at ? clpad_find(CLPAD_KERNEL, call->words[kernel_at - call->signature->types].pointer) : NULL;
     clpad_text own = {0};
     if ((!kernel || kernel->wanted) && !is_probe(call, &own)) {
-        clpad_explain_maker(call, &own);
+        explain_null_object(call, &own);
+        if (!own.length) clpad_explain_maker(call, &own);
         tell(call, kernel ? kernel->name : NULL, cause ? cause : clpad_text_string(&own));
     }
     clpad_text_free(&own);

@@ -1,5 +1,5 @@
-/* Objects are alike if they have one kind, and for memory one size, for code one source and name. Memory of many sizes is then
- * taken together. A few that were made at the start are how most programs end, and are not worth a line. */
+/* Objects are alike if they have one kind, and for memory one size, for code one source and name. Memory of many sizes
+ * is then taken together. A few that were made at the start are how most programs end, and are not worth a line. */
 #include "layer/host/leaks.h"
 
 #include "base/map.h"
