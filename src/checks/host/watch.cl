@@ -26,18 +26,19 @@ __CK_COLD void __ck_watch(__global uint *log, __global uchar *watch, ulong who, 
     for (; count; count--, offset += stride) {
         for (uint i = 0; i < entry->fence_count; i++)
             if (fences[i].forbids & use && __ck_crosses(fences + i, offset, bytes))
-                __ck_report(log, __CK_HOST_KEY(__CK_FORBIDDEN, site), who, argument, fences[i].reason, offset, bytes, 0, 0);
+                __ck_report(log, __CK_HOST_KEY(__CK_FORBIDDEN, site), who, argument, fences[i].reason, offset, bytes, 0,
+                            0);
         for (uint i = 0; i < 2; i++)
             if (use >> i & 1 && entry->maps[i])
                 __ck_mark_touched((volatile __global uint *)(watch + entry->maps[i]), offset >> entry->shift,
-                              offset + bytes - 1 >> entry->shift);
+                                  offset + bytes - 1 >> entry->shift);
     }
 }
 
 #define __CK_BEGIN_WATCH(at) __ck->watch = (__global uchar *)__ck_log + (at)
-#define __CK_WATCH(ok, site, ref, use, offset, bytes, count, stride)                                                                                 \
+#define __CK_WATCH(ok, site, ref, use, offset, bytes, count, stride)                                                   \
     if ((ok) && ((ref).tag & __CK_OBJECT_MASK) < __CK_ARGUMENTS)                                                       \
-    __ck_watch(__ck->log, __ck->watch, __ck->who, site, (ref).tag & __CK_OBJECT_MASK, use, offset, bytes, count, stride)
+    __ck_watch(__ck->log, __ck->watch, __ck->who, site, (ref).tag &__CK_OBJECT_MASK, use, offset, bytes, count, stride)
 #else
 #define __CK_BEGIN_WATCH(at)
 #define __CK_WATCH(ok, site, ref, use, offset, bytes, count, stride)

@@ -5,6 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void destroy(clpad_portrait *p) {
+    for (size_t i = 0; i < p->argument_count; i++) free(p->arguments[i].name);
+    clpad_source_release(p->source);
+    free((char *)p->origin.path);
+    free(p->file);
+    free(p->name);
+    free(p);
+}
+
 clpad_portrait *clpad_portrait_make(const char *name, clpad_build_source *source, const clpad_twin_plan *plan) {
     const clpad_host_part *part = plan && plan->file < plan->file_count ? plan->parts[CLPAD_CHECK_host] : NULL;
     size_t count = part ? part->use_count : 0;
@@ -24,7 +33,7 @@ clpad_portrait *clpad_portrait_make(const char *name, clpad_build_source *source
         p->arguments[i].lines[0] = part->uses[i].read_line;
         p->arguments[i].lines[1] = part->uses[i].write_line;
     }
-    return is_whole ? p : (clpad_portrait_release(p), NULL);
+    return is_whole ? p : (destroy(p), NULL);
 }
 
 clpad_portrait *clpad_portrait_retain(clpad_portrait *p) {
@@ -33,13 +42,7 @@ clpad_portrait *clpad_portrait_retain(clpad_portrait *p) {
 }
 
 void clpad_portrait_release(clpad_portrait *p) {
-    if (!p || --p->references) return;
-    for (size_t i = 0; i < p->argument_count; i++) free(p->arguments[i].name);
-    clpad_source_release(p->source);
-    free((char *)p->origin.path);
-    free(p->file);
-    free(p->name);
-    free(p);
+    if (p && !--p->references) destroy(p);
 }
 
 clpad_location clpad_portrait_place(clpad_portrait *p, size_t argument, bool writes) {

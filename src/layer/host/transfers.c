@@ -23,12 +23,12 @@ enum {
 
 typedef struct {
     clpad_moment *moment;
-    cl_command_type type;
     const char *first; /* the byte at `bytes.start` */
     clpad_bytes bytes;
-    bool is_download;
     clpad_key hash;
     clpad_tripwire wire;
+    cl_command_type type;
+    bool is_download;
 } transfer;
 
 static transfer transfers[MOST_TRANSFERS];
@@ -154,7 +154,7 @@ static void leave_out(const transfer *t) {
 void clpad_transfers_add(clpad_moment *moment, cl_command_type type, const void *base, const clpad_bytes *bytes,
                          bool is_download) {
     if (!bytes->width) return;
-    transfer own = {moment, type, (const char *)base + (bytes->start - (uintptr_t)base), *bytes, is_download, {0}, {0}};
+    transfer own = {.moment = moment, .first = (const char *)base + (bytes->start - (uintptr_t)base), .bytes = *bytes, .type = type, .is_download = is_download};
     clpad_span hull = clpad_bytes_hull(bytes);
     bool is_changing = overlap(hull, unlisted);
     for (transfer *t = transfers; t < transfers + count; t++) {

@@ -8,8 +8,6 @@
 #include "layer/host/maps.h"
 #include "layer/host/verdict.h"
 #include "layer/host/words.h"
-#include "layer/state/memory.h"
-#include "layer/state/sampler.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,35 +32,10 @@ struct clpad_watch {
 
 static uint64_t map_bytes_in_flight;
 
-static void *pointer_in(const clpad_argument_record *argument) {
-    void *pointer = NULL;
-    if ((argument->form == CLPAD_BYTES || argument->form == CLPAD_SVM) && argument->size == sizeof pointer)
-        memcpy(&pointer, argument->bytes, sizeof pointer);
-    return pointer;
-}
-
-unsigned clpad_mode_of_argument(const clpad_object *object, const clpad_argument_record *argument) {
-    clpad_sampler_record s;
-    clpad_memory_record m;
-    if (object->opaque == CLPAD_A_SAMPLER) {
-        if (!clpad_copy_record(CLPAD_SAMPLER, pointer_in(argument), &s, sizeof s)) return __CK_CLAMPS;
-        bool repeats = s.addressing == CL_ADDRESS_REPEAT || s.addressing == CL_ADDRESS_MIRRORED_REPEAT;
-        return (s.normalizes ? __CK_NORMALIZES : 0) | (s.filter == CL_FILTER_LINEAR ? __CK_FILTERS : 0) |
-               (repeats                           ? __CK_REPEATS
-                : s.addressing != CL_ADDRESS_NONE ? __CK_CLAMPS
-                                                  : 0);
-    }
-    if (object->opaque != CLPAD_AN_IMAGE || !clpad_copy_record(CLPAD_MEMORY, pointer_in(argument), &m, sizeof m))
-        return __CK_ANY_CHANNELS;
-    if (m.channels >= CL_SIGNED_INT8 && m.channels <= CL_SIGNED_INT32) return __CK_INTS;
-    if (m.channels >= CL_UNSIGNED_INT8 && m.channels <= CL_UNSIGNED_INT32) return __CK_UINTS;
-    return m.channels >= CL_SNORM_INT8 && m.channels <= CL_UNORM_INT_101010_2 ? __CK_FLOATS : __CK_ANY_CHANNELS;
-}
-
 /* libclpad shares its pool between launches in ways of its own. */
 static bool locate(const clpad_deed *deed, const clpad_object *object, const clpad_argument_record *argument,
                    clpad_area *area) {
-    void *pointer = pointer_in(argument);
+    void *pointer = clpad_argument_pointer(argument);
     if (!pointer || clpad_starts_with(object->name, "clpad_")) return false;
     if (argument->form != CLPAD_SVM) return clpad_area_of_memory(pointer, area);
     clpad_area_of_pointer(deed->queue.context, pointer, area);

@@ -9,9 +9,6 @@
 
 typedef struct clpad_watch clpad_watch;
 
-/* Fills in the `mode` of an image's or a sampler's extent. */
-unsigned clpad_mode_of_argument(const clpad_object *object, const clpad_argument_record *argument);
-
 /* Sets the facts' `watch_bytes`. NULL if memory runs out. The kernel must be locked. */
 clpad_watch *clpad_watch_prepare(const clpad_deed *deed, const clpad_kernel_record *kernel, clpad_portrait *portrait,
                                  const clpad_twin_plan *plan, clpad_launch_facts *facts);

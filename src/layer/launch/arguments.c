@@ -4,6 +4,7 @@
 #include "layer/host/words.h"
 #include "layer/settings.h"
 #include "layer/state/memory.h"
+#include "layer/state/sampler.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -29,6 +30,24 @@ static void report(const clpad_launch *l, cl_uint index, clpad_finding finding, 
     finding.site = site;
     clpad_tell_failure(&finding);
     clpad_text_free(&message);
+}
+
+unsigned clpad_mode_of_argument(const clpad_object *object, const clpad_argument_record *argument) {
+    clpad_sampler_record s;
+    clpad_memory_record m;
+    if (object->opaque == CLPAD_A_SAMPLER) {
+        if (!clpad_copy_record(CLPAD_SAMPLER, clpad_argument_pointer(argument), &s, sizeof s)) return __CK_CLAMPS;
+        bool repeats = s.addressing == CL_ADDRESS_REPEAT || s.addressing == CL_ADDRESS_MIRRORED_REPEAT;
+        return (s.normalizes ? __CK_NORMALIZES : 0) | (s.filter == CL_FILTER_LINEAR ? __CK_FILTERS : 0) |
+               (repeats                           ? __CK_REPEATS
+                : s.addressing != CL_ADDRESS_NONE ? __CK_CLAMPS
+                                                  : 0);
+    }
+    if (object->opaque != CLPAD_AN_IMAGE || !clpad_copy_record(CLPAD_MEMORY, clpad_argument_pointer(argument), &m, sizeof m))
+        return __CK_ANY_CHANNELS;
+    if (m.channels >= CL_SIGNED_INT8 && m.channels <= CL_SIGNED_INT32) return __CK_INTS;
+    if (m.channels >= CL_UNSIGNED_INT8 && m.channels <= CL_UNSIGNED_INT32) return __CK_UINTS;
+    return m.channels >= CL_SNORM_INT8 && m.channels <= CL_UNORM_INT_101010_2 ? __CK_FLOATS : __CK_ANY_CHANNELS;
 }
 
 void clpad_put_layout(clpad_text *detail, const clpad_object *parameter) {

@@ -7,6 +7,9 @@
 /* Reports them. True if an argument has been released, so that a twin must not be given it. */
 bool clpad_judge_arguments(const clpad_launch *launch);
 
+/* The `mode` of an image's or a sampler's extent. */
+unsigned clpad_mode_of_argument(const clpad_object *object, const clpad_argument_record *argument);
+
 /* Appends how the kernel lays a parameter out, if it is a struct, after a line break. */
 void clpad_put_layout(clpad_text *detail, const clpad_object *parameter);
 

@@ -3,6 +3,7 @@
  * memory than its original, so it is tried with fewer of each before the launch is given up as unchecked. */
 #include "layer/launch/swap.h"
 
+#include "layer/launch/arguments.h"
 #include "layer/launch/group.h"
 #include "layer/launch/local_memory.h"
 #include "layer/launch/pending.h"

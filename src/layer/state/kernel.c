@@ -115,10 +115,16 @@ bool clpad_kernel_track_clone(cl_kernel handle, clpad_kernel_record *original) {
     return clpad_own(clpad_track(&clone->tracked));
 }
 
-static struct clpad_referent find_referent(const clpad_kernel_record *kernel, const clpad_argument_record *value) {
+void *clpad_argument_pointer(const clpad_argument_record *argument) {
     void *pointer = NULL;
+    if ((argument->form == CLPAD_BYTES || argument->form == CLPAD_SVM) && argument->size == sizeof pointer && argument->bytes)
+        memcpy(&pointer, argument->bytes, sizeof pointer);
+    return pointer;
+}
+
+static struct clpad_referent find_referent(const clpad_kernel_record *kernel, const clpad_argument_record *value) {
+    void *pointer = clpad_argument_pointer(value);
     clpad_allocation_record found = {0};
-    if (value->bytes && value->size == sizeof pointer) memcpy(&pointer, value->bytes, sizeof pointer);
     if (pointer && value->form == CLPAD_SVM)
         clpad_svm_record(kernel->program->context->handle, pointer, &found);
     else if (pointer && !clpad_copy_record(CLPAD_MEMORY, pointer, &found.tracked, sizeof found.tracked))
@@ -159,10 +165,8 @@ size_t clpad_kernel_ranges(clpad_kernel_record *kernel, clpad_range *ranges) {
     size_t count = 0;
     pthread_mutex_lock(&kernel->mutex);
     for (const clpad_argument_record *a = kernel->arguments; a < kernel->arguments + kernel->argument_count; a++) {
-        void *pointer = NULL;
+        void *pointer = clpad_argument_pointer(a);
         clpad_tracked memory;
-        if ((a->form == CLPAD_BYTES || a->form == CLPAD_SVM) && a->size == sizeof pointer && a->bytes)
-            memcpy(&pointer, a->bytes, sizeof pointer);
         if (!pointer || (a->form == CLPAD_BYTES && !clpad_copy_record(CLPAD_MEMORY, pointer, &memory, sizeof memory)))
             continue;
         ranges[count++] = (clpad_range){.use = CLPAD_READS | CLPAD_WRITES | CLPAD_AT_MOST,

@@ -51,6 +51,9 @@ bool clpad_kernel_track_clone(cl_kernel handle, clpad_kernel_record *original);
 cl_int clpad_kernel_set_argument(cl_kernel handle, cl_uint index, clpad_argument_record value, cl_int error);
 void clpad_kernel_set_exec_info(cl_kernel handle, cl_kernel_exec_info name, size_t size, const void *value);
 
+/* Its value as a handle or an SVM pointer; NULL if it cannot be one. */
+void *clpad_argument_pointer(const clpad_argument_record *argument);
+
 /* Whether it has been released since the argument was set. */
 bool clpad_referent_is_gone(const struct clpad_referent *referent);
 
