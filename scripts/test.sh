@@ -4,12 +4,13 @@
 # usage: scripts/test.sh [STEP...]
 #   lint      scripts/lint.sh
 #   build     compile everything in build/strict, with warnings as errors
-#   tests     all of CTest there
+#   tests     CTest there, but for the tests labelled slow
 #   asan      the unit and layer tests under AddressSanitizer and UndefinedBehaviorSanitizer
 #   tsan      the layer's test of many threads under ThreadSanitizer
 #   fuzz      a short, seeded run of each fuzz target
 #
 # These are slower, and run only by name:
+#   slow      those tests: large kernels, the cases under `--checks memory`, and PyOpenCL's algorithms
 #   package   the .deb, a clone from a git URL, and FetchContent from one
 #   llvm19    all of CTest, built with libclang 19
 # shellcheck source=scripts/common.sh
@@ -17,7 +18,7 @@ source "$(dirname "$0")/common.sh"
 
 default_steps=(lint build tests asan tsan fuzz)
 declare -A needs=([lint]=lint [build]=test [tests]=test [asan]=test [tsan]=test [fuzz]=fuzz
-    [package]="test deb" [llvm19]=test)
+    [slow]=test [package]="test deb" [llvm19]=test)
 
 # The caches of clpad, PoCL and PyOpenCL: the user's own are neither read nor filled.
 export XDG_CACHE_HOME=$PWD/build/cache PYTHONDONTWRITEBYTECODE=1
@@ -34,7 +35,12 @@ step_build() {
 
 step_tests() {
     step_build
-    "${ctest[@]}" build/strict
+    "${ctest[@]}" build/strict --label-exclude slow
+}
+
+step_slow() {
+    step_build
+    "${ctest[@]}" build/strict --label-regex slow
 }
 
 step_asan() {

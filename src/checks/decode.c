@@ -47,8 +47,9 @@ const char *clpad_twin_decode(const clpad_twin_plan *plan, const void *log, size
     uint32_t *copy = clpad_arena_alloc(&draft.arena, CLPAD_LOG_BYTES, 1);
     draft.lost_writes_into = clpad_arena_alloc(&draft.arena, plan->object_count + 1, sizeof(bool));
     draft.lost_writes_at = clpad_arena_alloc(&draft.arena, plan->site_count + 1, sizeof(bool));
+    draft.races_at = clpad_arena_alloc(&draft.arena, plan->site_count + 1, sizeof(bool));
     const char *unchecked = "there was no memory to read the log of faults";
-    if (copy && draft.lost_writes_into && draft.lost_writes_at) {
+    if (copy && draft.lost_writes_into && draft.lost_writes_at && draft.races_at) {
         unchecked = explain_all(&draft, memcpy(copy, log, CLPAD_LOG_BYTES));
         for (size_t id = 0; id < CLPAD_CHECK_COUNT; id++)
             if (clpad_checks[id].check->conclude)

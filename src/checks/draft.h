@@ -21,6 +21,7 @@ typedef struct {
     bool lost_order;        /* a group split at a barrier */
     bool *lost_writes_into; /* for each object: some of it is unwritten for a reason that is known */
     bool *lost_writes_at;   /* for each site: likewise for whichever objects it can touch */
+    bool *races_at;         /* for each site */
 } clpad_draft;
 
 const char *clpad_draft_format(clpad_draft *draft, const char *format, ...) CLPAD_PRINTF(2, 3);

@@ -95,7 +95,7 @@ def openmm(work):
 
 
 SUITES = {
-    "quick": lambda work: (SUITES["pyopencl"](work) + clblast("xdot") + piglit_api()
+    "quick": lambda work: (clblast("xdot") + piglit_api()
                            + piglit_programs("tests/cl/program/execute")[::25]
                            + piglit_programs("generated_tests/cl", "vstorea_half-float-private.cl")),
     "level1": lambda work: clblast("xdot", "xaxpy"),

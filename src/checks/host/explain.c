@@ -99,6 +99,15 @@ static bool explain_sampler(clpad_draft *draft, const clpad_site *site) {
     return true;
 }
 
+/* A race with the copy has the same cause, and also names the other access. */
+static bool has_raced(const clpad_draft *draft, const clpad_site *site) {
+    for (size_t i = 0; i < draft->plan->site_count; i++) {
+        const clpad_site *other = &draft->plan->sites[i];
+        if (draft->races_at[i] && other->file == site->file && other->line == site->line) return true;
+    }
+    return false;
+}
+
 static bool explain_unwaited(clpad_draft *draft, const clpad_site *site) {
     clpad_draft_start(draft, "api-misuse", CLPAD_ERROR, site);
     draft->finding.message = clpad_draft_format(draft, "the kernel ends without waiting for this %s", site->name);
@@ -133,7 +142,7 @@ bool clpad_explain_host(clpad_draft *draft, unsigned kind, unsigned key) {
     case __CK_OUTSIDE_IMAGE: return explain_outside(draft, site) && clpad_draft_report(draft);
     case __CK_WRONG_FORMAT: return explain_format(draft, site) && clpad_draft_report(draft);
     case __CK_WRONG_SAMPLER: return explain_sampler(draft, site) && clpad_draft_report(draft);
-    case __CK_UNWAITED: return explain_unwaited(draft, site) && clpad_draft_report(draft);
+    case __CK_UNWAITED: return has_raced(draft, site) || (explain_unwaited(draft, site) && clpad_draft_report(draft));
     case __CK_UNEVEN:
         return !draft->record->tag || draft->lost_order ||
                (explain_uneven(draft, site, rest >> __CK_WHICH_SHIFT) && clpad_draft_report(draft));

@@ -55,6 +55,8 @@ static bool explain(clpad_draft *draft, unsigned kind, unsigned sites) {
     size_t owner = clpad_owner_of_cell(draft, draft->record, NULL);
     bool in_warps = clpad_races_lie_in_warps(draft, owner);
     if (draft->lost_order || (in_warps && !clpad_is_first_race(draft, owner))) return true;
+    draft->races_at[clpad_race_site(draft, draft->record, true)->index] = true;
+    draft->races_at[clpad_race_site(draft, draft->record, false)->index] = true;
     describe(draft);
     if (in_warps) clpad_explain_warp_races(draft, owner);
     return clpad_draft_report(draft);

@@ -154,7 +154,11 @@ static void leave_out(const transfer *t) {
 void clpad_transfers_add(clpad_moment *moment, cl_command_type type, const void *base, const clpad_bytes *bytes,
                          bool is_download) {
     if (!bytes->width) return;
-    transfer own = {.moment = moment, .first = (const char *)base + (bytes->start - (uintptr_t)base), .bytes = *bytes, .type = type, .is_download = is_download};
+    transfer own = {.moment = moment,
+                    .first = (const char *)base + (bytes->start - (uintptr_t)base),
+                    .bytes = *bytes,
+                    .type = type,
+                    .is_download = is_download};
     clpad_span hull = clpad_bytes_hull(bytes);
     bool is_changing = overlap(hull, unlisted);
     for (transfer *t = transfers; t < transfers + count; t++) {

@@ -43,7 +43,8 @@ unsigned clpad_mode_of_argument(const clpad_object *object, const clpad_argument
                 : s.addressing != CL_ADDRESS_NONE ? __CK_CLAMPS
                                                   : 0);
     }
-    if (object->opaque != CLPAD_AN_IMAGE || !clpad_copy_record(CLPAD_MEMORY, clpad_argument_pointer(argument), &m, sizeof m))
+    if (object->opaque != CLPAD_AN_IMAGE ||
+        !clpad_copy_record(CLPAD_MEMORY, clpad_argument_pointer(argument), &m, sizeof m))
         return __CK_ANY_CHANNELS;
     if (m.channels >= CL_SIGNED_INT8 && m.channels <= CL_SIGNED_INT32) return __CK_INTS;
     if (m.channels >= CL_UNSIGNED_INT8 && m.channels <= CL_UNSIGNED_INT32) return __CK_UINTS;

@@ -117,7 +117,8 @@ bool clpad_kernel_track_clone(cl_kernel handle, clpad_kernel_record *original) {
 
 void *clpad_argument_pointer(const clpad_argument_record *argument) {
     void *pointer = NULL;
-    if ((argument->form == CLPAD_BYTES || argument->form == CLPAD_SVM) && argument->size == sizeof pointer && argument->bytes)
+    if ((argument->form == CLPAD_BYTES || argument->form == CLPAD_SVM) && argument->size == sizeof pointer &&
+        argument->bytes)
         memcpy(&pointer, argument->bytes, sizeof pointer);
     return pointer;
 }
