@@ -25,9 +25,10 @@ static clpad_kernel *spilled_kernel(cl_mem out) {
     return kernel;
 }
 
-/* Each launch of a test has its own `number`, and so its own ids. */
+/* Each launch of a test has its own `number`, and so its own ids. None has an offset of 0: PoCL 3.1 builds a second
+ * variant for that, and may fail an assertion of its own when two variants run at once. */
 static cl_int enqueue(cl_command_queue on, clpad_kernel *kernel, size_t number, const cl_event *wait, cl_event *event) {
-    size_t global = GROUPS * GROUP, offset = number * global;
+    size_t global = GROUPS * GROUP, offset = (number + 1) * global;
     return clpad_enqueue(on, kernel, 1, &offset, &global, &(size_t){GROUP}, wait != NULL, wait, event);
 }
 
