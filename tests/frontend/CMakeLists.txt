@@ -13,9 +13,9 @@ endfunction()
 
 clpad_score(memory "--options=--checks memory" basic reported tricky --kinds
             clean,out-of-bounds,misaligned,underaligned-base,local-overflow,bad-launch,build-error)
-clpad_score(all basic reported tricky)
-clpad_score(speed speed)
-set_property(TEST cases_memory cases_speed APPEND PROPERTY LABELS slow)
+clpad_score(all basic tricky)
+clpad_score(more reported speed)
+set_property(TEST cases_memory cases_more APPEND PROPERTY LABELS slow)
 clpad_score(profile --options=--profile profile)
 clpad_score(exact --exact memory group trust)
 if(NOT CLPAD_SANITIZE)
@@ -43,7 +43,7 @@ list(FILTER audited EXCLUDE REGEX "/(dynamic|nvidia)/")
 list(APPEND audited ${cases}/nvidia/clean-assembly-outputs-in-memory.cl)
 add_test(NAME audit COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/audit.py $<TARGET_FILE:clpad-frontend>
                             ${CLPAD_LLVM_ROOT} ${audited})
-set_tests_properties(audit PROPERTIES RUN_SERIAL ON)
+set_tests_properties(audit PROPERTIES RUN_SERIAL ON LABELS slow)
 
 clpad_unit_test(terms clpad_checks)
 foreach(suite assembly check drivers forms profile)
