@@ -26,13 +26,16 @@ static const char *source =
     "    for (int i = 0; i < get_global_id(0); i++) first += stride;\n"
     "    p[first] = 2;\n"
     "}\n"
-    "__kernel void peer(__constant int *p, int first, int stride) { if (p[first] && stride < 0) printf(\"?\"); }\n";
-static const char *const kernel_names[] = {"store", "load", "scatter", "peer"};
+    "__kernel void peer(__constant int *p, int first, int stride) { if (p[first] && stride < 0) printf(\"?\"); }\n"
+    "__kernel void count(__global int *p, int first, int stride) { atomic_add(p + first, stride); }\n"
+    "__kernel void blend(__global int *p, int first, int stride) { atomic_add(p + first, p[first + stride]); }\n";
+static const char *const kernel_names[] = {"store", "load", "scatter", "peer", "count", "blend"};
+enum { KERNELS = sizeof kernel_names / sizeof *kernel_names };
 
 static cl_device_id device;
 static cl_context context;
 static cl_program program;
-static cl_kernel kernels[2][4]; /* for buffers and for SVM */
+static cl_kernel kernels[2][KERNELS]; /* for buffers and for SVM */
 static cl_command_queue queues[OBJECTS];
 static cl_event events[OBJECTS];
 static cl_mem buffers[OBJECTS];
@@ -231,7 +234,7 @@ static bool open_device(void) {
     if (!device || !(context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL))) return false;
     program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
     if (clBuildProgram(program, 0, NULL, "", NULL, NULL)) return false;
-    for (size_t i = 0; i < 8; i++) kernels[i / 4][i % 4] = clCreateKernel(program, kernel_names[i % 4], NULL);
+    for (size_t i = 0; i < KERNELS; i++) for (size_t k = 0; k < 2; k++) kernels[k][i] = clCreateKernel(program, kernel_names[i], NULL);
     return true;
 }
 

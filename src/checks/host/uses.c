@@ -23,6 +23,7 @@ static void add_use(const program *p, clpad_argument_use *use, unsigned ways, co
     if (ways & __CK_READING) use->read_line = use->ways & __CK_READING && use->read_line != line ? 0 : line;
     if (ways & __CK_WRITING) use->write_line = use->ways & __CK_WRITING && use->write_line != line ? 0 : line;
     use->ways |= ways;
+    *(n->site && n->site->access >= A_ATOMIC_READ ? &use->atomic_ways : &use->plain_ways) |= ways;
 }
 
 static void add_buffer_uses(const program *p, const site *s, clpad_argument_use *uses) {

@@ -33,6 +33,7 @@ static bool supersedes(const clpad_touch *touch, const clpad_touch *old) {
         for (unsigned own = way; own < 2; own++)
             is_covered |=
                 (touch->certainty[own] == CLPAD_EXACT || (is_repeat && touch->certainty[own] == old->certainty[way])) &&
+                (!touch->atomics[own] || (touch->atomics[own] <= old->atomics[way] && touch->device == old->device)) &&
                 clpad_bytes_cover(&touch->bytes[own], &old->bytes[way]);
         if (!is_covered) return false;
     }

@@ -73,9 +73,15 @@ void clpad_touch_release(clpad_touch *touch) {
     free(touch);
 }
 
+clpad_span clpad_touches_share(const clpad_touch *a, bool a_writes, const clpad_touch *b, bool b_writes) {
+    if (a->atomics[a_writes] == CLPAD_ONLY_ATOMICS && b->atomics[b_writes] == CLPAD_ONLY_ATOMICS && a->device == b->device)
+        return (clpad_span){0};
+    return clpad_bytes_shared(&a->bytes[a_writes], &b->bytes[b_writes]);
+}
+
 bool clpad_touches_collide(const clpad_touch *a, const clpad_touch *b) {
-    return clpad_bytes_shared(&a->bytes[1], &b->bytes[1]).end || clpad_bytes_shared(&a->bytes[1], &b->bytes[0]).end ||
-           clpad_bytes_shared(&a->bytes[0], &b->bytes[1]).end;
+    return clpad_touches_share(a, true, b, true).end || clpad_touches_share(a, true, b, false).end ||
+           clpad_touches_share(a, false, b, true).end;
 }
 
 void clpad_touch_name(clpad_text *text, const clpad_touch *touch) {

@@ -39,6 +39,8 @@ typedef struct clpad_touch {
     clpad_area area;
     clpad_bytes bytes[2]; /* read and written */
     clpad_certainty certainty[2];
+    enum { CLPAD_NO_ATOMICS, CLPAD_SOME_ATOMICS, CLPAD_ONLY_ATOMICS } atomics[2];
+    cl_device_id device; /* of a launch */
     bool is_awaited;                /* its launch is watched, and will make it exact */
     struct clpad_suspect *suspects; /* verdict.c */
 
@@ -53,6 +55,9 @@ typedef struct clpad_touch {
 clpad_touch *clpad_touch_make(const clpad_area *area);
 clpad_touch *clpad_touch_retain(clpad_touch *touch);
 void clpad_touch_release(clpad_touch *touch);
+
+/* The bytes that both touch in these ways. Atomics on one device are not in each other's way. */
+clpad_span clpad_touches_share(const clpad_touch *a, bool a_writes, const clpad_touch *b, bool b_writes);
 
 /* Whether one writes bytes that the other reads or writes. */
 bool clpad_touches_collide(const clpad_touch *a, const clpad_touch *b);

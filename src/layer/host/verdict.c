@@ -36,7 +36,7 @@ static collision find_worst(const suspect *s) {
     for (size_t i = 0; i < CLPAD_COUNT_OF(ways); i++) {
         const bool *writes = ways[i];
         collision c = {{writes[0], writes[1]},
-                       clpad_bytes_shared(&s->touches[0]->bytes[writes[0]], &s->touches[1]->bytes[writes[1]]),
+                       clpad_touches_share(s->touches[0], writes[0], s->touches[1], writes[1]),
                        weigh(s->touches[0], writes[0], s->touches[1], writes[1])};
         if (c.span.end && (!worst.span.end || c.severity < worst.severity)) worst = c;
     }
@@ -69,8 +69,10 @@ static void report(const suspect *s, const collision *c) {
     clpad_touch_name(&texts[1], second);
     const char *const names[] = {clpad_text_string(&texts[0]), clpad_text_string(&texts[1])};
     describe(s, c, names, message, detail);
+    bool may_be_atomics = first->atomics[c->writes[0]] && second->atomics[c->writes[1]] && first->device == second->device;
+    if (may_be_atomics) clpad_text_puts(detail, "\nthat is right if both use only atomics on these bytes");
     bool is_forgivable =
-        s->standing == CLPAD_ONLY_POLLED || clpad_order_is_in_doubt || second->area.flags & CL_MEM_SVM_ATOMICS;
+        may_be_atomics || s->standing == CLPAD_ONLY_POLLED || clpad_order_is_in_doubt || second->area.flags & CL_MEM_SVM_ATOMICS;
     clpad_severity severity = c->severity == CLPAD_ERROR && is_forgivable ? CLPAD_WARNING : c->severity;
     clpad_text_printf(site, "%s %s %" PRIu64 " %d", names[0], names[1], second->area.whole_size, severity);
     const clpad_touch *named = s->touches[second->kernel != NULL];

@@ -47,6 +47,7 @@ static void bound(clpad_touch *touch, const clpad_argument_use *use, const clpad
     for (unsigned way = 0; way < 2; way++) {
         if (!(use->ways >> way & 1)) continue;
         const clpad_reach *r = reaches && !(use->unbounded_ways >> way & 1) ? &reaches[way] : NULL;
+        if (use->atomic_ways >> way & 1) touch->atomics[way] = use->plain_ways >> way & 1 ? CLPAD_SOME_ATOMICS : CLPAD_ONLY_ATOMICS;
         touch->certainty[way] = r ? CLPAD_BOUNDED : CLPAD_GUESSED;
         touch->bytes[way] = r ? clpad_bytes_box(touch->area.start + r->start, r->width, r->count, r->step, 1, 0)
                               : clpad_bytes_row(touch->area.start, touch->area.size);
@@ -131,6 +132,7 @@ clpad_watch *clpad_watch_prepare(const clpad_deed *deed, const clpad_kernel_reco
         touch->type = CL_COMMAND_NDRANGE_KERNEL;
         touch->kernel = clpad_portrait_retain(portrait);
         touch->argument = i;
+        touch->device = deed->queue.device;
         bound(touch, &part->uses[i], has_reaches ? reaches[i] : NULL);
         w->arguments[i].entry = (__ck_entry){.pixel = area.pixel, .row = area.row, .slice = area.slice};
     }

@@ -45,6 +45,9 @@ void clpad_memory_track(cl_mem handle) {
     if (m->type != CL_MEM_OBJECT_BUFFER && m->type != CL_MEM_OBJECT_PIPE) describe_image(handle, m);
     m->root = m->parent ? clpad_memory_root(m->parent) : 0;
     m->root_offset = m->parent ? m->parent->root_offset + m->offset : 0;
+    /* NVIDIA's driver makes a sub-buffer that leaves its parent. */
+    if (m->parent && m->type == CL_MEM_OBJECT_BUFFER && m->size > m->parent->size - m->offset)
+        m->size = m->parent->size - m->offset;
     m->root_size = m->parent ? m->parent->root_size : m->size;
     clpad_own(clpad_track(&m->tracked));
 }
