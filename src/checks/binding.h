@@ -10,6 +10,7 @@
 typedef struct {
     uint64_t size, before;
     uint64_t address; /* where the host knows it; 0 where the device aligns the memory itself */
+    uint64_t whole, start; /* what it is a part of, and where. The whole 0 is the host's addresses */
     uint64_t value;   /* of a by-value argument of up to 8 bytes, zero-extended */
     unsigned mode;    /* of an image or a sampler, as host/layout.h has them */
 } clpad_extent;
@@ -23,10 +24,14 @@ typedef struct {
     uint64_t slots;       /* how many groups the device can run at once */
     uint64_t number;      /* of this launch among the kernel's, from 1 */
     uint64_t watch_bytes; /* of the watch (host/layout.h), which ends the log; 0 for none */
+    uint64_t stamp_room;  /* the most that CLPAD_EXTRA_STAMPS can have */
+    const uint64_t *svm;  /* what CLPAD_EXTRA_SVM will have */
+    void **memory;        /* a block from malloc, or NULL, that lasts from one launch of the kernel to the next */
+    bool has_long_atomics;
     bool general;         /* ask for the variant that serves any local size */
 } clpad_launch_facts;
 
-enum { CLPAD_LOG_BYTES = __CK_LOG_WORDS * sizeof(uint32_t), CLPAD_VARIANT_SIZE = 320 };
+enum { CLPAD_LOG_BYTES = __CK_LOG_WORDS * sizeof(uint32_t), CLPAD_VARIANT_SIZE = 384, CLPAD_GAP_SIZE = 256 };
 
 /* The sizes are those of the extra arguments (protocol/arguments.h), or 0 for none. */
 typedef struct {
@@ -34,7 +39,9 @@ typedef struct {
     uint64_t words[CLPAD_MAX_WORDS];
     size_t word_count, pointer_count;
     uint64_t log_bytes; /* CLPAD_LOG_BYTES, and what a check has put after those */
-    uint64_t ledger_bytes, scratch_bytes, shadow_bytes;
+    uint64_t ledger_bytes, scratch_bytes, shadow_bytes, stamp_bytes;
+    uint64_t cleared_bytes;   /* of the stamps */
+    char gap[CLPAD_GAP_SIZE]; /* if not empty, what the twin will leave out, so that the launch counts as unchecked */
 } clpad_binding;
 
 void clpad_binding_set(clpad_binding *binding, clpad_named_word word, uint64_t value);

@@ -29,15 +29,21 @@ const char *clpad_draft_item(clpad_draft *draft, uint64_t item) {
     return coordinates(draft, item & ((1U << __CK_WHO_BITS) - 1), draft->header + __CK_LOG_SIZE);
 }
 
+const char *clpad_draft_group(clpad_draft *draft, uint64_t who) {
+    return coordinates(draft, who >> __CK_WHO_BITS, draft->header + __CK_LOG_GROUPS);
+}
+
+const char *clpad_draft_who(clpad_draft *draft, uint64_t who) {
+    return clpad_draft_format(draft, "work-item %s of group %s", clpad_draft_item(draft, who), clpad_draft_group(draft, who));
+}
+
 void clpad_draft_start(clpad_draft *draft, const char *kind, clpad_severity severity, const clpad_site *site) {
-    uint64_t who = draft->record->who;
     draft->finding = (clpad_finding){
         .kind = kind,
         .severity = severity,
         .kernel = draft->plan->kernel,
         .place = {draft->file_names[site->file], site->line},
-        .item = clpad_draft_format(draft, "work-item %s of group %s", clpad_draft_item(draft, who),
-                                   coordinates(draft, who >> __CK_WHO_BITS, draft->header + __CK_LOG_GROUPS)),
+        .item = clpad_draft_who(draft, draft->record->who),
         .count = draft->record->count,
     };
 }

@@ -28,6 +28,7 @@ struct clpad_pool {
     cl_context context;
     uint64_t bytes, most_bytes;
     entry *entries;
+    bool forgoes_zeros;
 };
 
 typedef struct {
@@ -46,6 +47,8 @@ clpad_pool *clpad_pool_create(cl_context context, cl_device_id device) {
     pool->most_bytes = clpad_device_number(device, CL_DEVICE_GLOBAL_MEM_SIZE) / 2;
     return pool;
 }
+
+void clpad_pool_forgo_zeros(clpad_pool *pool) { pool->forgoes_zeros = true; }
 
 /* OpenCL keeps the buffer until its pending commands are done. */
 static void drop(clpad_pool *pool, entry *e) {
@@ -95,6 +98,21 @@ static void sweep(clpad_pool *pool) {
     }
 }
 
+bool clpad_pool_drain(clpad_pool *pool, bool *busy) {
+    pthread_mutex_lock(&pool->mutex);
+    uint64_t before = pool->bytes;
+    for (entry **link = &pool->entries; *link;) {
+        if ((*link)->event && status_of((*link)->event) > CL_COMPLETE)
+            link = &(*link)->next;
+        else
+            drop(pool, unlink_entry(link));
+    }
+    *busy = pool->entries;
+    bool has_shrunk = pool->bytes < before;
+    pthread_mutex_unlock(&pool->mutex);
+    return has_shrunk;
+}
+
 static bool ends_first(const entry *e, const request *r) {
     if (!e->event || (r->in_order && e->queue == r->queue)) return true;
     for (cl_uint i = 0; i < r->wait_count; i++)
@@ -128,11 +146,11 @@ static cl_int grow(clpad_pool *pool, const request *r, entry **made) {
     if (size > pool->most_bytes - pool->bytes) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
 
     /* Zeros from the host, not a fill command, which would need ordering on an out-of-order queue. */
-    void *zeros = calloc(size, 1);
+    void *zeros = pool->forgoes_zeros ? NULL : calloc(size, 1);
     entry *e = calloc(1, sizeof *e);
     cl_int error = CL_OUT_OF_HOST_MEMORY;
-    if (zeros && e)
-        e->lease.buffer = clCreateBuffer(pool->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size, zeros, &error);
+    if ((zeros || pool->forgoes_zeros) && e)
+        e->lease.buffer = clCreateBuffer(pool->context, CL_MEM_READ_WRITE | (zeros ? CL_MEM_COPY_HOST_PTR : 0), size, zeros, &error);
     free(zeros);
     if (!e || !e->lease.buffer) {
         free(e);

@@ -21,6 +21,13 @@ typedef struct {
 /* NULL if memory runs out. The context must outlive the pool. */
 clpad_pool *clpad_pool_create(cl_context context, cl_device_id device);
 
+/* For a pool whose new buffers may hold anything. Call before its first lease. */
+void clpad_pool_forgo_zeros(clpad_pool *pool);
+
+/* Gives up the buffers that are not on lease, and whose launches have ended. Returns whether there were any.
+ * `busy` says whether others are left whose launches have not. */
+bool clpad_pool_drain(clpad_pool *pool, bool *busy);
+
 /* Every lease must have ended; launches may still be running. Takes NULL. */
 void clpad_pool_destroy(clpad_pool *pool);
 

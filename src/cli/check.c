@@ -71,7 +71,7 @@ static void add_lint(check *c, const json_t *found) {
                            .fix = text_of(c, found, "fix"),
                            .site = remark,
                            .remarks = {{place_of(c, found, "remark_file", "remark_line"), remark}},
-                           .remark_count = 1});
+                           .remark_count = *remark != 0});
 }
 
 /* Past the portable limit a kernel still runs on many devices, so that is an error only against a limit that is given.

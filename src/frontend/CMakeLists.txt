@@ -10,9 +10,9 @@ add_executable(clpad-frontend actions.c check.c describe.c instrument.c ../cli/f
   ir/builtins.c ir/memory.c ir/node.c ir/operator.c ir/places.c ir/program.c ir/set.c ir/tokens.c
   source/macros.c source/options.c source/origins.c source/preprocess.c source/units.c
   analysis/alignment.c analysis/assembly.c analysis/covered.c analysis/events.c analysis/forms.c
-  analysis/images.c
+  analysis/hazards.c analysis/images.c
   analysis/intervals.c analysis/lockstep.c analysis/lookup.c analysis/objects.c analysis/pointers.c
-  analysis/ranges.c analysis/runs.c analysis/sites.c analysis/uniformity.c analysis/workarounds.c
+  analysis/ranges.c analysis/runs.c analysis/seeds.c analysis/sites.c analysis/uniformity.c analysis/workarounds.c
   emit/access.c emit/barrier.c emit/builtin.c emit/entry.c emit/expression.c emit/hoist.c emit/hooks.c
   emit/pointer.c emit/predicated.c emit/prelude.c emit/reference.c emit/step.c emit/template.c emit/unit.c
   lint/rules.c lint/values.c lint/walk.c
@@ -20,6 +20,6 @@ add_executable(clpad-frontend actions.c check.c describe.c instrument.c ../cli/f
   lower/rewrite_declarations.c lower/shapes.c lower/sizes.c lower/source.c lower/spell.c)
 clpad_embed(clpad-frontend device_code ../protocol/log.h emit/base.cl emit/extents.cl emit/lookup.cl emit/step.cl)
 target_link_libraries(clpad-frontend PRIVATE clpad_check_hooks clpad_parser clpad_facts_objects clpad_plan_objects
-                                             Threads::Threads)
+                                             Threads::Threads m)
 set_target_properties(clpad-frontend PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLPAD_BUILD_PRIVATE_DIR}
                                                 INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)

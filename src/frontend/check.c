@@ -39,13 +39,13 @@ static void analyse(program *p, json_t *kernel, json_t *findings) {
 }
 
 void check(program *p) {
+    p->only_reads = true;
     bool clean = preprocess_all(p) && parse_all(p);
     json_t *kernels = json_array(), *findings = json_array();
     p->reply = json_pack("{sosososO}", "kernels", kernels, "findings", findings, "files", describe_files(p),
                          "diagnostics", p->diagnostics);
     jmp_buf outer;
     memcpy(outer, p->work.escape, sizeof outer);
-    p->only_reads = true;
     for (size_t position = 0; clean && (p->kernel = next_kernel(p, &position));) {
         list_kernel_objects(p);
         json_t *kernel = describe_kernel(p);

@@ -7,6 +7,7 @@
 #include "frontend/analysis/lookup.h"
 #include "frontend/analysis/objects.h"
 #include "frontend/analysis/pointers.h"
+#include "frontend/analysis/seeds.h"
 #include "frontend/analysis/sites.h"
 #include "frontend/analysis/uniformity.h"
 #include "frontend/analysis/workarounds.h"
@@ -43,6 +44,7 @@ static void analyse(program *p) {
     vet_forms(p);
     find_sites(p);
     trace_pointers(p);
+    find_seeds(p);
     find_uniformity(p);
     FOR_CHECKS(check, p, plan) check->plan(p);
     plan_lockstep(p);

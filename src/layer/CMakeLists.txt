@@ -13,7 +13,7 @@ add_library(clpad_layer MODULE hooks/entry.c next.c stdin.c state/names.c
   host/leaks.c host/lifetimes.c host/lock.c host/maps.c host/observer.c host/order.c host/portrait.c host/touch.c
   host/transfers.c host/tripwire.c host/verdict.c host/watch.c host/words.c
   launch/arguments.c launch/build_errors.c launch/checked_kernel.c launch/checker.c launch/device_state.c launch/group.c
-  launch/hidden.c launch/inquiry.c launch/launch.c launch/local_memory.c launch/logs.c
+  launch/extras.c launch/hidden.c launch/inquiry.c launch/launch.c launch/local_memory.c launch/logs.c
   launch/pending.c launch/refusals.c launch/swap.c launch/twin.c launch/twin_cache.c
   dynamic/lowered.c dynamic/observer.c dynamic/runner.c)
 target_link_libraries(clpad_layer PRIVATE clpad_library_objects clpad_cl_objects clpad_facts_objects clpad_plan_objects

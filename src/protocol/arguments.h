@@ -12,13 +12,15 @@
     EXTRA(SVM, ", __global const ulong *__ck_svm") /* NULL, or a count, then each allocation's address and size */     \
     EXTRA(LEDGER, ", __global uint *__ck_ledger") /* NULL, or zeros for this launch alone, which it leaves as zeros */ \
     EXTRA(SCRATCH, ", __global uint *__ck_scratch") /* NULL, or anything, for this launch alone */                     \
+    EXTRA(STAMPS, ", __global uchar *__ck_stamps") /* NULL, or for this launch alone: zeros, then anything */ \
     EXTRA(SHADOW, " __CK_SHADOW_PARAMETER")
 
 #define CLPAD_EXTRA_NAME(name, declaration) CLPAD_EXTRA_##name,
 typedef enum { CLPAD_EXTRAS(CLPAD_EXTRA_NAME) CLPAD_EXTRA_COUNT } clpad_extra;
 
 /* The words are ulongs. Each pointer argument has two: the size of its memory, and the bytes of that which lie before
- * the pointer. Those that the checks have named follow. */
+ * the pointer. Those that the checks have named follow, and then __CK_MORE_WORDS, if a variant
+ * defines that. */
 typedef enum { CLPAD_WORD_SIZE, CLPAD_WORD_BEFORE, CLPAD_POINTER_WORDS } clpad_pointer_word;
 
 typedef enum {

@@ -20,6 +20,7 @@ clpad_score(profile --options=--profile profile)
 clpad_score(exact --exact memory group trust)
 if(NOT CLPAD_SANITIZE)
   clpad_score(host --exact host)
+  clpad_score(global --exact global undefined)
 endif()
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
@@ -45,7 +46,9 @@ add_test(NAME audit COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/aud
                             ${CLPAD_LLVM_ROOT} ${audited})
 set_tests_properties(audit PROPERTIES RUN_SERIAL ON LABELS slow)
 
-clpad_unit_test(terms clpad_checks)
+foreach(test apart history terms)
+  clpad_unit_test(${test} clpad_checks)
+endforeach()
 foreach(suite assembly check drivers forms profile)
   add_test(NAME ${suite} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${suite}.py)
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT "CLPAD_BUILD=${PROJECT_BINARY_DIR};CLPAD_LLVM=${CLPAD_LLVM_ROOT}")

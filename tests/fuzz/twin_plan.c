@@ -8,7 +8,8 @@ static void bind(const clpad_twin_plan *plan, uint64_t local_room) {
     clpad_extent *arguments = calloc(plan->argument_count + 1, sizeof *arguments);
     REQUIRE(arguments);
     for (size_t i = 0; i < plan->argument_count; i++) arguments[i] = (clpad_extent){.size = 4096, .value = 256};
-    clpad_launch_facts facts = {.arguments = arguments,
+    void *memory = NULL;
+    clpad_launch_facts facts = {.memory = &memory, .stamp_room = 1 << 30, .arguments = arguments,
                                 .local_size = {64, 1, 1},
                                 .global_size = {1024, 1, 1},
                                 .group_count = 16,
@@ -19,13 +20,14 @@ static void bind(const clpad_twin_plan *plan, uint64_t local_room) {
         REQUIRE(binding.word_count <= CLPAD_MAX_WORDS && binding.shadow_bytes <= local_room);
         REQUIRE(memchr(binding.variant, '\0', sizeof binding.variant));
     }
+    free(memory);
     free(arguments);
 }
 
 static void explain_each_kind(const clpad_twin_plan *plan, unsigned site) {
     static device_log log = {.header = {[__CK_LOG_USED] = 1, [__CK_LOG_SIZE] = 64, 1, 1, [__CK_LOG_GROUPS] = 16, 1, 1}};
     /* One at a time, since a divergence hides the rest. */
-    for (unsigned kind = __CK_OUT_OF_BOUNDS; kind <= __CK_RACE; kind++) {
+    for (unsigned kind = __CK_OUT_OF_BOUNDS; kind < 16; kind++) {
         log.records[0] = (__ck_record){
             .key = kind << __CK_KIND_SHIFT | site, .count = 1, .tag = site, .filled = 1, .offset = 70, .bytes = 4};
         decode_and_report(plan, &log, sizeof log);

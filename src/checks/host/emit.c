@@ -2,6 +2,7 @@
 #include "checks/host/copies.h"
 #include "checks/host/images.h"
 #include "checks/host/uses.h"
+#include "frontend/analysis/objects.h"
 #include "frontend/ir/builtins.h"
 
 typedef struct {

@@ -5,18 +5,6 @@
 #include "frontend/analysis/images.h"
 #include "frontend/analysis/objects.h"
 
-static bool may_touch(const site *s, const object *o) {
-    if (!o->is_argument || (o->space != __CK_GLOBAL && o->space != __CK_CONSTANT)) return false;
-    return set_has(&s->targets, o->id + 1) ||
-           (set_has(&s->targets, TARGET_UNKNOWN) && (s->space == o->space || s->space == __CK_GENERIC));
-}
-
-bool may_touch_argument(const program *p, const site *s) {
-    for (size_t i = 0; i < p->kernel->parameters.count; i++)
-        if (may_touch(s, p->objects.at[i])) return true;
-    return false;
-}
-
 static void add_use(const program *p, clpad_argument_use *use, unsigned ways, const node *n) {
     place at = place_of(n);
     unsigned line = at.file == place_at(p->kernel->unit, p->kernel->name_at).file ? at.line : 0;
@@ -30,7 +18,7 @@ static void add_buffer_uses(const program *p, const site *s, clpad_argument_use 
     const proofs *all = p->check_state[CLPAD_CHECK_memory];
     bool is_bounded = all->part.claim_count && all->numbers[s->id];
     for (size_t i = 0; i < p->kernel->parameters.count; i++) {
-        if (!may_touch(s, p->objects.at[i])) continue;
+        if (!may_touch_buffer(s, p->objects.at[i])) continue;
         add_use(p, &uses[i], clpad_ways_of(s->access), s->node);
         if (!is_bounded) uses[i].unbounded_ways |= clpad_ways_of(s->access);
         uses[i].shift = (unsigned)__builtin_ctzll(1u << uses[i].shift | s->align | s->start | s->bytes);

@@ -16,7 +16,7 @@ static wide magnitude(values v) { return most(-v.low, v.high); }
 static bool is_nothing(values v) { return v.low > v.high; }
 static values one(wide value) { return (values){value, value, 0}; }
 
-static wide gcd(wide a, wide b) {
+wide clpad_gcd(wide a, wide b) {
     for (wide rest; b; a = b, b = rest) rest = a % b;
     return a < 0 ? -a : a;
 }
@@ -40,19 +40,19 @@ static bool within(values v, values outer) { return v.low >= outer.low && v.high
 
 static values either(values a, values b) {
     if (is_nothing(a) || is_nothing(b)) return is_nothing(a) ? b : a;
-    return spaced(least(a.low, b.low), most(a.high, b.high), gcd(gcd(a.step, b.step), a.low - b.low));
+    return spaced(least(a.low, b.low), most(a.high, b.high), clpad_gcd(clpad_gcd(a.step, b.step), a.low - b.low));
 }
 
 static values negate(values v) { return (values){-v.high, -v.low, v.step}; }
 
-static values add(values a, values b) { return spaced(a.low + b.low, a.high + b.high, gcd(a.step, b.step)); }
+static values add(values a, values b) { return spaced(a.low + b.low, a.high + b.high, clpad_gcd(a.step, b.step)); }
 
 static values multiply(values a, values b) {
     if (magnitude(a) > LARGE_FACTOR || magnitude(b) > LARGE_FACTOR) return anything;
     wide corners[] = {a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high};
     return spaced(least(least(corners[0], corners[1]), least(corners[2], corners[3])),
                   most(most(corners[0], corners[1]), most(corners[2], corners[3])),
-                  gcd(gcd(a.low * b.step, b.low * a.step), a.step * b.step));
+                  clpad_gcd(clpad_gcd(a.low * b.step, b.low * a.step), a.step * b.step));
 }
 
 static values divide(values a, values b) {
@@ -64,7 +64,7 @@ static values remainder_of(values a, values b) {
     if (a.low < 0 || b.low <= 0) return anything;
     if (a.high < b.low) return a;
     if (b.step) return between(0, least(a.high, b.high - 1));
-    wide step = gcd(a.step, b.low);
+    wide step = clpad_gcd(a.step, b.low);
     return spaced(a.low % step, b.low - 1, step);
 }
 
@@ -91,7 +91,7 @@ static bool same(values a, values b) { return a.low == b.low && a.high == b.high
 
 static values rising(values start, values step, values bound) {
     if (step.low < 0) return anything;
-    return spaced(start.low, most(start.high, bound.high + step.high), gcd(start.step, gcd(step.low, step.step)));
+    return spaced(start.low, most(start.high, bound.high + step.high), clpad_gcd(start.step, clpad_gcd(step.low, step.step)));
 }
 
 static values of_launch(const clpad_term *term, const clpad_launch_facts *facts) {
@@ -147,4 +147,15 @@ values clpad_evaluate_term(const clpad_term *term, const values *earlier, const 
                                          : of_operands(term, earlier[term->a], earlier[term->b], earlier[term->c]);
     values type = whole(term->bits, term->is_signed);
     return is_nothing(result) || within(result, type) ? result : type;
+}
+
+bool clpad_terms_are_sound(const clpad_term *terms, size_t count, size_t argument_count) {
+    bool sound = true;
+    for (size_t i = 0; i < count; i++) {
+        clpad_term t = terms[i];
+        sound &= t.a < i + !i && t.b < i + !i && t.c < i + !i;
+        if (t.kind >= TERM_ARGUMENT && t.kind <= TERM_GROUP_COUNT)
+            sound &= (uint64_t)t.number < (t.kind == TERM_ARGUMENT ? argument_count : 3);
+    }
+    return sound;
 }

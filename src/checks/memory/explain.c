@@ -130,6 +130,7 @@ void clpad_explain_memory(clpad_draft *draft, unsigned kind, const clpad_site *s
     else
         explain_weak_base(draft, kind, site, object, name);
     if (object) clpad_draft_field(draft, "object", object->name, 0);
+    if (object && object->space) clpad_draft_field(draft, "space", space_names[object->space], 0);
     clpad_draft_field(draft, "offset", NULL, (int64_t)record->offset);
     clpad_draft_field(draft, "size", NULL, (int64_t)record->bytes);
     clpad_draft_field(draft, "object_size", NULL, (int64_t)record->size);

@@ -1,5 +1,6 @@
 /* Bounds and alignment, on the host: proofs for a launch, and findings from its log. */
 #include "checks/check.h"
+#include "checks/memory/evaluate.h"
 #include "checks/memory/explain.h"
 #include "checks/memory/prove.h"
 
@@ -9,13 +10,7 @@ enum { LARGE_RANGE = 1 << 14, LARGE_BUFFER = 1 << 19 };
 
 static bool vet(const clpad_twin_plan *plan, void *data) {
     const clpad_memory_part *part = data;
-    bool sound = true;
-    for (size_t i = 0; i < part->term_count; i++) {
-        clpad_term t = part->terms[i];
-        sound &= t.a < i + !i && t.b < i + !i && t.c < i + !i;
-        if (t.kind >= TERM_ARGUMENT && t.kind <= TERM_GROUP_COUNT)
-            sound &= (uint64_t)t.number < (t.kind == TERM_ARGUMENT ? plan->argument_count : 3);
-    }
+    bool sound = clpad_terms_are_sound(part->terms, part->term_count, plan->argument_count);
     for (size_t i = 0; i < part->claim_count; i++)
         sound &= part->claims[i].offset < part->term_count && part->claims[i].object < plan->object_count &&
                  part->claims[i].site < plan->site_count && part->claims[i].align;

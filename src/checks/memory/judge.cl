@@ -19,7 +19,7 @@ __CK_COLD bool __ck_judge(__global uint *log, ulong who, uint site, uint tag, ui
                                                                  : __CK_WEAK_AND_DROPPED;
     }
     for (int i = 0; i < 2; i++)
-        if (kinds[i] && __CK_MEMORY)
+        if (kinds[i])
             __ck_report(log, __CK_KEY(kinds[i], site), who, tag, promise, (long)(ptrdiff_t)(inside ? offset : first),
                         bytes, size, address);
     return inside && aligned;
@@ -29,6 +29,8 @@ __CK_COLD bool __ck_judge(__global uint *log, ulong who, uint site, uint tag, ui
 __CK_HOT bool __ck_check(__ck_context *context, uint site, __ck_ref ref, size_t offset, size_t start, size_t bytes,
                          uint need) {
     size_t limit = ref.size >= bytes ? ref.size - bytes + 1 : 0;
+    /* With nothing to report, this costs nothing unless another check wants the answer. */
+    if (!__CK_MEMORY) return offset + start < limit && !(ref.base + offset & need - 1);
     bool by_address = ref.tag & __CK_BY_ADDRESS, weak = !by_address && ref.align < need;
     uint judged = (uint)offset + (by_address ? (uint)ref.base : 0);
     if (!__CK_RARELY(offset + start >= limit | (judged & (need - 1)) != 0 | weak)) return true;

@@ -19,6 +19,6 @@ typedef struct {
     size_t term_count, claim_count;
 } clpad_memory_part;
 
-extern const clpad_schema clpad_memory_schema;
+extern const clpad_schema clpad_term_schema, clpad_memory_schema;
 
 #endif

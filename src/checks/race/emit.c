@@ -11,34 +11,6 @@ static void request(program *p) {
     p->needs.common_fences = p->needs.sub_group_barriers = true;
 }
 
-static bool mark_sources(program *p, node *n, set *variables) {
-    bool changed = n->kind == N_VARIABLE && !is_pointer(n->type) && !n->site && set_add(p, variables, n->variable->id);
-    if (n->site && n->site->access == A_READ && !n->site->call && shadow_of(p)->by_site[n->site->id].is_shadowed) {
-        shadow_of(p)->by_site[n->site->id].seeds_exchange = true;
-        return false;
-    }
-    for (size_t i = 0; i < n->children.count && !builtin_is(n, B_POINTERS); i++)
-        changed |= mark_sources(p, n->children.at[i], variables);
-    return changed;
-}
-
-/* A plain read whose value goes on to be what a compare-and-swap in a loop expects cannot do harm by being stale. */
-static void find_seeds(program *p, const function *f, node *exchange) {
-    if (!enclosing_loop(exchange)) return;
-    set variables = {0};
-    for (bool changed = mark_sources(p, exchange->children.at[1], &variables); changed;) {
-        changed = false;
-        for (size_t i = 0; i < f->nodes.count; i++) {
-            node *n = f->nodes.at[i];
-            const variable *v = n->kind == N_DECLARE  ? n->variable
-                                : n->kind == N_ASSIGN ? root_variable(n->left)
-                                                      : NULL;
-            node *value = n->kind == N_ASSIGN ? n->right : n->initializer;
-            if (v && value && set_has(&variables, v->id)) changed |= mark_sources(p, value, &variables);
-        }
-    }
-}
-
 static void choose_stamps(shadow *all, const site *s) {
     const intervals *t = all->intervals;
     shadowing *own = &all->by_site[s->id];
@@ -73,7 +45,6 @@ static void plan(program *p) {
         all->has_sub_groups |= builtin_is(p->sites.at[i]->node, B_SUB_GROUP_BARRIER);
     for (size_t i = 0; i < all->sites.count; i++) {
         const site *s = all->sites.at[i];
-        if (s->call && swap_kind_of(s->call)) find_seeds(p, s->call->owner, s->call);
         choose_stamps(all, s);
         if (all->by_site[s->id].deferred) set_unite(p, stamped, intervals_of(all->intervals, s));
     }
@@ -86,12 +57,8 @@ static json_t *describe(program *p) {
     return clpad_schema_write(&clpad_race_schema, &part);
 }
 
-/* The user may vouch that runs of 2^n work-items are in lockstep. */
 static void define(emitter *e) {
-    uint64_t items = (uint64_t)json_integer_value(json_object_get(e->p->request, "lockstep")) & 0xFFFF;
-    put_switch(e, "LOCKSTEP_BITS",
-               shadow_of(e->p)->has_sub_groups ? 0
-                                               : bits_for(items < e->p->max_group_size ? items : e->p->max_group_size));
+    put(e, shadow_of(e->p)->has_sub_groups ? "#define __CK_LOCKSTEP_BITS 0\n" : "#define __CK_LOCKSTEP_BITS __CK_WARP_BITS\n");
 }
 
 /* A sub-group stamps as one, so the races inside it go unseen, and the launch must count as unchecked. */

@@ -27,6 +27,7 @@ const char *clpad_describe_cell(clpad_draft *draft, const clpad_shadow_site *sit
     const clpad_object *object = &draft->plan->objects[clpad_owner_of_cell(draft, draft->record, &offset)];
     if (site->object >= 0 && draft->plan->objects[site->object].carved) object = &draft->plan->objects[site->object];
     *name = object->name;
+    clpad_draft_field(draft, "space", "local", 0);
     clpad_draft_field(draft, "object", object->name, 0);
     if (object->carved) return clpad_draft_format(draft, "'%s'", object->name);
     clpad_draft_field(draft, "offset", NULL, (int64_t)offset);

@@ -1,4 +1,5 @@
 /* Sets the shadow up, and tells it of each access to local memory. */
+#include "checks/order/plan.h"
 #include "checks/shadow/part.h"
 #include "checks/shadow/plan.h"
 #include "frontend/analysis/events.h"
@@ -21,7 +22,7 @@ static clpad_shadow_site describe_site(program *p, const site *s) {
     bool is_single = first != SIZE_MAX && set_next(&s->targets, first + 1) == SIZE_MAX;
     return (clpad_shadow_site){.index = s->id,
                                .object = is_single ? (int)first - 1 : -1,
-                               .seeds_exchange = shadowing_of(p, s)->seeds_exchange,
+                               .seeds_exchange = s->seeds_exchange,
                                .owners = owners.at,
                                .owner_count = owners.count};
 }
@@ -60,8 +61,8 @@ static void define(emitter *e) {
     put_switch(e, "VALUE_WORDS", all->value_words);
     put_switch(e, "COPIES", all->copy_count);
     put_switch(e, "SUB_GROUPS", all->has_sub_groups);
-    put_switch(e, "SITE_BITS", bits_for(all->sites.count));
-    put_switch(e, "ITEM_BITS", bits_for(e->p->max_group_size));
+    put_switch(e, "SITE_BITS", clpad_bits_for(all->sites.count));
+    put_switch(e, "ITEM_BITS", clpad_bits_for(e->p->max_group_size));
 }
 
 static void begin_kernel(emitter *e) {
@@ -115,13 +116,25 @@ static void put_run(emitter *e, const site *s, run r, bool has_value) {
         PUT(e, "__ck_store($how, false, 0); ", how);
 }
 
-static void after_access(emitter *e, const site *s, const char *value) {
-    if (!watches(e->p, s)) return;
+static void put_access(emitter *e, const site *s, const char *value) {
     PUT(e, "if (__ck_ok$id) { ", WITH(id, s->id));
     /* The shadow reads a copy, so that what the application stores never has its address taken. */
     if (value) PUT(e, "__auto_type __ck_stored = $value; ", WITH(value, value));
     for (size_t i = 0; i < s->runs.count; i++) put_run(e, s, s->runs.at[i], value != NULL);
     put(e, "} ");
+}
+
+/* An atomic that may release must have its stamp before the next work-item can act on it. */
+static bool comes_early(const program *p, const site *s) {
+    return order_of(p)->orders_local && s->access >= A_ATOMIC_WRITE && !swap_kind_of(s->call);
+}
+
+static void before_access(emitter *e, const site *s, const char *value) {
+    if (watches(e->p, s) && comes_early(e->p, s)) put_access(e, s, value);
+}
+
+static void after_access(emitter *e, const site *s, const char *value) {
+    if (watches(e->p, s) && !comes_early(e->p, s)) put_access(e, s, value);
 }
 
 static void before_copy(emitter *e, const site *s, const char *count) {
@@ -154,7 +167,8 @@ const check_hooks shadow_hooks = {.request = request,
                                   .define = define,
                                   .begin_kernel = begin_kernel,
                                   .end_kernel = end_kernel,
-                                  .after_access = after_access,
+                                  .before_access = before_access,
+.after_access = after_access,
                                   .before_copy = before_copy,
                                   .after_wait = after_wait,
                                   .fence = fence};

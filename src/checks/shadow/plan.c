@@ -7,26 +7,19 @@
 #include "frontend/analysis/runs.h"
 #include "frontend/analysis/uniformity.h"
 
-enum { LARGEST_GRANULE = 16, WORD = 4, FEWEST_EPOCH_BITS = 3 };
+enum { WORD = 4, FEWEST_EPOCH_BITS = 3 };
 
 shadow *shadow_of(const program *p) { return p->check_state[CLPAD_CHECK_shadow]; }
 
 static bool owns_cells(const object *o) { return o->carved ? o->size_argument >= 0 : o->space == __CK_LOCAL; }
-
-static unsigned granule_of(const site *s) {
-    uint64_t all = LARGEST_GRANULE | s->align;
-    for (size_t i = 0; i < s->runs.count; i++) all |= s->runs.at[i].offset | s->runs.at[i].length;
-    return (unsigned)(all & -all);
-}
 
 static void shadow_site(program *p, shadow *all, site *s) {
     shadowing *own = &all->by_site[s->id];
     FOR_MEMBERS(target, &s->aliases) {
         object *o = target == TARGET_UNKNOWN ? NULL : target_object(p, target);
         if (!o || !owns_cells(o)) continue;
-        if (!s->runs.count && s->call) PUSH(p, s->runs, (run){RUN_DATA, 0, 0, s->bytes});
-        if (!s->runs.count) list_runs(p, s->type, &s->runs);
-        if (!o->granule || granule_of(s) < o->granule) o->granule = granule_of(s);
+        unsigned granule = divide_into_runs(p, s);
+        if (!o->granule || granule < o->granule) o->granule = granule;
         own->is_shadowed = true;
     }
     own->is_shadowed = own->is_shadowed && !reads_own_store(s);
@@ -54,7 +47,7 @@ static void limit_granules(program *p, shadow *all) {
 
 static void lay_out(program *p, shadow *all) {
     for (size_t i = 0; i < p->sites.count; i++) shadow_site(p, all, p->sites.at[i]);
-    unsigned site_bits = 31 - FEWEST_EPOCH_BITS - bits_for(p->max_group_size);
+    unsigned site_bits = 31 - FEWEST_EPOCH_BITS - clpad_bits_for(p->max_group_size);
     if (site_bits > __CK_PAIR_SHIFT) site_bits = __CK_PAIR_SHIFT;
     if (all->sites.count > 1U << site_bits)
         refuse(p, NULL, "more than %u places touch local memory; --checks memory,barrier has no such limit",

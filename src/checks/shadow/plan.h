@@ -11,7 +11,6 @@ typedef struct {
     unsigned number, copy_number; /* among the shadowed sites; and among the copies that are watched */
     bool stamped, deferred;
     bool stamped_on_failure; /* of a compare-and-swap, which is then an atomic load */
-    bool seeds_exchange;
 } shadowing;
 
 typedef struct {

@@ -179,12 +179,52 @@ __CK_HOT bool __ck_others_in(__ck_context *context, uint plane, uint cell) {
            (__ck_foreign(first, context->now) || __ck_current(*__CK_AT(context, plane + 1, cell), context->now));
 }
 
-/* The accesses that are no plain stores. */
-enum { __CK_PLAIN_LOAD, __CK_ATOMIC_LOAD, __CK_ATOMIC_STORE };
+enum { __CK_PLAIN_LOAD, __CK_ATOMIC_LOAD, __CK_ATOMIC_STORE, __CK_PLAIN_STORE };
+
+#if __CK_ORDERS_LOCAL && __CK_RACES
+/* Whether a stamp is no obstacle: it is old, this party's own, or released to this work-item. */
+__CK_HOT bool __ck_is_past(volatile __global uint *releases, uint shape, ulong acquired, ulong who, uint now, uint stamp,
+                           bool is_atomic) {
+    return !__ck_foreign(stamp, now) || __ck_is_after(releases, shape, acquired, __ck_author(who, stamp),
+                                                      is_atomic ? __CK_ATOMICS_BIT : __CK_SITE_BIT(__CK_SITE(stamp)));
+}
+
+/* Takes out of a cell the stamps that would conflict with this access, but lie before it. Whatever races with those races
+ * with this one too. A load leaves the store that it follows, and then needs no stamp: this returns false. */
+__CK_COLD bool __ck_retire(__ck_shadow shadow, uint cells, volatile __global uint *releases, uint shape, ulong acquired,
+                           ulong who, uint now, uint cell, uint how) {
+    uint written = *__CK_WORD(shadow, cells, __CK_WRITE_PLANE, cell);
+    if (__ck_foreign(written, now) && __ck_is_past(releases, shape, acquired, who, now, written, false)) {
+        if (how == __CK_PLAIN_LOAD || how == __CK_ATOMIC_LOAD) return false;
+        atomic_cmpxchg(__CK_WORD(shadow, cells, __CK_WRITE_PLANE, cell), written, 1);
+    }
+    for (uint plane = __CK_READ_PLANE; plane < __CK_VALUE_PLANE; plane += 2) {
+        uint theirs = plane < __CK_ATOMIC_PLANE ? __CK_PLAIN_LOAD : plane < __CK_ATOMIC_LOAD_PLANE ? __CK_ATOMIC_STORE : __CK_ATOMIC_LOAD;
+        if (how != __CK_PLAIN_STORE && (how == theirs || how == __CK_ATOMIC_LOAD || theirs == __CK_ATOMIC_LOAD)) continue;
+        uint highest = *__CK_WORD(shadow, cells, plane, cell), lowest = *__CK_WORD(shadow, cells, plane + 1, cell);
+        if (__ck_current(highest, now) && __ck_is_past(releases, shape, acquired, who, now, highest, theirs != __CK_PLAIN_LOAD) &&
+            __ck_is_past(releases, shape, acquired, who, now, lowest ^ __CK_PARTY_BITS, theirs != __CK_PLAIN_LOAD)) {
+            atomic_cmpxchg(__CK_WORD(shadow, cells, plane, cell), highest, 0);
+            atomic_cmpxchg(__CK_WORD(shadow, cells, plane + 1, cell), lowest, 0);
+        }
+    }
+    return true;
+}
+
+__CK_HOT bool __ck_needs_stamp(__ck_context *context, uint site, uint cell, uint how) {
+    context->touched_local |= __CK_SITE_BIT(site);
+    return !__CK_SIGNALS_AT(context->acquired, __CK_TO_GROUP) ||
+           __ck_retire(context->shadow, context->cells, context->releases, context->table_shape, context->acquired,
+                       context->who, context->now, cell, how);
+}
+#else
+#define __ck_needs_stamp(context, site, cell, how) true
+#endif
 
 __CK_HOT void __ck_look(__ck_context *context, uint site, uint cell, uint mode, uint how) {
     uint stamp = __CK_STAMP_OF(context, site);
     bool needed = __CK_UNINIT && mode & __CK_MUST_BE_WRITTEN, conflict = false;
+    if (mode & (__CK_STAMP | __CK_DEFER) && !__ck_needs_stamp(context, site, cell, how)) return;
     if (mode & __CK_STAMP) {
         __ck_rank(context,
                   how == __CK_PLAIN_LOAD    ? __CK_READ_PLANE
@@ -230,10 +270,6 @@ __CK_HOT void __ck_atomic(__ck_context *context, uint site, __ck_ref ref, size_t
     if (!(mode & __CK_MUST_BE_WRITTEN)) __ck_mark(context, ref, offset, bytes);
 }
 
-typedef ushort __attribute__((may_alias)) __ck_any_short;
-typedef uint __attribute__((may_alias)) __ck_any_int;
-typedef ulong __attribute__((may_alias)) __ck_any_long;
-
 /* If longs were read as ints, NVIDIA's compiler would keep the value in memory. */
 __CK_HOT __ck_value __ck_read_value(const uchar *bytes, uint shift) {
     const __ck_any_long *longs = (const __ck_any_long *)bytes;
@@ -253,6 +289,7 @@ __CK_HOT __ck_value __ck_read_value(const uchar *bytes, uint shift) {
 __CK_HOT void __ck_stamp_write(__ck_context *context, uint site, uint cell, bool has_value, __ck_value value,
                                uint mode) {
     __ck_shadow word = __CK_AT(context, __CK_WRITE_PLANE, cell);
+    (void)__ck_needs_stamp(context, site, cell, __CK_PLAIN_STORE);
     uint stamp = __CK_STAMP_OF(context, site) | !has_value, old = __ck_raise(word, stamp);
     bool second = __ck_foreign(old, stamp), to_ledger = false;
     if (!__ck_current(old, stamp)) {

@@ -93,3 +93,15 @@ object *object_of_node(program *p, node *n) {
     n->object->by_address = true;
     return n->object;
 }
+
+bool may_touch_buffer(const site *s, const object *o) {
+    if (!o->is_argument || (o->space != __CK_GLOBAL && o->space != __CK_CONSTANT)) return false;
+    return set_has(&s->targets, o->id + 1) ||
+           (set_has(&s->targets, TARGET_UNKNOWN) && (s->space == o->space || s->space == __CK_GENERIC));
+}
+
+bool may_touch_argument(const program *p, const site *s) {
+    for (size_t i = 0; i < p->kernel->parameters.count; i++)
+        if (may_touch_buffer(s, p->objects.at[i])) return true;
+    return false;
+}

@@ -14,4 +14,8 @@ object *object_of_node(program *p, node *n);
 
 object *target_object(const program *p, size_t target);
 
+/* Whether an access may go to this argument's global or constant memory; and whether to any argument's. */
+bool may_touch_buffer(const site *s, const object *o);
+bool may_touch_argument(const program *p, const site *s);
+
 #endif

@@ -414,7 +414,7 @@ static bool is_structured(const program *p) {
     return p->variable_count <= MOST_VARIABLES;
 }
 
-void find_ranges(program *p, ranges *found) {
+static void find_ranges(program *p, ranges *found) {
     if (!is_structured(p)) return;
     runner r = {.p = p, .out = found, .now.variables = allocate(p, p->variable_count + 1, sizeof(symbol))};
     add_term(&r, (clpad_term){.kind = TERM_ANY});
@@ -426,4 +426,30 @@ void find_ranges(program *p, ranges *found) {
     }
     evaluate(&r, p->kernel->body);
     if (r.work > BUDGET) found->claims.count = 0;
+}
+
+const ranges *ranges_of(program *p) {
+    if (p->ranges) return p->ranges;
+    ranges *found = NEW(p, ranges);
+    find_ranges(p, found);
+    return p->ranges = found;
+}
+
+const clpad_term *keep_terms(program *p, const ranges *found, unsigned *indices, size_t *count) {
+    for (size_t i = found->terms.count; i--;) {
+        clpad_term term = found->terms.at[i];
+        if (indices[i]) indices[term.a] = indices[term.b] = indices[term.c] = 1;
+    }
+    LIST(clpad_term) kept = {0};
+    PUSH(p, kept, (clpad_term){.kind = TERM_ANY});
+    indices[0] = 0;
+    for (size_t i = 1; i < found->terms.count; i++) {
+        if (!indices[i]) continue;
+        clpad_term t = found->terms.at[i];
+        t.a = indices[t.a], t.b = indices[t.b], t.c = indices[t.c];
+        indices[i] = (unsigned)kept.count;
+        PUSH(p, kept, t);
+    }
+    *count = kept.count;
+    return kept.count > CLPAD_MOST_TERMS ? NULL : kept.at;
 }

@@ -18,6 +18,11 @@ typedef struct ranges {
     set unclaimed; /* the sites that have an access for which there is no claim */
 } ranges;
 
-void find_ranges(program *p, ranges *found);
+/* Worked out once. If there are no claims at all, nothing is known of any site. */
+const ranges *ranges_of(program *p);
+
+/* Keeps the terms whose entry in `indices` is not 0, and those that they need. Their entries become their new indices;
+ * term 0 stays. NULL if they are too many. */
+const clpad_term *keep_terms(program *p, const ranges *found, unsigned *indices, size_t *count);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "frontend/clang/types.h"
 
-enum { MOST_RUNS = 48 };
+enum { MOST_RUNS = 48, LARGEST_GRANULE = 16 };
 
 static uint64_t end_of(const run_list *runs) {
     return runs->count ? runs->at[runs->count - 1].offset + runs->at[runs->count - 1].length : 0;
@@ -59,6 +59,14 @@ static void add_runs(program *p, const type *t, uint64_t offset, run_list *runs)
 }
 
 void list_runs(program *p, const type *t, run_list *runs) { add_runs(p, t, 0, runs); }
+
+unsigned divide_into_runs(program *p, site *s) {
+    if (!s->runs.count && s->call) PUSH(p, s->runs, (run){RUN_DATA, 0, 0, s->bytes});
+    if (!s->runs.count) list_runs(p, s->type, &s->runs);
+    uint64_t all = LARGEST_GRANULE | s->align;
+    for (size_t i = 0; i < s->runs.count; i++) all |= s->runs.at[i].offset | s->runs.at[i].length;
+    return (unsigned)(all & -all);
+}
 
 bool holds_pointer(program *p, const type *t) {
     while (t->kind == T_ARRAY) t = t->element;

@@ -231,6 +231,13 @@ static void find_function_sites(program *p, function *f) {
     }
 }
 
+void pass_context_down(program *p) {
+    for (size_t i = 0; i < p->reachable.count; i++) {
+        function *f = p->reachable.at[i];
+        for (size_t k = 0; k < f->nodes.count; k++) f->takes_context |= f->nodes.at[k]->callee && f->nodes.at[k]->callee->takes_context;
+    }
+}
+
 const char *needed_type(program *p, const site *s) {
     if (!s->type) return "";
     const type *t = s->type;

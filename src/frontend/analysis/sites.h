@@ -10,6 +10,9 @@ uint64_t vector_step(const site *s); /* the bytes that the index of a vload or v
 bool access_writes(clpad_access access);
 bool site_writes(const site *s);
 
+/* Gives the context to each function that calls one which has been found to need it. */
+void pass_context_down(program *p);
+
 /* A pointer variable that carries its object's bounds in a variable of its own. */
 bool is_traced(const variable *v);
 

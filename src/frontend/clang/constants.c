@@ -8,6 +8,20 @@ bool constant_value(const node *n, int64_t *value) {
 
 bool initial_value(const variable *v, int64_t *value) { return evaluate_integer(v->cursor->clang, value); }
 
+static bool is_variable(const node *n, const void *unused) {
+    (void)unused;
+    return n->kind == N_VARIABLE && !n->variable->type->is_const;
+}
+
+bool real_value(const node *n, double *value) {
+    if (!n->pure || !n->type || n->type->kind != T_FLOAT || find_node(n, is_variable, NULL)) return false;
+    CXEvalResult result = clang_Cursor_Evaluate(n->cursor->clang);
+    bool is_real = result && clang_EvalResult_getKind(result) == CXEval_Float;
+    if (is_real) *value = clang_EvalResult_getAsDouble(result);
+    if (result) clang_EvalResult_dispose(result);
+    return is_real;
+}
+
 bool sampler_value(program *p, const node *n, int64_t *value) {
     for (CXCursor part = n->cursor->clang; !evaluate_integer(part, value);) {
         cursor_list inner = children_of(p, part);

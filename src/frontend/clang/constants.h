@@ -8,6 +8,9 @@
 bool constant_value(const node *n, int64_t *value);
 bool initial_value(const variable *v, int64_t *value);
 
+/* False unless it is a floating-point number that the compiler can work out, as it can INFINITY. */
+bool real_value(const node *n, double *value);
+
 /* False unless it is a sampler that is made of an integer there, or is a name at program scope for one. */
 bool sampler_value(program *p, const node *n, int64_t *value);
 

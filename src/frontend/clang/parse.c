@@ -70,9 +70,10 @@ static void run_parser(program *p, unit *u, const char *error_limit) {
                    : "-cl-ext=+all,-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue",
         "-fasm",
         "-Wno-everything",
+        p->only_reads ? "-Wuninitialized" : "-w",
         error_limit,
         "-fbracket-depth=1024",
-        strstr(u->options, "-cl-single-precision-constant") ? "-cl-single-precision-constant" : "-w",
+        strstr(u->options, "-cl-single-precision-constant") ? "-cl-single-precision-constant" : "-fasm",
         "-include",
         "/clpad/prelude.h"};
     struct CXUnsavedFile files[] = {{"/clpad/unit.cl", u->text, u->length},
@@ -101,6 +102,20 @@ error_list parse(program *p, unit *u, unsigned limit) {
         clang_disposeDiagnostic(diagnostic);
     }
     return errors;
+}
+
+error_list unset_variables_in(program *p, const unit *u, unsigned from, unsigned to) {
+    error_list found = {0};
+    for (unsigned i = 0; i < clang_getNumDiagnostics(u->parsed); i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(u->parsed, i);
+        CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
+        unsigned offset = offset_of(location);
+        if (clang_getDiagnosticSeverity(diagnostic) == CXDiagnostic_Warning && is_in_text(u, location) && offset >= from && offset < to &&
+            strstr(keep_clang_string(p, clang_getDiagnosticOption(diagnostic, NULL)), "uninitialized"))
+            PUSH(p, found, (parse_error){keep_clang_string(p, clang_getDiagnosticSpelling(diagnostic)), offset, true});
+        clang_disposeDiagnostic(diagnostic);
+    }
+    return found;
 }
 
 void close_parser(program *p) {

@@ -32,7 +32,7 @@ static path start_at_pointer(emitter *e, const node *n) {
 
 static const char *follow_index(emitter *e, const node *n) {
     int64_t value;
-    if (constant_value(n->index, &value) && value >= 0) return TEXT(e, "$value", WITH(value, (uint64_t)value));
+    if (constant_value(n->index, &value) && value >= 0 && !is_tested(e, n->index)) return TEXT(e, "$value", WITH(value, (uint64_t)value));
     PUT(e, "$type __ck_i$id = ($index); ", WITH(type, index_type(n->index->type)), WITH(id, n->id),
         NODE(index, n->index));
     return TEXT(e, "__ck_i$id", WITH(id, n->id));
@@ -91,8 +91,14 @@ static void put_move(emitter *e, const site *s, const char *to, const char *from
 
 static const char *copy_name(emitter *e, const site *s) { return TEXT(e, "__ck_x$id", WITH(id, s->id)); }
 
+static const char *stored_name(emitter *e, const site *s) { return s->access == A_WRITE ? copy_name(e, s) : NULL; }
+
+static void put_warning(emitter *e, const site *s) {
+    FOR_CHECKS(check, e->p, before_access) check->before_access(e, s, stored_name(e, s));
+}
+
 static void put_notice(emitter *e, const site *s) {
-    FOR_CHECKS(check, e->p, after_access) check->after_access(e, s, s->access == A_WRITE ? copy_name(e, s) : NULL);
+    FOR_CHECKS(check, e->p, after_access) check->after_access(e, s, stored_name(e, s));
 }
 
 static void put_early_value(emitter *e, const node *n) {
@@ -115,7 +121,7 @@ static writer *begin_right_side(emitter *e, const node *n) {
     const node *product = strip_parens(n->right);
     if ((n->right->pure && n->left->pure) || is_null_pointer(n->right)) return put_node;
     if (n->op == OP_ASSIGN || product->kind != N_BINARY || product->op != OP_MULTIPLY ||
-        treatment_of(e, n->right)->stand_in) {
+        treatment_of(e, n->right)->stand_in || is_tested(e, n->right)) {
         evaluate_early(e, n->right);
         return put_early_value;
     }
@@ -156,11 +162,13 @@ void put_access(emitter *e, const node *n, const site *s) {
     if (s->access != A_WRITE) {
         put_zeroed(e, s->type, WITH(like, way.lvalue), copy);
         put_step(e, s->node);
+        put_warning(e, s);
         put_move(e, s, copy, way.lvalue);
     }
     if (s->access == A_UPDATE) put_change(e, n, s, value);
     /* An update's work-items can only have parted since its load if its value has steps of its own. */
     if (s->access == A_WRITE || (n->kind == N_ASSIGN && stepping_of(e->p, n->right)->has_steps)) put_step(e, n);
+    if (s->access == A_WRITE) put_warning(e, s);
     if (s->access != A_READ) put_move(e, s, way.lvalue, copy);
     put_notice(e, s);
     PUT(e, n->kind == N_POSTFIX ? "__ck_y$id; })" : "$copy; })", WITH(id, s->id), WITH(copy, copy));
@@ -174,12 +182,11 @@ static const site *output_site(const node *operand) {
 /* An output in memory goes to a variable, and from there to its place. */
 void put_assembly(emitter *e, const node *n) {
     const char **places = allocate(e->p, n->children.count, sizeof *places);
-    bool has_outputs = false;
+    put(e, "do { ");
+    FOR_CHECKS(check, e->p, before_builtin) check->before_builtin(e, n);
     for (size_t i = 0; i < n->children.count; i++) {
         const site *s = output_site(n->children.at[i]);
         if (!s) continue;
-        if (!has_outputs) put(e, "do { ");
-        has_outputs = true;
         path way = follow(e, s->node);
         put_check(e, s, way.to);
         put_zeroed(e, s->type, WITH(like, way.lvalue), copy_name(e, s));
@@ -188,11 +195,11 @@ void put_assembly(emitter *e, const node *n) {
         treatment_of(e, n->children.at[i])->stand_in = copy_name(e, s);
     }
     put_parts(e, n);
-    if (!has_outputs) return;
     put(e, "; ");
     for (size_t i = 0; i < n->children.count; i++) {
         const site *s = output_site(n->children.at[i]);
         if (!s) continue;
+        put_warning(e, s);
         put_move(e, s, places[i], copy_name(e, s));
         put_notice(e, s);
     }

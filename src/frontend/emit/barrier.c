@@ -3,6 +3,7 @@
 
 #include "frontend/analysis/sites.h"
 #include "frontend/analysis/uniformity.h"
+#include "frontend/clang/constants.h"
 
 #define ORDERS_LOCAL "(__ck_flags & CLK_LOCAL_MEM_FENCE) != 0"
 
@@ -29,17 +30,27 @@ static void put_notice(emitter *e, const node *call, const char *orders) {
     FOR_CHECKS(check, e->p, after_barrier) check->after_barrier(e, call, orders);
 }
 
+static const char *counting(emitter *e, const node *call) {
+    int64_t value;
+    const char *flags = constant_value(call->children.at[0], &value) ? TEXT(e, "$value", WITH(value, (uint64_t)value)) : "__ck_flags", *all = "";
+    FOR_CHECKS(check, e->p, count_barrier) {
+        const char *own = check->count_barrier(e, flags);
+        if (own) all = TEXT(e, "$all$own", WITH(all, all), WITH(own, own));
+    }
+    return all;
+}
+
 void put_barrier(emitter *e, const node *call) {
     bool fences, known = known_fence(call, &fences);
-    const char *added = fences ? added_fences(e) : NULL;
-    if (!added && !e->p->lockstep) {
+    const char *added = fences ? added_fences(e) : NULL, *count = counting(e, call);
+    if (!added && !*count && !e->p->lockstep) {
         put_parts(e, call);
         return;
     }
     PUT(e, known ? "({ " : "({ uint __ck_flags = ($flags); ", NODE(flags, call->children.at[0]));
     put_call(e, call, known, added ? added : "0");
     if (added) put_notice(e, call, known ? "true" : ORDERS_LOCAL);
-    put(e, "})");
+    PUT(e, "$count})", WITH(count, count));
 }
 
 void put_predicated_barrier(emitter *e, const node *call) {
@@ -54,6 +65,6 @@ void put_predicated_barrier(emitter *e, const node *call) {
         PUT(e, "bool __ck_met = __ck_meet(__ck, $site, $doubt); ", WITH(site, call->control->id),
             WITH(doubt, !known || !fences));
     put_notice(e, call, TEXT(e, votes ? "__ck_met" : "!__ck->off && $orders", orders));
-    put(e, "}\n");
+    PUT(e, "$count}\n", WITH(count, counting(e, call)));
     treatment_of(e, call)->stand_in = "((void)0)";
 }

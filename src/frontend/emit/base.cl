@@ -89,9 +89,16 @@ void __ck_audit_end(void);
 #endif
 typedef volatile __CK_SHADOW_SPACE uint *__ck_shadow;
 
+#ifndef __CK_MORE_WORDS
+#define __CK_MORE_WORDS 0
+#endif
 typedef struct {
-    ulong at[__CK_WORDS];
+    ulong at[__CK_WORDS + __CK_MORE_WORDS];
 } __ck_words;
+
+typedef ushort __attribute__((may_alias)) __ck_any_short;
+typedef uint __attribute__((may_alias)) __ck_any_int;
+typedef ulong __attribute__((may_alias)) __ck_any_long;
 
 /* The object that a pointer came from. An address can differ between its own space and the generic one. */
 typedef struct {
@@ -100,7 +107,8 @@ typedef struct {
     size_t generic_base;
 #endif
     size_t size;
-    uint tag, align, cell;
+    uint tag, align;
+    uint cell; /* its first in the shadow; for __CK_SVM, the sixteens of bytes in the allocations before it */
 } __ck_ref;
 
 /* One work-item's state. */

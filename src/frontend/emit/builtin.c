@@ -114,6 +114,11 @@ static void put_pointer_call(emitter *e, const node *call) {
                *text = (builtin_is(call, B_VECTOR) ? vector_call_text : call_text)(e, call, names);
     hole guard = WITH(guard, put_checks(e, call, names, NULL));
     put_step(e, call);
+    for (size_t i = 0; i < call->children.count; i++) {
+        const site *s = call->children.at[i]->site;
+        if (!s) continue;
+        FOR_CHECKS(check, e->p, before_access) check->before_access(e, s, stored_value(e, call, names, s));
+    }
     if (call->type->kind == T_VOID)
         PUT(e, "if ($guard) __CK_TOUCH($call); ", guard, WITH(call, text));
     else

@@ -173,7 +173,7 @@ static void put_used(emitter *e, const node *n) {
     if (n->kind == N_DECLARATIONS) put_introductions(e, n);
 }
 
-void put_unguarded(emitter *e, const node *n) {
+static void put_value(emitter *e, const node *n) {
     const treatment *t = treatment_of(e, n);
     if (t->stand_in)
         put(e, t->stand_in);
@@ -181,6 +181,23 @@ void put_unguarded(emitter *e, const node *n) {
         put_traced(e, n, put_used);
     else
         put_used(e, n);
+}
+
+bool is_tested(const emitter *e, const node *n) {
+    bool tested = false;
+    FOR_CHECKS(check, e->p, tests_value) tested |= check->tests_value(e->p, n);
+    return tested;
+}
+
+void put_unguarded(emitter *e, const node *n) {
+    if (!is_tested(e, n)) {
+        put_value(e, n);
+        return;
+    }
+    const char *name = TEXT(e, "__ck_v$id", WITH(id, n->id));
+    PUT(e, "({ __auto_type $name = ((void)0, $value); ", WITH(name, name), PART(value, put_value, n));
+    FOR_CHECKS(check, e->p, after_value) check->after_value(e, n, name);
+    PUT(e, "$name; })", WITH(name, name));
 }
 
 void put_node(emitter *e, const node *n) {

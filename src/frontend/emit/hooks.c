@@ -15,7 +15,7 @@ void put_switch(emitter *e, const char *name, uint64_t value) {
     PUT(e, "#ifndef __CK_$name\n#define __CK_$name $value\n#endif\n", WITH(name, capitals), WITH(value, value));
 }
 
-static size_t pointers_before(const program *p, size_t argument) {
+size_t pointers_before(const program *p, size_t argument) {
     size_t count = 0;
     for (size_t i = 0; i < argument; i++) count += p->objects.at[i]->space != 0;
     return count;

@@ -33,15 +33,24 @@ typedef struct check_hooks {
     /* An expression for whether an access of that many bytes can be made. It is only if all checks agree. */
     const char *(*judge)(emitter *e, const site *s, const char *bytes);
 
-    /* Statements around what a kernel does. `value` is what was stored, or NULL. `count` is of the elements copied.
+    /* Statements around what a kernel does. `value` is what is stored, or NULL. `count` is of the elements copied.
      * `orders` is an expression for whether the barrier has ordered the whole group's local memory. */
+    void (*before_access)(emitter *e, const site *s, const char *value);
     void (*after_access)(emitter *e, const site *s, const char *value);
     void (*before_copy)(emitter *e, const site *s, const char *count);
     void (*before_group_call)(emitter *e, const node *call, const char *const *arguments); /* a copy or a wait */
     void (*before_image)(emitter *e, const node *call, const char *coordinates); /* may clear its site's `__ck_okN` */
     void (*after_wait)(emitter *e, const node *call);
-    void (*before_builtin)(emitter *e, const node *call); /* one that has no pointers, and is no barrier of the group */
+    void (*before_builtin)(emitter *e, const node *call); /* one with no pointers that is no barrier; or assembly */
     void (*after_barrier)(emitter *e, const node *call, const char *orders);
+
+    /* Whether it wants to see the value of an expression before that is used; and the statements for that, which may change
+     * the variable `value`. */
+    bool (*tests_value)(const program *p, const node *n);
+    void (*after_value)(emitter *e, const node *n, const char *value);
+
+    /* A statement, or NULL, that follows every barrier, given an expression for its flags. */
+    const char *(*count_barrier)(emitter *e, const char *flags);
 
     /* The flags that it adds to each barrier that may order local memory; or NULL, and then it needs no
      * `after_barrier`. */
@@ -72,6 +81,8 @@ const char *argument_word(emitter *e, const object *argument, clpad_pointer_word
 /* An expression for the bytes of a variable, an argument or a group's slot of the pool, in the kernel itself. */
 const char *size_text(emitter *e, const object *o);
 
+/* The pointer arguments that come before this argument. */
+size_t pointers_before(const program *p, size_t argument);
 size_t count_words(const program *p);
 
 #endif

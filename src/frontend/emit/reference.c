@@ -4,7 +4,7 @@
 
 unsigned tag_of(const object *o) {
     return o->id | o->space << __CK_SPACE_SHIFT | (o->by_address ? __CK_BY_ADDRESS : 0) |
-           (o->granule ? __CK_SHADOWED | bits_for(o->granule) << __CK_GRANULE_SHIFT : 0);
+           (o->granule ? __CK_SHADOWED | clpad_bits_for(o->granule) << __CK_GRANULE_SHIFT : 0);
 }
 
 const char *companion_of(emitter *e, const variable *v) { return TEXT(e, "__ck_s$id", WITH(id, v->id)); }

@@ -45,6 +45,7 @@ struct program {
     site_list sites;
     bool recalls, keeps_global; /* takes pointers from memory or integers; puts global ones there */
     size_t lookup_capacity;     /* the objects that it may then have to tell apart */
+    const struct ranges *ranges;
     const struct uniformity *uniformity;
     const struct lockstep *lockstep;
     const struct workarounds *workarounds;

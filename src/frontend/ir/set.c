@@ -51,9 +51,3 @@ size_t set_next(const set *s, size_t from) {
     }
     return SIZE_MAX;
 }
-
-unsigned bits_for(uint64_t count) {
-    unsigned bits = 0;
-    while (UINT64_C(1) << bits < count) bits++;
-    return bits;
-}

@@ -1,6 +1,7 @@
 #ifndef CLPAD_FRONTEND_IR_SET_H
 #define CLPAD_FRONTEND_IR_SET_H
 
+#include "base/bits.h"
 #include "frontend/ir/memory.h"
 
 /* A set of small numbers. All zeros is empty. */
@@ -17,8 +18,5 @@ bool set_meets(const set *a, const set *b);
 size_t set_next(const set *s, size_t from); /* SIZE_MAX after the last */
 #define FOR_MEMBERS(member, s)                                                                                         \
     for (size_t member = set_next(s, 0); (member) != SIZE_MAX; (member) = set_next(s, (member) + 1))
-
-/* The least n with 2^n >= count. */
-unsigned bits_for(uint64_t count);
 
 #endif

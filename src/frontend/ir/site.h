@@ -50,6 +50,7 @@ struct site {
     set targets, aliases;  /* the objects that it may touch; those and what they are carved from */
     run_list runs;
     bool is_copy;
+    bool seeds_exchange; /* it reads what a compare-and-swap in a loop will expect */
     bool contended; /* between two barriers, another access may touch its bytes, and one of them writes */
 };
 

@@ -2,8 +2,11 @@
 #include "frontend/lint/rules.h"
 
 #include "base/json.h"
+#include "frontend/analysis/hazards.h"
 #include "frontend/analysis/objects.h"
 #include "frontend/analysis/sites.h"
+#include "frontend/clang/constants.h"
+#include "frontend/clang/parse.h"
 #include "protocol/advice.h"
 
 typedef struct {
@@ -113,4 +116,33 @@ void lint_barrier(program *p, json_t *findings, const node *call, reach how) {
                   .fix = "let every work-item reach it, and put the condition around the work instead",
                   .related = place_of(how.split),
                   .remark = "this condition depends on the work-item's id"});
+}
+
+void lint_operand(program *p, json_t *findings, const node *n, value known) {
+    hazard h;
+    double real;
+    if (!find_hazard(p, n, &h)) return;
+    verdict v = {.kind = clpad_hazard_finding(h.kind), .where = place_of(n), .fix = clpad_hazard_advice(h.kind), .remark = ""};
+    if (h.kind == CLPAD_CONVERSION) {
+        if (h.at->kind == N_ASSIGN || h.rounding || !real_value(n, &real)) return;
+        v.message = format(p, CLPAD_CONVERSION_MESSAGE, real, h.name);
+    } else if (!is_constant(known) || !is_harmful(&h, known.bits)) {
+        return;
+    } else if (h.kind == CLPAD_SUBSCRIPT) {
+        v.message = format(p, CLPAD_SUBSCRIPT_MESSAGE, (long long)known.bits, h.name, (unsigned long long)h.count);
+    } else {
+        v.message = format(p, CLPAD_DIVISOR_MESSAGE, h.kind == CLPAD_DIVISOR ? "division" : "remainder");
+    }
+    add(p, findings, v);
+}
+
+void lint_unset_variables(program *p, json_t *findings) {
+    for (size_t i = 0; i < p->reachable.count; i++) {
+        const function *f = p->reachable.at[i];
+        error_list warnings = unset_variables_in(p, f->unit, f->body->begin, f->body->end);
+        for (size_t k = 0; k < warnings.count; k++)
+            add(p, findings,
+                (verdict){.kind = "uninitialized", .where = place_at(f->unit, warnings.at[k].offset), .message = warnings.at[k].message,
+                          .fix = "give it a value where it is declared", .remark = ""});
+    }
 }

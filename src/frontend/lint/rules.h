@@ -14,4 +14,10 @@ typedef struct {
 void lint_access(program *p, json_t *findings, const site *s, value address, const value *stored, reach how);
 void lint_barrier(program *p, json_t *findings, const node *call, reach how);
 
+/* For any expression, with what is known of its value. */
+void lint_operand(program *p, json_t *findings, const node *n, value known);
+
+/* Passes on what the parser has said of variables that are not set, in the kernel's functions. */
+void lint_unset_variables(program *p, json_t *findings);
+
 #endif

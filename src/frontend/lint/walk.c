@@ -202,11 +202,12 @@ static value walk_parts(walker *w, node *n, reach how) {
     return all;
 }
 
-static value walk(walker *w, node *n, reach how) {
-    if (!n || n->unevaluated) return (value){0};
-    w->steps++;
+static value walk_construct(walker *w, node *n, reach how) {
     int64_t number;
-    if (constant_value(n, &number)) return constant((uint64_t)number);
+    if (constant_value(n, &number)) {
+        for (size_t i = 0; !is_choice(n) && i < n->children.count; i++) walk(w, n->children.at[i], how);
+        return constant((uint64_t)number);
+    }
     if (n->type && n->type->kind == T_ARRAY && is_lvalue(n)) return walk_address(w, n, how);
     if (n->type && is_lvalue(n)) return walk_lvalue(w, n, how, NULL);
     if (n->kind == N_ASSIGN || is_step(n)) {
@@ -238,6 +239,14 @@ static value walk(walker *w, node *n, reach how) {
     }
 }
 
+static value walk(walker *w, node *n, reach how) {
+    if (!n || n->unevaluated) return (value){0};
+    w->steps++;
+    value known = walk_construct(w, n, how);
+    if (!how.doubtful) lint_operand(w->p, w->findings, n, known);
+    return known;
+}
+
 void lint_kernel(program *p, json_t *findings) {
     walker w = {.p = p,
                 .findings = findings,
@@ -246,4 +255,5 @@ void lint_kernel(program *p, json_t *findings) {
     for (size_t i = 0; i < p->kernel->parameters.count; i++)
         if (p->objects.at[i]->space) w.variables[p->kernel->parameters.at[i]->id] = start_of(p->objects.at[i]);
     walk(&w, p->kernel->body, (reach){0});
+    lint_unset_variables(p, findings);
 }

@@ -10,6 +10,8 @@
 
 static void *on_alloc(cl_context context, cl_svm_mem_flags flags, size_t size, unsigned alignment) {
     void *pointer = clpad_next.clSVMAlloc(context, flags, size, alignment);
+    if (!pointer && size && clpad_made_room_after(CL_MEM_OBJECT_ALLOCATION_FAILURE))
+        pointer = clpad_next.clSVMAlloc(context, flags, size, alignment);
     if (pointer && !clpad_svm_add(context, pointer, size, flags)) clpad_journal_lose(clpad_settings.journal);
     return pointer;
 }

@@ -31,6 +31,8 @@ static void forget_plan(clpad_checked_kernel *checked) {
     free_names(atomic_exchange(&checked->file_names, NULL));
     if (checked->plan) clpad_twin_plan_free(checked->plan);
     free(checked->refusal);
+    free(checked->memory);
+    checked->memory = NULL;
     checked->plan = NULL;
     checked->refusal = NULL;
 }

@@ -30,6 +30,7 @@ typedef struct clpad_checked_kernel {
     char *refusal;         /* why there can be no twin */
     const char *fix;
     uint64_t launches; /* that were checked */
+    void *memory;      /* what binding keeps between launches */
     clpad_twin *twins;
     size_t twin_count;
     struct clpad_portrait *portrait; /* host/portrait.h; made on demand */

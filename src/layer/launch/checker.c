@@ -16,7 +16,10 @@
 
 #include <stdlib.h>
 
-static cl_int pass_on(const clpad_launch *l) { return clpad_launch_enqueue(l, l->handle, l->event); }
+static cl_int pass_on(const clpad_launch *l) {
+    cl_int error = clpad_launch_enqueue(l, l->handle, l->event);
+    return clpad_made_room_after(error) ? clpad_launch_enqueue(l, l->handle, l->event) : error;
+}
 
 /* OpenCL 2.1 allows an NDRange with nothing in it. */
 static bool is_empty(const clpad_launch *l) {
@@ -155,4 +158,5 @@ const clpad_observer clpad_checker = {.released = released,
                                       .built = built,
                                       .build_failed = clpad_report_build,
                                       .hide = hide,
-                                      .holds = clpad_pending_holds};
+                                      .holds = clpad_pending_holds,
+.yield = clpad_device_states_yield};

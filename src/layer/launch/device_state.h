@@ -10,25 +10,27 @@
 
 #include <pthread.h>
 
-typedef enum { CLPAD_LEDGER_POOL, CLPAD_SCRATCH_POOL } clpad_pool_use;
+typedef enum { CLPAD_LEDGER_POOL, CLPAD_SCRATCH_POOL, CLPAD_STAMP_POOL, CLPAD_POOL_COUNT } clpad_pool_use;
 
 typedef struct clpad_device_state {
     struct clpad_device_state *next;
+    struct clpad_device_state *next_open; /* of any context */
     struct clpad_hidden *owner;
     cl_context context;
     cl_device_id device;
     cl_command_queue queue; /* hidden; nothing on it ever waits for the application */
     uint64_t local_size;    /* the device's own, whatever --local-mem-size says */
     uint64_t constant_size, constant_count;
+    uint64_t largest_buffer;
     size_t largest_group, largest_sizes[3];
     unsigned address_bits;
     clpad_driver driver;
-    bool takes_uneven_groups;
+    bool takes_uneven_groups, has_long_atomics;
     void *suggest_local_size; /* clGetKernelSuggestedLocalWorkSizeKHR, or NULL */
 
     pthread_mutex_t mutex; /* guards the rest, briefly */
     struct clpad_log *free_logs;
-    clpad_pool *pools[2];
+    clpad_pool *pools[CLPAD_POOL_COUNT];
     clpad_map kernels;
     struct clpad_checked_kernel *kernel_list;
     uint64_t clock;
@@ -41,5 +43,9 @@ void clpad_device_state_close(clpad_device_state *state);
 
 /* NULL if memory runs out. */
 clpad_pool *clpad_device_state_pool(clpad_device_state *state, clpad_pool_use use);
+
+/* Memory is short: gives the shadows of global memory back to the drivers, after a wait for the launches that use them.
+ * Returns whether there were any. */
+bool clpad_device_states_yield(void);
 
 #endif

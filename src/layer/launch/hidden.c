@@ -82,8 +82,10 @@ static clpad_pool *take_pool(const clpad_context_record *context) {
     clpad_records_lock();
     for (clpad_device_state *s = idle_states(context); s && !pool; s = s->next)
         for (size_t i = 0; i < CLPAD_COUNT_OF(s->pools) && !pool; i++) {
+            pthread_mutex_lock(&s->mutex);
             pool = s->pools[i];
             s->pools[i] = NULL;
+            pthread_mutex_unlock(&s->mutex);
         }
     clpad_records_unlock();
     return pool;

@@ -36,6 +36,7 @@ struct clpad_pending {
     clpad_checked_kernel *checked;
     clpad_log *log;
     clpad_watch *watch;
+    char *gap;
     cl_event event;
     cl_int status;
     cl_uint first_word;
@@ -150,6 +151,7 @@ static void record(clpad_pending *p) {
                                        clpad_opencl_error_name(p->status), p->status);
     const char *reason = p->clean ? NULL : p->status == CL_COMPLETE ? read_log(p) : failure ? failure : "it failed";
     clpad_watch_conclude(p->watch, NULL, 0);
+    if (!reason) reason = p->gap;
     if (reason)
         clpad_count_unchecked(checked->name, clpad_checked_kernel_place(checked, NULL), reason, NULL);
     else
@@ -292,7 +294,10 @@ clpad_pending *clpad_pending_reserve(void) {
     return pending;
 }
 
+bool clpad_pending_note_gap(clpad_pending *pending, const char *reason) { return (pending->gap = strdup(reason)); }
+
 void clpad_pending_cancel(clpad_pending *pending) {
+    free(pending->gap);
     free(pending);
     backlog--;
 }
@@ -301,7 +306,7 @@ void clpad_pending_submit(clpad_pending *pending, clpad_checked_kernel *checked,
                           cl_event event, bool compiles) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, register_exit);
-    *pending = (clpad_pending){.checked = checked, .log = log, .watch = watch, .event = event, .compiles = compiles};
+    *pending = (clpad_pending){.checked = checked, .log = log, .watch = watch, .gap = pending->gap, .event = event, .compiles = compiles};
     unrecorded++;
     clpad_checked_kernel_retain(checked);
     clpad_hidden_enter_again(checked->state);

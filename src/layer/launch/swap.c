@@ -4,11 +4,13 @@
 #include "layer/launch/swap.h"
 
 #include "layer/launch/arguments.h"
+#include "layer/launch/extras.h"
 #include "layer/launch/group.h"
 #include "layer/launch/local_memory.h"
 #include "layer/launch/pending.h"
 #include "layer/settings.h"
 #include "layer/state/memory.h"
+#include "layer/state/observer.h"
 #include "layer/state/svm.h"
 #include "report/kinds.h"
 
@@ -33,10 +35,9 @@ typedef struct {
     size_t group_size; /* 0 if the driver chooses */
     clpad_binding binding;
     clpad_watch *watch; /* NULL unless the host's calls are checked */
-    clpad_log *log;
-    cl_mem svm_table;
-    clpad_pool *pools[2];
-    clpad_lease *leases[2];
+    uint64_t *svm;
+    clpad_extras extras;
+    cl_int error; /* of the last try to launch */
 } swap;
 
 CLPAD_PRINTF(3, 4) static outcome give_up(swap *s, outcome result, const char *format, ...) {
@@ -50,10 +51,8 @@ CLPAD_PRINTF(3, 4) static outcome give_up(swap *s, outcome result, const char *f
 
 static bool measure(const swap *s, const clpad_object *object, const clpad_argument_record *argument,
                     clpad_extent *extent) {
-    void *pointer = NULL;
+    void *pointer = clpad_argument_pointer(argument);
     *extent = (clpad_extent){.mode = object->opaque ? clpad_mode_of_argument(object, argument) : 0};
-    if (argument->form != CLPAD_NO_BYTES && argument->size == sizeof pointer)
-        memcpy(&pointer, argument->bytes, sizeof pointer);
     if (object->space == CLPAD_SPACE_LOCAL) {
         extent->size = argument->size;
     } else if (object->space == CLPAD_SPACE_NONE) {
@@ -63,11 +62,14 @@ static bool measure(const swap *s, const clpad_object *object, const clpad_argum
         clpad_allocation whole;
         bool found = clpad_svm_find(s->launch->kernel->program->context, pointer, &whole);
         *extent = (clpad_extent){
-            .size = whole.size, .before = (uintptr_t)pointer - whole.address, .address = (uintptr_t)pointer};
+            .size = whole.size, .before = (uintptr_t)pointer - whole.address, .address = (uintptr_t)pointer, .start = whole.address};
         return found;
     } else if (pointer) {
         /* A driver may use the host's own memory where it lies. If it will not say, no alignment is certain. */
-        return clpad_memory_measure(pointer, &extent->size, &extent->address);
+        clpad_memory_record m;
+        if (!clpad_memory_measure(pointer, &m)) return false;
+        *extent = (clpad_extent){.size = m.size, .address = (uintptr_t)m.host, .whole = clpad_memory_root(&m), .start = m.root_offset};
+        if (m.host) extent->whole = 0, extent->start = extent->address;
     }
     return true;
 }
@@ -84,13 +86,16 @@ static bool measure_arguments(swap *s) {
         if (!measure(s, &plan->objects[i], &kernel->arguments[i], &s->extents[i]))
             return give_up(s, HOPELESS, "the size of the memory behind argument '%s' is unknown", name), false;
     }
-    return true;
+    bool failed = false;
+    if (plan->follows_pointers && !s->svm) s->svm = clpad_svm_list(kernel->program->context, &failed);
+    if (failed) give_up(s, HOPELESS, "out of memory");
+    return !failed;
 }
 
 static void gather_facts(swap *s) {
     const clpad_launch *l = s->launch;
     uint64_t used = clpad_local_padded(l, s->checked->static_local), limit = s->state->local_size;
-    s->facts = (clpad_launch_facts){.arguments = s->extents, .group_count = 1, .number = s->checked->launches + 1};
+    s->facts = (clpad_launch_facts){.arguments = s->extents, .group_count = 1, .number = s->checked->launches + 1, .stamp_room = s->state->largest_buffer, .svm = s->svm, .memory = &s->checked->memory, .has_long_atomics = s->state->has_long_atomics};
     s->group_size = clpad_launch_group_size(l);
     for (cl_uint d = 0; d < 3; d++) {
         size_t global = d < l->dimensions ? l->global[d] : 1, local = l->local && d < l->dimensions ? l->local[d] : 1;
@@ -144,34 +149,6 @@ static clpad_twin *make_room(const swap *s, const clpad_twin *twin, bool *revise
     return lean;
 }
 
-static cl_int borrow_buffers(swap *s) {
-    const uint64_t sizes[] = {
-        [CLPAD_LEDGER_POOL] = s->binding.ledger_bytes, [CLPAD_SCRATCH_POOL] = s->binding.scratch_bytes};
-    cl_int error;
-    s->log = clpad_log_take(s->state, s->binding.log_bytes, is_watched(s) ? s->watch : NULL, &error);
-    if (!error && s->checked->plan->follows_pointers)
-        s->svm_table = clpad_svm_table(s->launch->kernel->program->context, &error);
-    for (clpad_pool_use use = CLPAD_LEDGER_POOL; !error && use <= CLPAD_SCRATCH_POOL; use++) {
-        if (!sizes[use]) continue;
-        s->pools[use] = clpad_device_state_pool(s->state, use);
-        error = s->pools[use] ? clpad_pool_lease_ordered(s->pools[use], s->launch->queue, sizes[use],
-                                                         s->launch->wait_count, s->launch->waits, &s->leases[use])
-                              : CL_OUT_OF_HOST_MEMORY;
-    }
-    return error;
-}
-
-static void return_buffers(swap *s, cl_event last_use) {
-    for (size_t i = 0; i < CLPAD_COUNT_OF(s->leases); i++) {
-        if (s->leases[i]) clpad_pool_return(s->pools[i], s->leases[i], last_use);
-        s->leases[i] = NULL;
-    }
-    if (s->svm_table) clpad_next.clReleaseMemObject(s->svm_table);
-    if (s->log && !last_use) clpad_log_return(s->state, s->log, true);
-    s->svm_table = NULL;
-    s->log = NULL;
-}
-
 static cl_int copy_arguments(const clpad_kernel_record *from, cl_kernel to) {
     cl_int error = CL_SUCCESS;
     for (cl_uint i = 0; !error && i < from->argument_count; i++) {
@@ -182,47 +159,6 @@ static cl_int copy_arguments(const clpad_kernel_record *from, cl_kernel to) {
     }
     for (const clpad_exec_info *info = from->exec_infos; !error && info; info = info->next)
         error = clpad_next.clSetKernelExecInfo(to, info->name, info->size, info->value);
-    return error;
-}
-
-static cl_int set_extra_arguments(const swap *s, cl_kernel kernel) {
-    cl_mem ledger = s->leases[CLPAD_LEDGER_POOL] ? s->leases[CLPAD_LEDGER_POOL]->buffer : NULL;
-    cl_mem scratch = s->leases[CLPAD_SCRATCH_POOL] ? s->leases[CLPAD_SCRATCH_POOL]->buffer : NULL;
-    const struct {
-        size_t size;
-        const void *value;
-    } extras[] = {
-        [CLPAD_EXTRA_LOG] = {sizeof(cl_mem), &s->log->buffer},
-        [CLPAD_EXTRA_WORDS] = {s->binding.word_count * sizeof *s->binding.words, s->binding.words},
-        [CLPAD_EXTRA_SVM] = {sizeof(cl_mem), &s->svm_table},
-        [CLPAD_EXTRA_LEDGER] = {sizeof(cl_mem), &ledger},
-        [CLPAD_EXTRA_SCRATCH] = {sizeof(cl_mem), &scratch},
-        [CLPAD_EXTRA_SHADOW] = {s->binding.shadow_bytes, NULL},
-    };
-    cl_uint count = s->binding.shadow_bytes ? CLPAD_EXTRA_COUNT : CLPAD_EXTRA_SHADOW;
-    cl_int error = CL_SUCCESS;
-    for (cl_uint i = 0; !error && i < count; i++)
-        error =
-            clpad_next.clSetKernelArg(kernel, s->launch->kernel->argument_count + i, extras[i].size, extras[i].value);
-    return error;
-}
-
-/* On an out-of-order queue, the launch also waits for the last user of a buffer that it shares. */
-static cl_int enqueue(const swap *s, cl_kernel kernel, cl_event *event) {
-    clpad_launch ordered = *s->launch;
-    cl_event *waits = NULL;
-    for (size_t i = 0; i < CLPAD_COUNT_OF(s->leases); i++) {
-        if (!s->leases[i] || !s->leases[i]->after) continue;
-        if (!waits) {
-            waits = calloc(ordered.wait_count + CLPAD_COUNT_OF(s->leases), sizeof *waits);
-            if (!waits) return CL_OUT_OF_HOST_MEMORY;
-            if (ordered.wait_count) memcpy(waits, ordered.waits, ordered.wait_count * sizeof *waits);
-            ordered.waits = waits;
-        }
-        waits[ordered.wait_count++] = s->leases[i]->after;
-    }
-    cl_int error = clpad_launch_enqueue(&ordered, kernel, event);
-    free(waits);
     return error;
 }
 
@@ -239,8 +175,8 @@ static cl_int start(swap *s, const clpad_twin *twin, cl_event *event) {
     cl_int error = CL_SUCCESS;
     cl_kernel kernel = own ? clpad_next.clCreateKernel(twin->program, s->checked->name, &error) : twin->kernel;
     if (!error) error = copy_arguments(s->launch->kernel, kernel);
-    if (!error) error = set_extra_arguments(s, kernel);
-    if (!error) error = enqueue(s, kernel, event);
+    if (!error) error = clpad_extras_set(&s->extras, kernel);
+    if (!error) error = clpad_extras_launch(&s->extras, kernel, event);
     if (own && kernel) clpad_next.clReleaseKernel(kernel);
     return error;
 }
@@ -271,9 +207,12 @@ static outcome launch_twin(swap *s, clpad_twin *twin) {
     clpad_pending *pending = clpad_pending_reserve();
     if (!pending) return give_up(s, HOPELESS, "too many launches were waiting at once");
     cl_event event = NULL;
-    cl_int shortage = borrow_buffers(s), error = shortage ? shortage : start(s, twin, &event);
-    clpad_log *log = s->log;
-    return_buffers(s, error ? NULL : event);
+    s->extras = (clpad_extras){.launch = s->launch, .binding = &s->binding};
+    cl_int shortage = *s->binding.gap && !clpad_pending_note_gap(pending, s->binding.gap) ? CL_OUT_OF_HOST_MEMORY : clpad_extras_borrow(&s->extras, is_watched(s) ? s->watch : NULL, s->svm);
+    cl_int error = shortage ? shortage : start(s, twin, &event);
+    clpad_log *log = s->extras.log;
+    clpad_extras_return(&s->extras, error ? NULL : event);
+    s->error = error;
     if (error) {
         clpad_pending_cancel(pending);
         return give_up(s, REFUSED,
@@ -321,12 +260,22 @@ static outcome attempt_plan(swap *s) {
     gather_facts(s);
     prepare_watch(s);
     outcome result = attempt(s);
+    if (result == REFUSED && clpad_made_room_after(s->error)) result = attempt(s);
+    if (result == REFUSED && s->binding.stamp_bytes && clpad_is_shortage(s->error)) {
+        clpad_made_room_after(s->error);
+        s->facts.stamp_room = 0;
+        result = attempt(s);
+    }
     if (result == REFUSED && s->binding.shadow_bytes) {
         s->facts.local_room = 0;
         result = attempt(s);
     }
     if (result == REFUSED && s->facts.watch_bytes) {
         s->facts.watch_bytes = 0;
+        result = attempt(s);
+    }
+    if (result == REFUSED && s->binding.stamp_bytes && s->facts.stamp_room) {
+        s->facts.stamp_room = 0;
         result = attempt(s);
     }
     clpad_watch_conclude(s->watch, NULL, 0);
@@ -343,5 +292,6 @@ bool clpad_launch_checked(const clpad_launch *launch, clpad_text *reason) {
     outcome result = s.extents ? REVISED : give_up(&s, HOPELESS, "out of memory");
     while (result == REVISED) result = attempt_plan(&s);
     free(s.extents);
+    free(s.svm);
     return result == LAUNCHED;
 }

@@ -52,11 +52,9 @@ void clpad_memory_track(cl_mem handle) {
     clpad_own(clpad_track(&m->tracked));
 }
 
-bool clpad_memory_measure(cl_mem handle, uint64_t *size, uint64_t *host) {
-    clpad_memory_record m;
-    bool has_record = clpad_copy_record(CLPAD_MEMORY, handle, &m, sizeof m);
-    if (!has_record && QUERY(handle, CL_MEM_SIZE, m.size)) return false;
-    *size = m.size;
-    *host = !has_record && QUERY(handle, CL_MEM_HOST_PTR, m.host) ? 1 : (uintptr_t)m.host;
-    return true;
+bool clpad_memory_measure(cl_mem handle, clpad_memory_record *m) {
+    if (clpad_copy_record(CLPAD_MEMORY, handle, m, sizeof *m)) return true;
+    *m = (clpad_memory_record){.root = (uintptr_t)handle};
+    if (QUERY(handle, CL_MEM_HOST_PTR, m->host)) m->host = (void *)1;
+    return !QUERY(handle, CL_MEM_SIZE, m->size);
 }

@@ -27,7 +27,8 @@ static inline uint64_t clpad_memory_root(const clpad_memory_record *m) { return 
 /* For one that the application has just made. */
 void clpad_memory_track(cl_mem handle);
 
-/* From its record, or else from the driver. False if the size is not known; a `host` that is not is 1. */
-bool clpad_memory_measure(cl_mem handle, uint64_t *size, uint64_t *host);
+/* Copies its record, or else has the driver fill in the size and `host`, which is 1 if it will not say. False if the size
+ * is not known. */
+bool clpad_memory_measure(cl_mem handle, clpad_memory_record *m);
 
 #endif

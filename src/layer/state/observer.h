@@ -77,6 +77,9 @@ typedef struct {
      * this context, or of the context itself. */
     void (*hide)(cl_context context, bool is_of_context);
     bool (*holds)(cl_event event);
+
+    /* One of the application's calls has failed for want of the device's memory. True if it has given some up. */
+    bool (*yield)(void);
 } clpad_observer;
 
 /* Up to a NULL. Set once, before the first hook is called. */
@@ -87,6 +90,13 @@ extern const clpad_observer *const *clpad_observers;
     for (const clpad_observer *const *next = clpad_observers, *observer; ((observer) = *next); next++)                 \
         if ((observer)->member)
 /* NOLINTEND(bugprone-macro-parentheses) */
+
+static inline bool clpad_is_shortage(cl_int error) {
+    return error == CL_MEM_OBJECT_ALLOCATION_FAILURE || error == CL_OUT_OF_RESOURCES || error == CL_OUT_OF_HOST_MEMORY;
+}
+
+/* Whether a call that has failed like this is worth another try, as an observer has made room for it. */
+bool clpad_made_room_after(cl_int error);
 
 /* Not 0 inside an event callback of the application's, where OpenCL forbids blocking. */
 extern _Thread_local unsigned clpad_callback_depth;

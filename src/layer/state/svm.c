@@ -34,7 +34,7 @@ bool clpad_svm_record(cl_context handle, const void *pointer, clpad_allocation_r
                                       copy, sizeof *copy);
 }
 
-cl_mem clpad_svm_table(const clpad_context_record *context, cl_int *error) {
+uint64_t *clpad_svm_list(const clpad_context_record *context, bool *failed) {
     clpad_records_lock();
     size_t count = context->allocation_count, size = sizeof(uint64_t) + count * sizeof(clpad_allocation);
     uint64_t *words = count ? malloc(size) : NULL;
@@ -43,11 +43,8 @@ cl_mem clpad_svm_table(const clpad_context_record *context, cl_int *error) {
         memcpy(words + 1, context->allocations, size - sizeof *words);
     }
     clpad_records_unlock();
-    *error = count && !words ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
-    cl_mem table = NULL;
-    if (words) table = clpad_next.clCreateBuffer(context->handle, CL_MEM_COPY_HOST_PTR, size, words, error);
-    free(words);
-    return table;
+    *failed = count && !words;
+    return words;
 }
 
 static bool insert(clpad_context_record *context, clpad_allocation allocation) {

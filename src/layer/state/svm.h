@@ -21,7 +21,7 @@ bool clpad_svm_find(const clpad_context_record *context, const void *pointer, cl
 /* Copies the record of the allocation that a pointer lies in. False if there is none. */
 bool clpad_svm_record(cl_context handle, const void *pointer, clpad_allocation_record *copy);
 
-/* A new buffer as CLPAD_EXTRA_SVM describes it, or NULL if there are no allocations or on an `error`. */
-cl_mem clpad_svm_table(const clpad_context_record *context, cl_int *error);
+/* The words of CLPAD_EXTRA_SVM, from malloc. NULL if there are no allocations, and if memory runs out: `failed`. */
+uint64_t *clpad_svm_list(const clpad_context_record *context, bool *failed);
 
 #endif

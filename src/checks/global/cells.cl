@@ -1,0 +1,246 @@
+/* Enters each access in its cells, before it is made, by a compare-and-swap of their words (history.cl).
+ *
+ * Several work-items may store one value, and a cell has no room for it. So the one that becomes the anchor marks the word
+ * as busy, makes its store there and then, and frees the word. The others compare their values with the memory itself.
+ * A witness is written under the same mark. Nobody who has it waits for anything, so a warp in lockstep cannot hang. */
+#if __CK_STAMPED
+
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#endif
+
+#define __CK_BUSY 1
+#define __CK_FLAGS __CK_FLAG_BITS(__CK_GLOBAL_LOADERS, __CK_GLOBAL_TIMED)
+#define __CK_LOW(word, bits) ((word) & (1ul << (bits)) - 1)
+#define __CK_GRANULE_OF(format) ((format) & 7)
+#define __CK_SITE_BITS_OF(format) ((format) >> __CK_FORMAT_SITE & 15)
+#define __CK_ITEM_BITS_OF(format) ((format) >> __CK_FORMAT_ITEM & 31)
+#define __CK_GROUP_BITS_OF(format) ((format) >> __CK_FORMAT_GROUP & 63)
+
+__CK_HOT ulong __ck_pack(__ck_stamp s, uint format) {
+    ulong word = __CK_GLOBAL_TIMED ? (ulong)s.time << __CK_GROUP_BITS_OF(format) | s.group : s.group;
+    word = (word << __CK_ITEM_BITS_OF(format) | s.item) << __CK_SITE_BITS_OF(format) | s.site;
+    uint flags = __CK_GLOBAL_TIMED ? s.earlier : 0;
+    if (__CK_GLOBAL_LOADERS) flags = flags << 2 | s.loaders;
+    return word << __CK_FLAGS | ((flags << 2 | s.crowd) << 3 | s.kind) << 1;
+}
+
+__CK_HOT __ck_stamp __ck_unpack(ulong word, uint format) {
+    __ck_stamp s;
+    s.kind = (uint)word >> 1 & 7;
+    s.crowd = (uint)word >> 4 & 3;
+    s.loaders = __CK_GLOBAL_LOADERS ? (uint)word >> 6 & 3 : 0;
+    s.earlier = __CK_GLOBAL_TIMED ? (uint)word >> __CK_FLAGS - 3 & 7 : 0;
+    word >>= __CK_FLAGS;
+    s.site = __CK_LOW(word, __CK_SITE_BITS_OF(format));
+    word >>= __CK_SITE_BITS_OF(format);
+    s.item = __CK_LOW(word, __CK_ITEM_BITS_OF(format));
+    word >>= __CK_ITEM_BITS_OF(format);
+    s.group = __CK_LOW(word, __CK_GROUP_BITS_OF(format));
+    s.time = __CK_GLOBAL_TIMED ? word >> __CK_GROUP_BITS_OF(format) : 1;
+    return s;
+}
+
+/* All later times are stamped as this one. */
+__CK_HOT uint __ck_last_time(uint format) {
+    uint bits = (format & __CK_FORMAT_WIDE ? 64 : 32) - __CK_FLAGS - __CK_SITE_BITS_OF(format) -
+                __CK_ITEM_BITS_OF(format) - __CK_GROUP_BITS_OF(format);
+    return !__CK_GLOBAL_TIMED || bits > 31 ? ~0u : (1u << bits) - 1;
+}
+
+__CK_HOT ulong __ck_peek(__global uchar *word, uint format) {
+    return format & __CK_FORMAT_WIDE ? *(volatile __global ulong *)word : *(volatile __global uint *)word;
+}
+
+__CK_HOT void __ck_poke(__global uchar *word, uint format, ulong value) {
+    if (format & __CK_FORMAT_WIDE)
+        *(volatile __global ulong *)word = value;
+    else
+        *(volatile __global uint *)word = value;
+}
+
+__CK_HOT bool __ck_replace(__global uchar *word, uint format, ulong old, ulong value) {
+#ifdef cl_khr_int64_base_atomics
+    if (format & __CK_FORMAT_WIDE) return atom_cmpxchg((volatile __global ulong *)word, old, value) == old;
+#endif
+    return atomic_cmpxchg((volatile __global uint *)word, (uint)old, (uint)value) == (uint)old;
+}
+
+#define __CK_AS(type, address) (*(volatile __global type *)(address))
+
+/* The cell's value is in the low bits. */
+__CK_HOT bool __ck_holds(size_t address, uint shift, ulong2 value) {
+    if (shift == 0) return __CK_AS(uchar, address) == (uchar)value.x;
+    if (shift == 1) return __CK_AS(__ck_any_short, address) == (ushort)value.x;
+    if (shift == 2) return __CK_AS(__ck_any_int, address) == (uint)value.x;
+    return __CK_AS(__ck_any_long, address) == value.x && (shift == 3 || __CK_AS(__ck_any_long, address + 8) == value.y);
+}
+
+__CK_HOT void __ck_store_early(size_t address, uint shift, ulong2 value) {
+    if (shift == 0) __CK_AS(uchar, address) = value.x;
+    if (shift == 1) __CK_AS(__ck_any_short, address) = value.x;
+    if (shift == 2) __CK_AS(__ck_any_int, address) = value.x;
+    if (shift >= 3) __CK_AS(__ck_any_long, address) = value.x;
+    if (shift == 4) __CK_AS(__ck_any_long, address + 8) = value.y;
+}
+
+/* One access to one cell. */
+typedef struct {
+    __global uchar *head, *witness; /* the latter may be NULL */
+    __global uint *log, *releases;
+    uint format, table_shape, tag;
+    uint time, fenced; /* however late */
+    ulong who, acquired;
+    size_t offset, address;
+} __ck_visit;
+
+/* Sets a word that was `old`. False if it was not. */
+__CK_HOT bool __ck_commit(__ck_visit v, ulong old, ulong head, ulong witness, bool stores, ulong2 value) {
+    bool is_slow = stores || (witness && v.witness);
+    if (!__ck_replace(v.head, v.format, old, head | is_slow)) return false;
+    if (!is_slow) return true;
+    if (stores) __ck_store_early(v.address, __CK_GRANULE_OF(v.format), value);
+    if (witness && v.witness) __ck_poke(v.witness, v.format, witness);
+    __CK_PUBLISH();
+    __ck_poke(v.head, v.format, head);
+    return true;
+}
+
+/* What is left of a fault once releases are taken into account. Another access that has no name is given the benefit of
+ * the doubt. */
+__CK_HOT uint __ck_after_releases(__ck_visit v, __ck_stamp other, uint fault) {
+#if __CK_ORDERS_GLOBAL
+    if (!fault || !v.acquired) return fault;
+    uint site_bit = other.kind & ~__CK_SWAPS ? __CK_SITE_BIT(other.site) : __CK_ATOMICS_BIT;
+    int reach = !other.site ? __CK_TO_DEVICE
+                            : __ck_reach_after(v.releases, v.table_shape, v.acquired,
+                                               other.group << __CK_WHO_BITS | other.item, site_bit, other.time);
+    if (reach == __CK_TO_DEVICE || (reach >= 0 && fault != __CK_STRANGERS)) return __CK_ORDERED;
+    if (reach == __CK_TO_DEVICE_PERHAPS) return __CK_WEAKLY_FENCED;
+#endif
+    return fault;
+}
+
+__CK_HOT bool __ck_is_error(uint fault) { return fault == __CK_MATES || fault == __CK_STRANGERS; }
+
+/* Reports the conflicts of `me` with a cell's history, and says whether it races. */
+__CK_HOT bool __ck_races(__ck_visit v, __ck_stamp old, __ck_stamp me, uint of_anchor, uint of_others) {
+    /* An anchor that has both loaded and swapped has the site of its swap. */
+    if (of_anchor && old.kind == (__CK_LOADS | __CK_SWAPS) && me.kind == __CK_SWAPS)
+        of_others = __ck_further(of_others, of_anchor), of_anchor = __CK_ORDERED;
+    __ck_stamp other = old;
+    uint fault = __ck_after_releases(v, old, of_anchor);
+    if (!__ck_is_error(fault) && of_others) {
+        __CK_PUBLISH();
+        __ck_stamp witness = __ck_unpack(v.witness ? __ck_peek(v.witness, v.format) : 0, v.format);
+        uint distance = __ck_fault_of_anchor(witness, me, __ck_distance(witness, me, v.fenced), false);
+        if (!distance || __ck_is_error(distance) != __ck_is_error(of_others)) witness.site = 0;
+        uint second = __ck_after_releases(v, witness, witness.site ? distance : of_others);
+        if (second && (!fault || __ck_is_error(second))) other = witness, fault = second;
+    }
+    if (!fault) return false;
+    if (fault == __CK_MATES && v.time > me.time && me.time) fault = __CK_UNTIMED;
+    __ck_report(v.log, __CK_KEY(__CK_GLOBAL_RACE, (fault << __CK_NUMBER_BITS | me.site) << __CK_NUMBER_BITS | other.site),
+                v.who, v.tag, other.kind, v.offset, 0, 0, other.group << __CK_WHO_BITS | other.item);
+    return __ck_is_error(fault) || fault == __CK_UNTIMED;
+}
+
+/* False if the word has changed meanwhile. An access that races leaves it alone, so that a busy cell is only read. */
+__CK_HOT bool __ck_join_history(__ck_visit v, ulong word, __ck_stamp me, ulong2 value) {
+    __ck_stamp old = __ck_unpack(word, v.format);
+    bool repeats = false;
+    if (old.kind == __CK_STORES && me.kind == __CK_STORES) {
+        __CK_PUBLISH();
+        repeats = __ck_holds(v.address, __CK_GRANULE_OF(v.format), value);
+        if (!repeats) __CK_PUBLISH();
+        if (!repeats && __ck_peek(v.head, v.format) != word) return false;
+    }
+    uint distance = __ck_distance(old, me, v.fenced), of_anchor = __ck_fault_of_anchor(old, me, distance, repeats),
+         of_others = __ck_fault_of_others(old, me, distance, repeats);
+    if (__CK_RARELY(of_anchor | of_others) && __ck_races(v, old, me, of_anchor, of_others)) return true;
+    __ck_sequel next = of_anchor | of_others ? __ck_take_over(old, me) : __ck_follow(old, me, distance, repeats);
+    ulong head = __ck_pack(next.head, v.format);
+    bool stores = me.kind == __CK_STORES && next.head.kind == __CK_STORES && !repeats;
+    if (head == word && !stores) return true;
+    ulong witness = next.witness == __CK_OLD_IS_WITNESS ? word : next.witness ? __ck_pack(me, v.format) : 0;
+    return __ck_commit(v, word, head, witness, stores, value);
+}
+
+/* `at` counts from the first byte that has a cell. A value has at most 16 bytes. */
+__CK_COLD void __ck_visit_cells(__global uint *log, __global uchar *stamps, ulong who, uint time, uint fenced,
+                                ulong acquired, uint table_shape, ulong length, ulong heads, ulong witnesses, ulong at,
+                                uint bytes, uint site, uint kind, uint tag, size_t offset, size_t address, ulong2 value) {
+    uint format = __CK_LOW(heads, __CK_FORMAT_BITS), shift = __CK_GRANULE_OF(format), last = __ck_last_time(format);
+    __ck_stamp me = {kind, 0, 0, 0, site, __CK_LOW(who, __CK_WHO_BITS), min(time, last), who >> __CK_WHO_BITS};
+    for (uint done = 0; done < bytes; done += 1u << shift) {
+        ulong place = at + done >> shift << (format & __CK_FORMAT_WIDE ? 3 : 2);
+        __ck_visit v = {stamps + (heads >> __CK_FORMAT_BITS) + place, witnesses ? stamps + witnesses + place : 0, log,
+                        (__global uint *)stamps, format, table_shape, tag, time, min(fenced, last), who, acquired,
+                        offset + done, address + done};
+        ulong2 own = (ulong2)((done & 8 ? value.y : value.x) >> 8 * (done & 7), value.y);
+        for (bool is_entered = at + done >= length; !is_entered;) {
+            ulong word = __ck_peek(v.head, format);
+            if (!word)
+                is_entered = __ck_commit(v, 0, __ck_pack(me, format), 0, kind == __CK_STORES, own);
+            else if (!(word & __CK_BUSY))
+                is_entered = __ck_join_history(v, word, me, own);
+        }
+    }
+}
+
+#define __CK_SHADES __builtin_popcountl(__CK_STAMPED)
+
+#define __CK_TAKE_SHADE(bit, object)                                                                                   \
+    if (__CK_STAMPED >> (bit) & 1) {                                                                                   \
+        enum { __ck_rank = __builtin_popcountl(__CK_LOW(__CK_STAMPED, bit)) % __CK_SHADES };                           \
+        enum { __ck_at = __CK_WORDS + __ck_rank * __CK_SHADE_WORDS };                                                  \
+        __ck->stamps = __ck_stamps;                                                                                    \
+        __ck->shades[__ck_rank] =                                                                                      \
+            (struct __ck_shade){object, __ck_launch.at[__ck_at + __CK_SHADE_FIRST], __ck_launch.at[__ck_at + __CK_SHADE_LENGTH], \
+                                __ck_launch.at[__ck_at + __CK_SHADE_HEADS], __ck_launch.at[__ck_at + __CK_SHADE_WITNESSES]}; \
+    }
+
+/* `value` points to what is stored, if that is known. It is read in pieces of 1 << `shift` bytes. */
+__CK_HOT void __ck_stamp_bytes(__ck_context *context, uint site, uint kind, uint time, __ck_ref ref, size_t offset,
+                               uint bytes, uint shift, const uchar *value) {
+    uint object = ref.tag & __CK_OBJECT_MASK, piece = kind == __CK_STORES ? 1u << shift : bytes;
+    struct __ck_shade shade = {0};
+#pragma unroll
+    for (int i = 0; i < __CK_SHADES; i++)
+        if (context->shades[i].object == object) shade = context->shades[i];
+    ulong at = offset + (object == __CK_SVM ? 16ul * ref.cell : 0) - shade.first;
+    if (!shade.length || at + bytes >= shade.length + bytes) return;
+#if __CK_ORDERS
+    context->touched_global |= __CK_SITE_BIT(site);
+    ulong acquired = context->acquired;
+    uint table_shape = context->table_shape;
+#else
+    ulong acquired = 0;
+    uint table_shape = 0;
+#endif
+    for (uint done = 0; done < bytes; done += piece) {
+        ulong2 bits = 0;
+        if (kind == __CK_STORES)
+            bits.x = shift == 0   ? value[done]
+                     : shift == 1 ? *(const __ck_any_short *)(value + done)
+                     : shift == 2 ? *(const __ck_any_int *)(value + done)
+                                  : *(const __ck_any_long *)(value + done);
+        if (kind == __CK_STORES && shift == 4) bits.y = *(const __ck_any_long *)(value + done + 8);
+        __ck_visit_cells(context->log, context->stamps, context->who, time, context->fenced, acquired, table_shape,
+                         shade.length, shade.heads, shade.witnesses, at + done, piece, site, kind, object, offset + done,
+                         ref.base + offset + done, bits);
+    }
+}
+
+/* Each work-item stamps its share of the elements. */
+__CK_HOT void __ck_stamp_copy(__ck_context *context, uint site, uint kind, __ck_ref ref, size_t offset, size_t count,
+                              size_t stride, uint bytes) {
+    uint items = get_local_size(0) * get_local_size(1) * get_local_size(2);
+    for (size_t i = __CK_LOW(context->who, __CK_WHO_BITS); i < count; i += items)
+        __ck_stamp_bytes(context, site, kind, 0, ref, offset + i * stride * bytes, bytes, 0, 0);
+}
+
+#define __CK_IF_STAMPED(...) __VA_ARGS__
+#else
+#define __CK_IF_STAMPED(...)
+#endif

@@ -1,0 +1,154 @@
+/* The order that barriers, releases and acquires give to accesses, for both checks of races.
+ *
+ * A *signal* is one of a few bits, and stands for the address of an atomic. At a release, a work-item enters in its slot
+ * of the table which sites it had come to, and on which signal; and in its group's slot, how many barriers it had passed.
+ * At an acquire it notes the signal, and those that the signal's releasers had acquired. One access lies before another if
+ * its site or its time was released on a signal that the other's work-item has acquired. Where signals, sites or slots
+ * share a bit or a word, that gives more order than there is, never less. */
+
+#if __CK_STAMPED
+#define __CK_START_CLOCK() __ck->time = __ck->fenced = 1
+#define __CK_TICK(flags)                                                                                               \
+    __ck->time += !__ck->off;                                                                                          \
+    __ck->fenced = !__ck->off && (flags) & __CK_COVERS_GLOBAL ? __ck->time : __ck->fenced;                             \
+    __ck_share_signals(__ck)
+#else
+#define __CK_START_CLOCK()
+#define __CK_TICK(flags) __ck_share_signals(__ck)
+#endif
+
+#if __CK_ORDERS
+
+#define __CK_SIGNALS 21
+#define __CK_ALL_SIGNALS ((1u << __CK_SIGNALS) - 1)
+#define __CK_HAS_RELEASED (1ul << 63)
+#define __CK_SIGNALS_AT(acquired, reach) ((uint)((acquired) >> (reach) * __CK_SIGNALS) & __CK_ALL_SIGNALS)
+
+/* Any release covers the atomics that came before it or with it, so those have a bit in common. */
+#define __CK_ATOMICS_BIT 1u
+#define __CK_SITE_BIT(number) (2u << (number) % 31)
+
+/* The words of a work-item's slot, and of a group's. */
+enum { __CK_SIGNALLED, __CK_RELEASED, __CK_RELEASED_LOCAL = __CK_RELEASED + __CK_REACHES };
+enum { __CK_GROUP_ACQUIRED = __CK_RELEASED + __CK_REACHES };
+
+__CK_HOT volatile __global uint *__ck_slot(volatile __global uint *table, uint shape, ulong who, bool of_group) {
+    uint bits = shape & 0xFF;
+    ulong group = who >> __CK_WHO_BITS;
+    ulong number = of_group ? group : group << (shape >> 8) | who & (1u << __CK_WHO_BITS) - 1;
+    uint index = (uint)(number + (number >> bits)) & (1u << bits) - 1;
+    return table + __CK_ORDER_HEADER + __CK_ORDER_SLOT * (index + (of_group << bits));
+}
+
+__CK_HOT void __ck_join_bits(volatile __global uint *word, uint bits) {
+    if (bits & ~*word) atomic_or(word, bits);
+}
+
+__CK_HOT void __ck_start_order(__ck_context *context, __global uchar *stamps, uint shape) {
+    context->releases = (volatile __global uint *)stamps;
+    context->table_shape = shape;
+    context->touched_local = context->touched_global = __CK_ATOMICS_BIT;
+    context->covered_local = context->seen = 0;
+    context->acquired = 0;
+#pragma unroll
+    for (int reach = 0; reach < __CK_REACHES; reach++) context->covered[reach] = context->covered_time[reach] = 0;
+}
+
+__CK_HOT void __ck_cover(__ck_context *context, uint covers, uint reach) {
+    if (covers & __CK_COVERS_LOCAL) context->covered_local = context->touched_local;
+#if __CK_STAMPED
+#pragma unroll
+    for (int i = 0; i < __CK_REACHES; i++) {
+        if (i > reach || !(covers & __CK_COVERS_GLOBAL)) continue;
+        context->covered[i] = context->touched_global;
+        context->covered_time[i] = context->time;
+    }
+#endif
+}
+
+__CK_HOT uint __ck_signal(size_t address) { return (uint)(address >> 2) % __CK_SIGNALS; }
+
+__CK_COLD void __ck_enter_release(volatile __global uint *table, uint shape, ulong who, uint signal, uint passed_on,
+                                  uint4 sites, uint4 times) {
+    volatile __global uint *own = __ck_slot(table, shape, who, false), *group = __ck_slot(table, shape, who, true);
+    __ck_join_bits(table + signal, passed_on);
+    __ck_join_bits(own + __CK_SIGNALLED, 1u << signal);
+    __ck_join_bits(group + __CK_SIGNALLED, 1u << signal);
+    for (int i = 0; i <= __CK_REACHES; i++, sites = sites.yzwx, times = times.yzwx) {
+        __ck_join_bits(own + __CK_RELEASED + i, sites.x);
+        if (times.x > 1 && times.x > group[__CK_RELEASED + i]) atomic_max(group + __CK_RELEASED + i, times.x);
+    }
+    __CK_PUBLISH();
+}
+
+/* Before an atomic that writes. */
+__CK_HOT void __ck_release(__ck_context *context, size_t address) {
+    if (!(context->covered_local | context->covered[__CK_TO_GROUP])) return;
+    context->acquired |= __CK_HAS_RELEASED;
+    __ck_enter_release(context->releases, context->table_shape, context->who, __ck_signal(address),
+                       __CK_SIGNALS_AT(context->acquired, __CK_TO_GROUP),
+                       (uint4)(context->covered[0], context->covered[1], context->covered[2], context->covered_local),
+                       (uint4)(context->covered_time[0], context->covered_time[1], context->covered_time[2], 0));
+}
+
+__CK_COLD uint __ck_signals_behind(volatile __global uint *table, uint signal) {
+    __CK_PUBLISH();
+    return 1u << signal | table[signal];
+}
+
+/* After an atomic whose result is used. */
+__CK_HOT uint __ck_see(__ck_context *context, size_t address) {
+    uint signals = __ck_signals_behind(context->releases, __ck_signal(address));
+    context->seen |= signals;
+    return signals;
+}
+
+__CK_COLD void __ck_enter_acquire(volatile __global uint *table, uint shape, ulong who, ulong acquired) {
+    for (int reach = 0; reach < __CK_REACHES; reach++)
+        __ck_join_bits(__ck_slot(table, shape, who, true) + __CK_GROUP_ACQUIRED + reach,
+                       __CK_SIGNALS_AT(acquired, reach));
+    __CK_PUBLISH();
+}
+
+__CK_HOT void __ck_acquire(__ck_context *context, uint signals, uint reach) {
+    ulong before = context->acquired;
+#pragma unroll
+    for (int i = 0; i < __CK_REACHES; i++) context->acquired |= (ulong)(i <= reach ? signals : 0) << i * __CK_SIGNALS;
+    if (__CK_STAMPED && __CK_BARRIERS && context->acquired != before)
+        __ck_enter_acquire(context->releases, context->table_shape, context->who, context->acquired);
+}
+
+/* A barrier gives the whole group what one of them has acquired. */
+__CK_HOT void __ck_share_signals(__ck_context *context) {
+#if __CK_STAMPED
+    volatile __global uint *group = __ck_slot(context->releases, context->table_shape, context->who, true);
+#pragma unroll
+    for (int i = 0; i < __CK_REACHES; i++) context->acquired |= (ulong)group[__CK_GROUP_ACQUIRED + i] << i * __CK_SIGNALS;
+#endif
+}
+
+/* The furthest reach with which an access to global memory lies before now; -1 if it does not. */
+__CK_HOT int __ck_reach_after(volatile __global uint *table, uint shape, ulong acquired, ulong who, uint site_bit,
+                              uint time) {
+    volatile __global uint *own = __ck_slot(table, shape, who, false), *group = __ck_slot(table, shape, who, true);
+    int reach = __CK_TO_DEVICE;
+    for (; reach >= 0; reach--) {
+        uint signals = __CK_SIGNALS_AT(acquired, reach);
+        if ((signals & own[__CK_SIGNALLED] && site_bit & own[__CK_RELEASED + reach]) ||
+            (signals & group[__CK_SIGNALLED] && time < group[__CK_RELEASED + reach]))
+            break;
+    }
+    return reach;
+}
+
+/* Whether an access to local memory lies before now. */
+__CK_HOT bool __ck_is_after(volatile __global uint *table, uint shape, ulong acquired, ulong who, uint site_bit) {
+    volatile __global uint *own = __ck_slot(table, shape, who, false);
+    return __CK_SIGNALS_AT(acquired, __CK_TO_GROUP) & own[__CK_SIGNALLED] && site_bit & own[__CK_RELEASED_LOCAL];
+}
+
+#define __CK_IF_ORDERS(...) __VA_ARGS__
+#else
+#define __CK_IF_ORDERS(...)
+__CK_HOT void __ck_share_signals(__ck_context *context) {}
+#endif
