@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs the cases and benchmarks on an NVIDIA GPU, which the ordinary tests do not need.
 #   tests/gpu.sh BUILD_FOLDER [PART...]     the parts are below; all but `real` by default
-# SEEDS, FLOW_SEEDS, VALUE_SEEDS and ORDINARY_SEEDS say how many kernels are generated.
+# SEEDS, FLOW_SEEDS, VALUE_SEEDS, RACE_SEEDS and ORDINARY_SEEDS say how many kernels are generated.
 # SUITES says which real programs run.
 # The build folder may have been made on another machine: only its programs are used.
 set -u
@@ -33,6 +33,12 @@ part() {
         CASE_SECOND_QUEUE=1 score --exact $cases/{memory,group,trust,lockstep} || return
         python3 tests/layer/sequences.py "$build/bin/clpad" "$build/tests/layer/layer_commands"
         ;;
+    global)
+        score --exact --repeat 10 $cases/{global,undefined} || return
+        python3 $cases/generate_races.py "$work/races" --count "${RACE_SEEDS:-300}"
+        score --exact "$work/races" || return
+        python3 bench/overhead.py --checks global-race "$build/bin/clpad" "$build/tests/run_case" $cases/{speed,irregular}/*.cl
+        ;;
     repeat) score --repeat 10 $cases/{basic,reported,tricky,speed} ;;
     generated)
         python3 $cases/generate.py "$work" --count "${SEEDS:-300}" --without-barriers $cases/speed/*.cl
@@ -47,7 +53,7 @@ part() {
         score "$work/values"
         ;;
     layer)
-        for suite in api command host loaders lockstep sameness trouble; do
+        for suite in api command host loaders lockstep sameness shadows trouble; do
             CLPAD_BUILD=$build python3 tests/layer/test_$suite.py || return
         done
         ;;
@@ -80,7 +86,7 @@ part() {
     esac
 }
 
-[ $# -gt 0 ] || set -- cases trust host repeat generated flow values layer library dynamic profile overhead sanitizer
+[ $# -gt 0 ] || set -- cases trust host global repeat generated flow values layer library dynamic profile overhead sanitizer
 "$build/bin/clpad" devices
 status=0
 for name; do

@@ -6,7 +6,7 @@ import random
 from collections.abc import Callable
 from pathlib import Path
 
-SIZES = {"uchar": 1, "ushort": 2, "uint": 4, "ulong": 8, "uint2": 8, "uint4": 16}
+TYPES = ["uchar", "ushort", "uint", "ulong", "uint2", "uint4"]
 MARK = " // <-"
 
 # NVIDIA's compiler has no atomics of device scope, and its mem_fence reaches only the group.
@@ -37,7 +37,7 @@ class Kernel:
         return self.buffers[-1][0]
 
     def element(self) -> str:
-        return self.random.choice(list(SIZES))
+        return self.random.choice(TYPES)
 
     def index(self) -> str:
         return self.random.choice(["id", "mixed", f"{self.count - 1} - id"])

@@ -31,9 +31,10 @@ add_test(NAME remove_barriers
 add_test(NAME generate_flow COMMAND Python3::Interpreter ${cases}/generate_flow.py ${generated}/flow --count 4)
 add_test(NAME generate_values COMMAND Python3::Interpreter ${cases}/generate_values.py ${generated}/values --count 4)
 add_test(NAME generate_ordinary COMMAND Python3::Interpreter ${cases}/generate_ordinary.py ${generated}/ordinary --count 12)
-set_tests_properties(generate generate_flow generate_values generate_ordinary remove_barriers PROPERTIES FIXTURES_SETUP generated)
+add_test(NAME generate_races COMMAND Python3::Interpreter ${cases}/generate_races.py ${generated}/races --count 8)
+set_tests_properties(generate generate_races generate_flow generate_values generate_ordinary remove_barriers PROPERTIES FIXTURES_SETUP generated)
 clpad_score(barriers --exact ${generated}/barriers)
-clpad_score(generated --exact ${generated}/seeds ${generated}/flow ${generated}/values)
+clpad_score(generated --exact ${generated}/seeds ${generated}/flow ${generated}/values ${generated}/races)
 add_test(NAME cases_ordinary COMMAND Python3::Interpreter ${cases}/compare.py ${CLPAD_BUILD_BIN_DIR}/clpad
                                      $<TARGET_FILE:run_case> ${generated}/ordinary)
 set_tests_properties(cases_barriers cases_generated cases_ordinary PROPERTIES FIXTURES_REQUIRED generated LABELS cases RUN_SERIAL ON)

@@ -13,6 +13,7 @@ enum { ROUNDS = 60000, MOST_TERMS = 128, BYTES = 1024, NOBODY = 0, SEVERAL = -1 
 enum { LOCAL, GROUP, GLOBAL, KINDS, IDS = 2 * KINDS };
 typedef struct {
     int factors[IDS], constant, counter, end, step, stride, guarded, limit, bytes;
+    int detour; /* it also touches this much further on */
     bool wraps; /* the offset is a uchar */
 } pattern;
 
@@ -44,6 +45,7 @@ static unsigned term_of(const pattern *p) {
     unsigned alive = make(TERM_IF_LESS, ids[p->guarded], limit, make(TERM_IF_LESS, counter, end, 0, 1), 1);
     ids[p->guarded] = make(TERM_AT_MOST, ids[p->guarded], limit, ids[p->guarded], 1);
     sum = add_product(sum, make(TERM_AT_MOST, counter, end, counter, 1), p->stride);
+    if (p->detour) sum = make(TERM_EITHER, sum, make(TERM_ADD, sum, constant(p->detour), 0, 0), 0, 0);
     for (int i = 0; i < IDS; i++) sum = add_product(sum, ids[i], p->factors[i]);
     if (p->wraps) terms[term_count] = (clpad_term){TERM_CONVERT, 8, false, sum, 0, 0, 0}, sum = term_count++;
     return make(TERM_IF_ANY, alive, sum, 0, 0);
@@ -61,8 +63,8 @@ static void list_owners(const pattern *p, const clpad_launch_facts *f, int *owne
         }
         for (int i = 0; i < IDS; i++) sum += ids[i] * p->factors[i];
         for (int i = ids[p->counter]; i < p->end && ids[p->guarded] < p->limit; i += p->step)
-            for (int k = 0; k < p->bytes; k++) {
-                int offset = sum + i * p->stride, *owner = &owners[2 * BYTES + (p->wraps ? offset & 255 : offset) + k];
+            for (int k = 0; k < 2 * p->bytes; k++) {
+                int offset = sum + i * p->stride + k / p->bytes * p->detour, *owner = &owners[2 * BYTES + (p->wraps ? offset & 255 : offset) + k % p->bytes];
                 *owner = *owner == NOBODY || *owner == item + 1 ? item + 1 : SEVERAL;
             }
     }
@@ -71,7 +73,7 @@ static void list_owners(const pattern *p, const clpad_launch_facts *f, int *owne
 static pattern random_pattern(void) {
     pattern p = {.constant = random_below(4), .counter = random_below(IDS), .end = 1 + random_below(12), .step = 1 + random_below(6),
                  .stride = random_below(3), .guarded = random_below(IDS), .limit = 1 + random_below(8), .bytes = 1 + random_below(2),
-                 .wraps = !random_below(8)};
+                 .detour = random_below(4) ? 0 : random_below(9) - 4, .wraps = !random_below(8)};
     for (int i = 0; i < IDS; i++) p.factors[i] = random_below(2) ? 0 : random_below(36) - 6;
     return p;
 }

@@ -1,6 +1,7 @@
 /* A layer that sits below clpad's and plays a difficult driver. SABOTAGE says how:
  *   N        the Nth call that makes, builds, sets or enqueues something fails
  *   args=N   launches of kernels with more than N arguments are refused
+ *   bytes=N  the device has room for N bytes of buffers; each that is made is printed
  *   mute     programs that mention REFUSED fail to build, with no lines in the log
  * At exit it prints how many calls it counted, and how many references were never released. */
 #define CL_TARGET_OPENCL_VERSION 300
@@ -15,7 +16,7 @@
 
 static cl_icd_dispatch next, table;
 static const char *plan = "";
-static atomic_long calls, references;
+static atomic_long calls, references, bytes;
 
 static bool strikes(void) { return ++calls == strtol(plan, NULL, 10); }
 
@@ -34,7 +35,6 @@ static bool strikes(void) { return ++calls == strtol(plan, NULL, 10); }
 
 MAKE(cl_command_queue, clCreateCommandQueue,
      (cl_context c, cl_device_id d, cl_command_queue_properties p, cl_int *error), c, d, p)
-MAKE(cl_mem, clCreateBuffer, (cl_context c, cl_mem_flags f, size_t size, void *host, cl_int *error), c, f, size, host)
 MAKE(cl_kernel, clCreateKernel, (cl_program p, const char *name, cl_int *error), p, name)
 MAKE(cl_program, clCreateProgramWithSource, (cl_context c, cl_uint n, const char **s, const size_t *l, cl_int *error),
      c, n, s, l)
@@ -43,11 +43,28 @@ MAKE(cl_program, clCreateProgramWithBinary,
       cl_int *error),
      c, n, d, l, b, s)
 COUNT(cl_command_queue, clReleaseCommandQueue, -1)
-COUNT(cl_mem, clReleaseMemObject, -1)
 COUNT(cl_kernel, clReleaseKernel, -1)
 COUNT(cl_program, clReleaseProgram, -1)
 COUNT(cl_event, clReleaseEvent, -1)
 COUNT(cl_event, clRetainEvent, 1)
+
+static cl_mem on_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *error) {
+    bool is_limited = !strncmp(plan, "bytes=", 6), is_full = is_limited && bytes + (long)size > strtol(plan + 6, NULL, 10);
+    if (error) *error = is_full ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_OUT_OF_HOST_MEMORY;
+    cl_mem made = is_full || strikes() ? NULL : next.clCreateBuffer(context, flags, size, host, error);
+    references += made != NULL;
+    bytes += made ? (long)size : 0;
+    if (made && is_limited) fprintf(stderr, "saboteur: a buffer of %zu bytes\n", size);
+    return made;
+}
+
+static cl_int on_clReleaseMemObject(cl_mem buffer) {
+    size_t size = 0;
+    next.clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
+    references--;
+    bytes -= (long)size;
+    return next.clReleaseMemObject(buffer);
+}
 
 static cl_int on_clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
                                 void (*notify)(cl_program, void *), void *user) {
@@ -83,6 +100,14 @@ static cl_int on_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_b
     return error;
 }
 
+static cl_int on_clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size,
+                                     size_t offset, size_t size, cl_uint wait_count, const cl_event *waits, cl_event *event) {
+    if (strikes()) return CL_OUT_OF_HOST_MEMORY;
+    cl_int error = next.clEnqueueFillBuffer(queue, buffer, pattern, pattern_size, offset, size, wait_count, waits, event);
+    references += !error && event;
+    return error;
+}
+
 __attribute__((destructor)) static void print_totals(void) {
     if (calls) fprintf(stderr, "saboteur: %ld calls, %ld leaked\n", (long)calls, (long)references);
 }
@@ -105,7 +130,7 @@ EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uin
     HOOK(clCreateCommandQueue), HOOK(clCreateBuffer), HOOK(clCreateKernel), HOOK(clCreateProgramWithSource);
     HOOK(clReleaseCommandQueue), HOOK(clReleaseMemObject), HOOK(clReleaseKernel), HOOK(clReleaseProgram);
     HOOK(clReleaseEvent), HOOK(clRetainEvent), HOOK(clBuildProgram), HOOK(clSetKernelArg);
-    HOOK(clEnqueueNDRangeKernel), HOOK(clEnqueueReadBuffer), HOOK(clCreateProgramWithBinary);
+    HOOK(clEnqueueNDRangeKernel), HOOK(clEnqueueReadBuffer), HOOK(clCreateProgramWithBinary), HOOK(clEnqueueFillBuffer);
     *own = &table;
     return CL_SUCCESS;
 }

@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 from typing import Any
 
-from harness import CLPAD, HANG, HOST, LAYER, PUT, SABOTEUR, Outcome, RunTest
+from harness import CLPAD, HANG, HOST, LAYER, PUT, RunTest
 
 
 class Trouble(RunTest):
@@ -25,12 +25,6 @@ class Trouble(RunTest):
         frontend.write_text(f"#!/bin/sh\n{script}\n")
         frontend.chmod(0o700)
         self.env["REAL"] = str(LAYER.with_name("clpad-frontend"))
-
-    def sabotaged(self, plan: Any, *scenario: Any, **env: Any) -> Outcome:
-        """The saboteur is a second layer, so this takes the system's loader even where CUDA's comes first."""
-        env["CLPAD_LOADER"] = next(Path("/usr/lib").glob("*-linux-gnu/libOpenCL.so.1"), "")
-        return self.checked("sh", "-c", 'OPENCL_LAYERS=$0:$OPENCL_LAYERS exec "$@"', SABOTEUR, HOST, *scenario,
-                            SABOTAGE=plan, **env)
 
     def test_a_broken_front_end(self) -> None:
         for script, reason in (("ulimit -c 0; kill -SEGV $$", "crashed"), ("echo oops >&2; exit 4", "status 4: oops"),

@@ -101,6 +101,25 @@ static bool narrow(const clpad_form *variable, clpad_values own, const clpad_lau
     return has_ids(f);
 }
 
+static wide span_of(const clpad_form *f, wide *divisor) {
+    wide span = 0;
+    for (size_t i = 0; i < f->free_count; i++) span += f->free[i].step * f->free[i].count, *divisor = clpad_gcd(*divisor, f->free[i].step);
+    return span;
+}
+
+/* Mostly a variable after a branch that has compared it. */
+static bool join(const clpad_form *a, const clpad_form *b, clpad_form *f) {
+    if (memcmp(a->factors, b->factors, sizeof a->factors) != 0) return false;
+    if (a->constant > b->constant) return join(b, a, f);
+    *f = *a;
+    if (a->constant == b->constant && a->free_count == b->free_count && !memcmp(a->free, b->free, a->free_count * sizeof *a->free))
+        return true;
+    wide divisor = b->constant - a->constant, first = span_of(a, &divisor), second = b->constant - a->constant + span_of(b, &divisor);
+    f->free_count = 0;
+    add_free(f, divisor, (first > second ? first : second) / divisor);
+    return has_ids(f);
+}
+
 static bool of_operands(const clpad_term *term, clpad_values own, const clpad_values *values, const clpad_form *earlier,
                         const clpad_launch_facts *facts, clpad_form *f) {
     const clpad_form *a = &earlier[term->a], *b = &earlier[term->b];
@@ -116,8 +135,7 @@ static bool of_operands(const clpad_term *term, clpad_values own, const clpad_va
     case TERM_MULTIPLY: return !second.step ? add_scaled(f, a, second.low) : !first.step && add_scaled(f, b, first.low);
     case TERM_SHIFT_LEFT: return !second.step && second.low >= 0 && second.low < term->bits && add_scaled(f, a, (wide)1 << second.low);
     case TERM_IF_ANY: return add_scaled(f, b, 1);
-    case TERM_EITHER:
-        return first.low > first.high ? add_scaled(f, b, 1) : second.low > second.high && add_scaled(f, a, 1);
+    case TERM_EITHER: return join(first.low > first.high ? b : a, second.low > second.high ? a : b, f);
     case TERM_AT_MOST:
     case TERM_AT_LEAST: return narrow(&earlier[term->c], own, facts, f);
     case TERM_RISING:

@@ -30,7 +30,8 @@
 
 /* The words of a work-item's slot, and of a group's. */
 enum { __CK_SIGNALLED, __CK_RELEASED, __CK_RELEASED_LOCAL = __CK_RELEASED + __CK_REACHES };
-enum { __CK_GROUP_ACQUIRED = __CK_RELEASED + __CK_REACHES };
+/* Two sets of these take turns, so that a slow work-item does not inherit what a fast one acquires after the barrier. */
+#define __CK_GROUP_ACQUIRED(time) (__CK_RELEASED + __CK_REACHES * (1 + (time) % 2))
 
 __CK_HOT volatile __global uint *__ck_slot(volatile __global uint *table, uint shape, ulong who, bool of_group) {
     uint bits = shape & 0xFF;
@@ -103,9 +104,9 @@ __CK_HOT uint __ck_see(__ck_context *context, size_t address) {
     return signals;
 }
 
-__CK_COLD void __ck_enter_acquire(volatile __global uint *table, uint shape, ulong who, ulong acquired) {
+__CK_COLD void __ck_enter_acquire(volatile __global uint *table, uint shape, ulong who, ulong acquired, uint time) {
     for (int reach = 0; reach < __CK_REACHES; reach++)
-        __ck_join_bits(__ck_slot(table, shape, who, true) + __CK_GROUP_ACQUIRED + reach,
+        __ck_join_bits(__ck_slot(table, shape, who, true) + __CK_GROUP_ACQUIRED(time) + reach,
                        __CK_SIGNALS_AT(acquired, reach));
     __CK_PUBLISH();
 }
@@ -114,8 +115,10 @@ __CK_HOT void __ck_acquire(__ck_context *context, uint signals, uint reach) {
     ulong before = context->acquired;
 #pragma unroll
     for (int i = 0; i < __CK_REACHES; i++) context->acquired |= (ulong)(i <= reach ? signals : 0) << i * __CK_SIGNALS;
-    if (__CK_STAMPED && __CK_BARRIERS && context->acquired != before)
-        __ck_enter_acquire(context->releases, context->table_shape, context->who, context->acquired);
+#if __CK_STAMPED && __CK_BARRIERS
+    if (context->acquired != before)
+        __ck_enter_acquire(context->releases, context->table_shape, context->who, context->acquired, context->time);
+#endif
 }
 
 /* A barrier gives the whole group what one of them has acquired. */
@@ -123,7 +126,7 @@ __CK_HOT void __ck_share_signals(__ck_context *context) {
 #if __CK_STAMPED
     volatile __global uint *group = __ck_slot(context->releases, context->table_shape, context->who, true);
 #pragma unroll
-    for (int i = 0; i < __CK_REACHES; i++) context->acquired |= (ulong)group[__CK_GROUP_ACQUIRED + i] << i * __CK_SIGNALS;
+    for (int i = 0; i < __CK_REACHES; i++) context->acquired |= (ulong)group[__CK_GROUP_ACQUIRED(context->time - 1) + i] << i * __CK_SIGNALS;
 #endif
 }
 
