@@ -82,7 +82,8 @@ def main() -> None:
 
         def rewriting(size: int) -> tuple[float, float]:
             request = json.dumps({"action": "instrument", "kernel": "job",
-                                  "checks": ["memory", "race", "uninit", "barrier", "host"],
+                                  "checks": ["memory", "race", "uninit", "barrier", "global-race", "host",
+                                             "undefined"],
                                   "device": {"address_bits": 64, "max_group_size": 1024},
                                   "units": [{"source": barriers(size), "options": ""}]})
             if "units" not in json.loads(subprocess.check_output([frontend], input=request.encode())):

@@ -12,7 +12,9 @@ _clpad_paths() {
 _clpad_checks() {
     local last=${1##*,} names='' name
     local earlier=${1%"$last"}
-    for name in memory race uninit barrier host; do [[ ,$earlier == *,$name,* ]] || names+=" $earlier$name"; done
+    for name in memory race uninit barrier global-race host undefined; do
+        [[ ,$earlier == *,$name,* ]] || names+=" $earlier$name"
+    done
     [[ $earlier ]] || names+=' all none'
     _clpad_words "$names" "$1"
 }

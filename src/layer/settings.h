@@ -13,6 +13,7 @@ typedef struct {
     bool checks_kernels;  /* there is a check or a profile at all */
     bool checks_launches; /* "memory" is one of the checks */
     bool checks_host;
+    bool checks_only_stamps; /* "global-race" is all that is wanted */
     uint64_t local_mem_size, lockstep, warp;
     clpad_journal *journal;
 } clpad_layer_settings;

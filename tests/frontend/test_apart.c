@@ -80,7 +80,7 @@ static pattern random_pattern(void) {
 
 static bool is_proved(const pattern sides[2], const clpad_launch_facts *facts) {
     static clpad_values values[MOST_TERMS];
-    static clpad_form forms[2][MOST_TERMS];
+    static clpad_affine forms[2][MOST_TERMS];
     term_count = 0;
     terms[term_count++] = (clpad_term){0};
     clpad_footprint prints[2];

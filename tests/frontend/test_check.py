@@ -66,6 +66,16 @@ class Check(unittest.TestCase):
         self.assert_marked("__local char *p = block; *p = 1; p = (__local char *)wide;\n*(__local int *)p = 1; // <-",
                            "underaligned-base", "warning")
 
+    def test_certain_hazards(self):
+        self.assert_marked("int none = 0, some = n;\nout[me] = n / some;\nout[me] = n % none; // <-", "arithmetic", "warning")
+        self.assert_marked("out[me] = (uchar)255.5f;\nout[me] = (int)3e10f; // <-", "arithmetic", "warning")
+        self.assert_marked("""int grid[4][4] = {{0}}, *flat = grid[0];
+            out[me] = flat[5] + grid[1][3];
+            out[me] = grid[1][4]; // <-""", "out-of-bounds", "warning")
+
+    def test_an_unset_variable(self):
+        self.assert_marked("int sum, set = 0;\nout[me] = set;\nout[me] = sum; // <-", "uninitialized", "warning")
+
     def test_misaligned_offsets(self):
         self.assert_marked("""__local char *bytes = (__local char *)wide;
             *(__local int *)(bytes + 8 * me + 2) = 1; // <-

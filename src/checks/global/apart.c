@@ -31,7 +31,7 @@ static clpad_bounds bounds_of(const pair *p, int side, size_t d, clpad_id id) {
     return id == CLPAD_LOCAL_ID ? local : id == CLPAD_GROUP_ID ? group : global;
 }
 
-static void add_id(const pair *p, const clpad_form *const forms[2], size_t d, clpad_id id, supposition s, clpad_sum *sum) {
+static void add_id(const pair *p, const clpad_affine *const forms[2], size_t d, clpad_id id, supposition s, clpad_sum *sum) {
     clpad_id by = id == CLPAD_GLOBAL_ID ? CLPAD_LOCAL_ID : id;
     int64_t first = forms[0]->factors[d][by], second = forms[1]->factors[d][by];
     clpad_bounds a = bounds_of(p, 0, d, id), b = bounds_of(p, 1, d, id), gap = {a.low - b.high, a.high - b.low};
@@ -42,7 +42,7 @@ static void add_id(const pair *p, const clpad_form *const forms[2], size_t d, cl
     clpad_sum_add(sum, (__int128)first - second, b.low, b.high);
 }
 
-static bool goes_by_global_id(const pair *p, const clpad_form *const forms[2], size_t d) {
+static bool goes_by_global_id(const pair *p, const clpad_affine *const forms[2], size_t d) {
     bool goes = !p->settled[d][CLPAD_LOCAL_ID] && !p->settled[d][CLPAD_GROUP_ID];
     for (int side = 0; side < 2; side++)
         goes &= forms[side]->factors[d][CLPAD_GROUP_ID] ==
@@ -51,7 +51,7 @@ static bool goes_by_global_id(const pair *p, const clpad_form *const forms[2], s
 }
 
 static bool may_meet(const pair *p, int coarseness, supposition s) {
-    const clpad_form *const forms[] = {p->sides[0]->offsets[coarseness], p->sides[1]->offsets[coarseness]};
+    const clpad_affine *const forms[] = {p->sides[0]->offsets[coarseness], p->sides[1]->offsets[coarseness]};
     clpad_sum sum;
     sum.constant = forms[0]->constant + p->sides[0]->start - forms[1]->constant - p->sides[1]->start;
     sum.count = 0;

@@ -5,7 +5,7 @@
 
 /* The bytes that each work-item may touch at one site: `bytes` of them, from `start` past the offset. */
 typedef struct {
-    const clpad_form *offsets[2]; /* fine and coarse */
+    const clpad_affine *offsets[2]; /* fine and coarse */
     __int128 start;
     uint64_t bytes;
 } clpad_footprint;

@@ -1,8 +1,8 @@
-/* Enters each access in its cells, before it is made, by a compare-and-swap of their words (history.cl).
+/* Enters each access in its cells (history.cl), before it is made.
  *
- * Several work-items may store one value, and a cell has no room for it. So the one that becomes the anchor marks the word
- * as busy, makes its store there and then, and frees the word. The others compare their values with the memory itself.
- * A witness is written under the same mark. Nobody who has it waits for anything, so a warp in lockstep cannot hang. */
+ * To change a word, a work-item exchanges it for a mark that says busy. Several may store one value, and a cell has no room
+ * for it. So the one that becomes the anchor makes its store under that mark, and the others compare their values with the
+ * memory itself. A witness is written under the mark too. Nobody who has it waits for anything, so a warp in lockstep cannot hang. */
 #if __CK_STAMPED
 
 #ifdef cl_khr_int64_base_atomics
@@ -59,11 +59,12 @@ __CK_HOT void __ck_poke(__global uchar *word, uint format, ulong value) {
         *(volatile __global uint *)word = value;
 }
 
-__CK_HOT bool __ck_replace(__global uchar *word, uint format, ulong old, ulong value) {
+/* Makes it busy, and returns what it was. */
+__CK_HOT ulong __ck_seize(__global uchar *word, uint format) {
 #ifdef cl_khr_int64_base_atomics
-    if (format & __CK_FORMAT_WIDE) return atom_cmpxchg((volatile __global ulong *)word, old, value) == old;
+    if (format & __CK_FORMAT_WIDE) return atom_xchg((volatile __global ulong *)word, (ulong)__CK_BUSY);
 #endif
-    return atomic_cmpxchg((volatile __global uint *)word, (uint)old, (uint)value) == (uint)old;
+    return atomic_xchg((volatile __global uint *)word, __CK_BUSY);
 }
 
 #define __CK_AS(type, address) (*(volatile __global type *)(address))
@@ -96,12 +97,14 @@ typedef struct {
 
 /* Sets a word that was `old`. False if it was not. */
 __CK_HOT bool __ck_commit(__ck_visit v, ulong old, ulong head, ulong witness, bool stores, ulong2 value) {
-    bool is_slow = stores || (witness && v.witness);
-    if (!__ck_replace(v.head, v.format, old, head | is_slow)) return false;
-    if (!is_slow) return true;
+    ulong seized = __ck_seize(v.head, v.format);
+    if (seized != old) {
+        if (seized != __CK_BUSY) __ck_poke(v.head, v.format, seized);
+        return false;
+    }
     if (stores) __ck_store_early(v.address, __CK_GRANULE_OF(v.format), value);
     if (witness && v.witness) __ck_poke(v.witness, v.format, witness);
-    __CK_PUBLISH();
+    if (stores || (witness && v.witness)) __CK_PUBLISH();
     __ck_poke(v.head, v.format, head);
     return true;
 }
@@ -111,9 +114,11 @@ __CK_HOT bool __ck_commit(__ck_visit v, ulong old, ulong head, ulong witness, bo
 __CK_HOT uint __ck_after_releases(__ck_visit v, __ck_stamp other, uint fault) {
 #if __CK_ORDERS_GLOBAL
     if (!fault || !v.acquired) return fault;
-    uint site_bit = other.kind & ~__CK_SWAPS ? __CK_SITE_BIT(other.site) : __CK_ATOMICS_BIT;
+    uint signals = 1u << __ck_signal(v.address) | 1u << __ck_signal(v.address & ~(size_t)7);
+    bool was_signal = !(other.kind & ~__CK_SWAPS) && signals & __CK_SIGNALS_AT(v.acquired, __CK_TO_GROUP);
+    uint site_bit = was_signal ? __CK_ATOMICS_BIT : __CK_SITE_BIT(other.site);
     int reach = !other.site ? __CK_TO_DEVICE
-                            : __ck_reach_after(v.releases, v.table_shape, v.acquired,
+                            : __ck_reach_after(v.releases, v.table_shape, v.who, v.acquired,
                                                other.group << __CK_WHO_BITS | other.item, site_bit, other.time);
     if (reach == __CK_TO_DEVICE || (reach >= 0 && fault != __CK_STRANGERS)) return __CK_ORDERED;
     if (reach == __CK_TO_DEVICE_PERHAPS) return __CK_WEAKLY_FENCED;
@@ -166,14 +171,20 @@ __CK_HOT bool __ck_join_history(__ck_visit v, ulong word, __ck_stamp me, ulong2 
     return __ck_commit(v, word, head, witness, stores, value);
 }
 
+__CK_HOT ulong __ck_place(ulong at, uint format) { return at >> __CK_GRANULE_OF(format) << (format & __CK_FORMAT_WIDE ? 3 : 2); }
+
+__CK_HOT __ck_stamp __ck_stamp_of(ulong who, uint site, uint kind, uint time, uint format) {
+    return (__ck_stamp){kind, 0, 0, 0, site, __CK_LOW(who, __CK_WHO_BITS), min(time, __ck_last_time(format)), who >> __CK_WHO_BITS};
+}
+
 /* `at` counts from the first byte that has a cell. A value has at most 16 bytes. */
 __CK_COLD void __ck_visit_cells(__global uint *log, __global uchar *stamps, ulong who, uint time, uint fenced,
                                 ulong acquired, uint table_shape, ulong length, ulong heads, ulong witnesses, ulong at,
                                 uint bytes, uint site, uint kind, uint tag, size_t offset, size_t address, ulong2 value) {
     uint format = __CK_LOW(heads, __CK_FORMAT_BITS), shift = __CK_GRANULE_OF(format), last = __ck_last_time(format);
-    __ck_stamp me = {kind, 0, 0, 0, site, __CK_LOW(who, __CK_WHO_BITS), min(time, last), who >> __CK_WHO_BITS};
+    __ck_stamp me = __ck_stamp_of(who, site, kind, time, format);
     for (uint done = 0; done < bytes; done += 1u << shift) {
-        ulong place = at + done >> shift << (format & __CK_FORMAT_WIDE ? 3 : 2);
+        ulong place = __ck_place(at + done, format);
         __ck_visit v = {stamps + (heads >> __CK_FORMAT_BITS) + place, witnesses ? stamps + witnesses + place : 0, log,
                         (__global uint *)stamps, format, table_shape, tag, time, min(fenced, last), who, acquired,
                         offset + done, address + done};
@@ -199,6 +210,14 @@ __CK_COLD void __ck_visit_cells(__global uint *log, __global uchar *stamps, ulon
             (struct __ck_shade){object, __ck_launch.at[__ck_at + __CK_SHADE_FIRST], __ck_launch.at[__ck_at + __CK_SHADE_LENGTH], \
                                 __ck_launch.at[__ck_at + __CK_SHADE_HEADS], __ck_launch.at[__ck_at + __CK_SHADE_WITNESSES]}; \
     }
+
+/* Most stores fill one cell that nobody has touched. False if this is not such a one. */
+__CK_HOT bool __ck_store_first(__ck_context *context, struct __ck_shade shade, uint site, uint time, ulong at, uint shift, size_t address, ulong2 value) {
+    uint format = __CK_LOW(shade.heads, __CK_FORMAT_BITS);
+    if (__CK_GRANULE_OF(format) != shift || at >= shade.length) return false;
+    __ck_visit v = {context->stamps + (shade.heads >> __CK_FORMAT_BITS) + __ck_place(at, format), .format = format, .address = address};
+    return __ck_commit(v, 0, __ck_pack(__ck_stamp_of(context->who, site, __CK_STORES, time, format), format), 0, true, value);
+}
 
 /* `value` points to what is stored, if that is known. It is read in pieces of 1 << `shift` bytes. */
 __CK_HOT void __ck_stamp_bytes(__ck_context *context, uint site, uint kind, uint time, __ck_ref ref, size_t offset,
@@ -226,6 +245,7 @@ __CK_HOT void __ck_stamp_bytes(__ck_context *context, uint site, uint kind, uint
                      : shift == 2 ? *(const __ck_any_int *)(value + done)
                                   : *(const __ck_any_long *)(value + done);
         if (kind == __CK_STORES && shift == 4) bits.y = *(const __ck_any_long *)(value + done + 8);
+        if (kind == __CK_STORES && __ck_store_first(context, shade, site, time, at + done, shift, ref.base + offset + done, bits)) continue;
         __ck_visit_cells(context->log, context->stamps, context->who, time, context->fenced, acquired, table_shape,
                          shade.length, shade.heads, shade.witnesses, at + done, piece, site, kind, object, offset + done,
                          ref.base + offset + done, bits);

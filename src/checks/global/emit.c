@@ -27,6 +27,17 @@ static void begin_item(emitter *e) {
     if (p->recalls) put_shade(e, __CK_SVM_SHADE, __CK_SVM);
 }
 
+/* They lose another work-item's store, but do no harm to its load. */
+static void put_other_lanes(emitter *e, const site *s, unsigned number) {
+    for (uint64_t at = 0; at < s->rewritten; at += s->runs.at[0].length) {
+        bool is_own = false;
+        for (size_t i = 0; i < s->runs.count; i++) is_own |= s->runs.at[i].offset == at;
+        if (!is_own)
+            PUT(e, "__ck_stamp_bytes(__ck, $number, __CK_LOADS, __ck->time, __ck_r$id, __ck_o$id + $at, $length, 0, 0); ",
+                WITH(number, number), WITH(id, s->id), WITH(at, at), WITH(length, s->runs.at[0].length));
+    }
+}
+
 static void before_access(emitter *e, const site *s, const char *value) {
     unsigned number = global_of(e->p)->numbers[s->id];
     if (!number) return;
@@ -40,13 +51,14 @@ static void before_access(emitter *e, const site *s, const char *value) {
                 WITH(number, number), WITH(kind, kind), WITH(id, s->id), WITH(offset, r->offset), WITH(length, r->length),
                 WITH(shift, clpad_bits_for(own->granule)),
                 WITH(value, value ? TEXT(e, "(const uchar *)&__ck_stored + $at", WITH(at, r->value_offset)) : "0"));
+    put_other_lanes(e, s, number);
     put(e, "}) ");
 }
 
 static void before_group_call(emitter *e, const node *call, const char *const *arguments) {
     for (size_t i = 0; i < 2 && builtin_is(call, B_COPY); i++) {
         const site *s = call->children.at[i]->site;
-        unsigned number = global_of(e->p)->numbers[s->id];
+        unsigned number = s ? global_of(e->p)->numbers[s->id] : 0;
         if (number)
             PUT(e, "__CK_IF_STAMPED(__ck_stamp_copy(__ck, $number, $kind, __ck_r$id, __ck_o$id, __ck_ok$id ? $count : 0, $stride, $bytes)); ",
                 WITH(number, number), WITH(kind, global_of(e->p)->part.sites[number - 1].kind), WITH(id, s->id),

@@ -141,6 +141,8 @@ static const char *advise(const race *r) {
         return "use atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device) on both sides "
                "of the atomic, or on NVIDIA asm volatile(\"membar.gl;\")";
     default:
+        if (r->first.own->rewritten || (r->second.site && r->second.own->rewritten))
+ return "a store to several lanes rewrites the whole vector: give each work-item its own, or use vstoren";
         if (r->fault == __CK_STRANGERS)
             return "no barrier can order two work-groups: give each work-item its own element, write to another buffer, "
                    "use an atomic, or do the second part in another launch";

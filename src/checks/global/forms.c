@@ -11,7 +11,7 @@ typedef __int128 wide;
 static wide magnitude(wide value) { return value < 0 ? -value : value; }
 
 /* An offset wraps at 2^64, so of one that reaches that far, only its low zero bits are certain. */
-static void add_free(clpad_form *f, wide step, wide count) {
+static void add_free(clpad_affine *f, wide step, wide count) {
     if (!step || count <= 0) return;
     if (count >= FAR / magnitude(step)) {
         step = magnitude(step) & -magnitude(step);
@@ -31,8 +31,8 @@ static void add_free(clpad_form *f, wide step, wide count) {
     f->free[at] = (struct clpad_summand){common, (span < 4 * FAR ? span : 4 * FAR) / common};
 }
 
-static clpad_form of_values(clpad_values v) {
-    clpad_form f = {.constant = v.low};
+static clpad_affine of_values(clpad_values v) {
+    clpad_affine f = {.constant = v.low};
     if (magnitude(v.low) > 8 * FAR || magnitude(v.high) > 8 * FAR)
         add_free(&f, 1, FAR);
     else if (v.step)
@@ -41,7 +41,7 @@ static clpad_form of_values(clpad_values v) {
 }
 
 /* False if the numbers grow too large. */
-static bool add_scaled(clpad_form *to, const clpad_form *f, wide scale) {
+static bool add_scaled(clpad_affine *to, const clpad_affine *f, wide scale) {
     if (magnitude(scale) > LARGEST_FACTOR || magnitude(f->constant) > 16 * FAR) return false;
     to->constant += scale * f->constant;
     for (size_t d = 0; d < 3; d++)
@@ -57,7 +57,7 @@ static bool add_scaled(clpad_form *to, const clpad_form *f, wide scale) {
     return magnitude(to->constant) <= 16 * FAR;
 }
 
-static void admit_all(clpad_form *f, const clpad_launch_facts *facts) {
+static void admit_all(clpad_affine *f, const clpad_launch_facts *facts) {
     for (size_t d = 0; d < 3; d++) {
         int64_t width = clpad_group_width(facts, d), last = (int64_t)facts->global_size[d] - 1;
         f->ids[d][CLPAD_LOCAL_ID] = (clpad_bounds){0, width - 1};
@@ -67,8 +67,8 @@ static void admit_all(clpad_form *f, const clpad_launch_facts *facts) {
 }
 
 /* The least value of the part that depends on the ids. */
-static wide least_by_ids(const clpad_form *f, const clpad_launch_facts *facts) {
-    clpad_form all;
+static wide least_by_ids(const clpad_affine *f, const clpad_launch_facts *facts) {
+    clpad_affine all;
     admit_all(&all, facts);
     wide sum = 0;
     for (size_t d = 0; d < 3; d++)
@@ -77,12 +77,12 @@ static wide least_by_ids(const clpad_form *f, const clpad_launch_facts *facts) {
     return sum;
 }
 
-static bool has_ids(const clpad_form *f) {
-    static const clpad_form none;
+static bool has_ids(const clpad_affine *f) {
+    static const clpad_affine none;
     return memcmp(f->factors, none.factors, sizeof f->factors) != 0;
 }
 
-static bool of_id(const clpad_term *term, const clpad_launch_facts *facts, clpad_form *f) {
+static bool of_id(const clpad_term *term, const clpad_launch_facts *facts, clpad_affine *f) {
     size_t d = (size_t)term->number;
     if (term->kind != TERM_GLOBAL_ID && !facts->local_size[0]) return false;
     f->constant = term->kind == TERM_GLOBAL_ID ? facts->global_offset[d] : 0;
@@ -92,7 +92,7 @@ static bool of_id(const clpad_term *term, const clpad_launch_facts *facts, clpad
 }
 
 /* A variable that a condition has narrowed to `own`. */
-static bool narrow(const clpad_form *variable, clpad_values own, const clpad_launch_facts *facts, clpad_form *f) {
+static bool narrow(const clpad_affine *variable, clpad_values own, const clpad_launch_facts *facts, clpad_affine *f) {
     *f = *variable;
     if (f->free_count != 1) return f->free_count || has_ids(f);
     wide room = (own.high - f->constant - least_by_ids(f, facts)) / f->free->step;
@@ -101,14 +101,14 @@ static bool narrow(const clpad_form *variable, clpad_values own, const clpad_lau
     return has_ids(f);
 }
 
-static wide span_of(const clpad_form *f, wide *divisor) {
+static wide span_of(const clpad_affine *f, wide *divisor) {
     wide span = 0;
     for (size_t i = 0; i < f->free_count; i++) span += f->free[i].step * f->free[i].count, *divisor = clpad_gcd(*divisor, f->free[i].step);
     return span;
 }
 
 /* Mostly a variable after a branch that has compared it. */
-static bool join(const clpad_form *a, const clpad_form *b, clpad_form *f) {
+static bool join(const clpad_affine *a, const clpad_affine *b, clpad_affine *f) {
     if (memcmp(a->factors, b->factors, sizeof a->factors) != 0) return false;
     if (a->constant > b->constant) return join(b, a, f);
     *f = *a;
@@ -120,9 +120,9 @@ static bool join(const clpad_form *a, const clpad_form *b, clpad_form *f) {
     return has_ids(f);
 }
 
-static bool of_operands(const clpad_term *term, clpad_values own, const clpad_values *values, const clpad_form *earlier,
-                        const clpad_launch_facts *facts, clpad_form *f) {
-    const clpad_form *a = &earlier[term->a], *b = &earlier[term->b];
+static bool of_operands(const clpad_term *term, clpad_values own, const clpad_values *values, const clpad_affine *earlier,
+                        const clpad_launch_facts *facts, clpad_affine *f) {
+    const clpad_affine *a = &earlier[term->a], *b = &earlier[term->b];
     clpad_values first = values[term->a], second = values[term->b];
     switch (term->kind) {
     case TERM_GLOBAL_ID:
@@ -148,9 +148,9 @@ static bool of_operands(const clpad_term *term, clpad_values own, const clpad_va
 }
 
 /* Keeps the work-items for which `low + gap <= high` can hold, if that depends on one id alone. */
-static void admit_if_less(clpad_form *f, const clpad_form *low, const clpad_form *high, wide gap,
+static void admit_if_less(clpad_affine *f, const clpad_affine *low, const clpad_affine *high, wide gap,
                           const clpad_launch_facts *facts) {
-    clpad_form room = {.constant = -gap};
+    clpad_affine room = {.constant = -gap};
     if (!add_scaled(&room, high, 1) || !add_scaled(&room, low, -1)) return;
     for (size_t i = 0; i < room.free_count; i++) {
         if (room.free[i].step * room.free[i].count >= FAR) return;
@@ -171,7 +171,7 @@ static void admit_if_less(clpad_form *f, const clpad_form *low, const clpad_form
     if (factor < 0 && limit < only->high) only->high = limit > only->low ? (int64_t)limit : only->low;
 }
 
-static void admit(clpad_form *f, const clpad_term *term, const clpad_values *values, const clpad_form *earlier,
+static void admit(clpad_affine *f, const clpad_term *term, const clpad_values *values, const clpad_affine *earlier,
                   const clpad_launch_facts *facts) {
     admit_all(f, facts);
     if (term->kind == TERM_IF_ANY) memcpy(f->ids, earlier[term->a].ids, sizeof f->ids);
@@ -179,7 +179,7 @@ static void admit(clpad_form *f, const clpad_term *term, const clpad_values *val
     if (term->kind == TERM_IF_LESS) admit_if_less(f, &earlier[term->a], &earlier[term->b], term->number, facts);
     if (term->kind != TERM_EITHER) return;
     bool has_a = values[term->a].low <= values[term->a].high, has_b = values[term->b].low <= values[term->b].high;
-    const clpad_form *a = &earlier[has_a ? term->a : term->b], *b = &earlier[has_b ? term->b : term->a];
+    const clpad_affine *a = &earlier[has_a ? term->a : term->b], *b = &earlier[has_b ? term->b : term->a];
     for (size_t d = 0; d < 3; d++)
         for (clpad_id id = 0; id < CLPAD_IDS; id++) {
             clpad_bounds x = a->ids[d][id], y = b->ids[d][id];
@@ -187,13 +187,13 @@ static void admit(clpad_form *f, const clpad_term *term, const clpad_values *val
         }
 }
 
-clpad_form clpad_form_of(const clpad_term *terms, size_t index, const clpad_values *values, const clpad_form *earlier,
+clpad_affine clpad_form_of(const clpad_term *terms, size_t index, const clpad_values *values, const clpad_affine *earlier,
                          const clpad_launch_facts *facts, bool is_coarse) {
     const clpad_term *term = &terms[index];
     clpad_values own = values[index];
     bool may_wrap = term->bits && own.high - own.low + 1 == (wide)1 << term->bits;
     bool is_counter = term->kind == TERM_RISING || term->kind == TERM_FALLING;
-    clpad_form f = {0};
+    clpad_affine f = {0};
     if (own.low <= own.high && (may_wrap || (is_coarse && is_counter) || !of_operands(term, own, values, earlier, facts, &f)))
         f = of_values(own);
     admit(&f, term, values, earlier, facts);

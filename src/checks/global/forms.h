@@ -22,7 +22,7 @@ typedef struct {
     struct clpad_summand free[CLPAD_MOST_FREE];
     size_t free_count;
     clpad_bounds ids[3][CLPAD_IDS]; /* of the work-items for which it has a value */
-} clpad_form;
+} clpad_affine;
 
 static inline int64_t clpad_group_width(const clpad_launch_facts *facts, size_t dimension) {
     return facts->local_size[0] ? (int64_t)facts->local_size[dimension] : 1;
@@ -30,7 +30,7 @@ static inline int64_t clpad_group_width(const clpad_launch_facts *facts, size_t 
 
 /* Of term `index`, given the values of all and the forms of those before it. If `is_coarse`, a loop's counter keeps its
  * bounds and forgets the id that it started from. */
-clpad_form clpad_form_of(const clpad_term *terms, size_t index, const clpad_values *values, const clpad_form *earlier,
+clpad_affine clpad_form_of(const clpad_term *terms, size_t index, const clpad_values *values, const clpad_affine *earlier,
                          const clpad_launch_facts *facts, bool is_coarse);
 
 #endif

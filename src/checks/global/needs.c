@@ -25,7 +25,7 @@ typedef struct {
     clpad_need *needs;
     uint64_t svm_bytes; /* 0 unless the kernel may write to any of it */
     clpad_values *values;
-    clpad_form *forms[2];
+    clpad_affine *forms[2];
 } survey;
 
 static bool is_buffer(const survey *s, size_t i) {
@@ -96,7 +96,7 @@ static clpad_footprint footprint_of(const survey *s, const clpad_global_use *use
     const clpad_global_site *site = &s->part->sites[use->site];
     return (clpad_footprint){{&s->forms[0][use->offset], &s->forms[1][use->offset]},
                              (__int128)s->needs[use->argument].start + s->facts->arguments[use->argument].before + site->start,
-                             s->plan->sites[site->index].bytes};
+                             site->rewritten ? site->rewritten : s->plan->sites[site->index].bytes};
 }
 
 static void admit_site(const survey *s, clpad_need *family, size_t site, uint64_t misalignment) {
@@ -155,7 +155,7 @@ static bool work_out(survey *s) {
     const clpad_term *terms = s->part->terms;
     size_t count = s->part->term_count;
     s->values = calloc(count, sizeof *s->values);
-    s->forms[0] = calloc(2 * count, sizeof(clpad_form));
+    s->forms[0] = calloc(2 * count, sizeof(clpad_affine));
     bool has_room = s->values && s->forms[0];
     if (has_room) {
         s->forms[1] = s->forms[0] + count;

@@ -4,7 +4,7 @@
 
 static const clpad_schema site =
     CLPAD_SCHEMA(clpad_global_site, CLPAD_NUMBER(clpad_global_site, index), CLPAD_NUMBER_UP_TO(clpad_global_site, start, 128),
-                 CLPAD_NUMBER_UP_TO(clpad_global_site, kind, 7), CLPAD_NUMBER_UP_TO(clpad_global_site, granule, 16),
+                 CLPAD_NUMBER_UP_TO(clpad_global_site, rewritten, 128), CLPAD_NUMBER_UP_TO(clpad_global_site, kind, 7), CLPAD_NUMBER_UP_TO(clpad_global_site, granule, 16),
                  CLPAD_FLAG(clpad_global_site, seeds_exchange), CLPAD_FLAG(clpad_global_site, is_copy),
                  CLPAD_FLAG(clpad_global_site, roams));
 

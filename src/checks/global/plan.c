@@ -49,7 +49,7 @@ static void list_sites(program *p, global_plan *all) {
         all->part.has_sub_groups |= builtin_is(s->node, B_SUB_GROUP_BARRIER);
         if (!(may_touch_argument(p, s) || roams(s)) || reads_own_store(s)) continue;
         PUSH(p, found,
-             (clpad_global_site){i, s->start, kind_of(s), divide_into_runs(p, s), s->seeds_exchange, s->is_copy, roams(s)});
+             (clpad_global_site){i, s->rewritten ? 0 : s->start, s->rewritten, kind_of(s), divide_into_runs(p, s), s->seeds_exchange, s->is_copy, roams(s)});
         all->part.has_loaders |= !kind_of(s);
         all->part.is_timed |= s->is_copy;
     }

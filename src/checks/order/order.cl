@@ -3,7 +3,8 @@
  * A *signal* is one of a few bits, and stands for the address of an atomic. At a release, a work-item enters in its slot
  * of the table which sites it had come to, and on which signal; and in its group's slot, how many barriers it had passed.
  * At an acquire it notes the signal, and those that the signal's releasers had acquired. One access lies before another if
- * its site or its time was released on a signal that the other's work-item has acquired. Where signals, sites or slots
+ * its site or its time was released on a signal that the other's work-item has acquired, and that is not too early for it:
+ * each work-item draws a ticket at its first release, and an acquire's *horizon* is the number drawn by then. Where signals, sites or slots
  * share a bit or a word, that gives more order than there is, never less. */
 
 #if __CK_STAMPED
@@ -20,16 +21,17 @@
 #if __CK_ORDERS
 
 #define __CK_SIGNALS 21
+#define __CK_TICKETS __CK_SIGNALS /* its place in the table's header */
 #define __CK_ALL_SIGNALS ((1u << __CK_SIGNALS) - 1)
 #define __CK_HAS_RELEASED (1ul << 63)
 #define __CK_SIGNALS_AT(acquired, reach) ((uint)((acquired) >> (reach) * __CK_SIGNALS) & __CK_ALL_SIGNALS)
 
-/* Any release covers the atomics that came before it or with it, so those have a bit in common. */
+/* Any release covers the atomics on its own signal, and in local memory is taken to cover all, so those have a bit in common. */
 #define __CK_ATOMICS_BIT 1u
 #define __CK_SITE_BIT(number) (2u << (number) % 31)
 
 /* The words of a work-item's slot, and of a group's. */
-enum { __CK_SIGNALLED, __CK_RELEASED, __CK_RELEASED_LOCAL = __CK_RELEASED + __CK_REACHES };
+enum { __CK_NOT_TICKET, __CK_HORIZON, __CK_SIGNALLED, __CK_RELEASED, __CK_RELEASED_LOCAL = __CK_RELEASED + __CK_REACHES };
 /* Two sets of these take turns, so that a slow work-item does not inherit what a fast one acquires after the barrier. */
 #define __CK_GROUP_ACQUIRED(time) (__CK_RELEASED + __CK_REACHES * (1 + (time) % 2))
 
@@ -70,8 +72,13 @@ __CK_HOT void __ck_cover(__ck_context *context, uint covers, uint reach) {
 __CK_HOT uint __ck_signal(size_t address) { return (uint)(address >> 2) % __CK_SIGNALS; }
 
 __CK_COLD void __ck_enter_release(volatile __global uint *table, uint shape, ulong who, uint signal, uint passed_on,
-                                  uint4 sites, uint4 times) {
+                                  uint4 sites, uint4 times, bool is_first) {
     volatile __global uint *own = __ck_slot(table, shape, who, false), *group = __ck_slot(table, shape, who, true);
+    if (is_first) {
+        uint ticket = atomic_inc(table + __CK_TICKETS);
+        atomic_max(own + __CK_NOT_TICKET, ~ticket);
+        if (~ticket > group[__CK_NOT_TICKET]) atomic_max(group + __CK_NOT_TICKET, ~ticket);
+    }
     __ck_join_bits(table + signal, passed_on);
     __ck_join_bits(own + __CK_SIGNALLED, 1u << signal);
     __ck_join_bits(group + __CK_SIGNALLED, 1u << signal);
@@ -85,31 +92,37 @@ __CK_COLD void __ck_enter_release(volatile __global uint *table, uint shape, ulo
 /* Before an atomic that writes. */
 __CK_HOT void __ck_release(__ck_context *context, size_t address) {
     if (!(context->covered_local | context->covered[__CK_TO_GROUP])) return;
-    context->acquired |= __CK_HAS_RELEASED;
     __ck_enter_release(context->releases, context->table_shape, context->who, __ck_signal(address),
                        __CK_SIGNALS_AT(context->acquired, __CK_TO_GROUP),
                        (uint4)(context->covered[0], context->covered[1], context->covered[2], context->covered_local),
-                       (uint4)(context->covered_time[0], context->covered_time[1], context->covered_time[2], 0));
+                       (uint4)(context->covered_time[0], context->covered_time[1], context->covered_time[2], 0),
+ !(context->acquired & __CK_HAS_RELEASED));
+    context->acquired |= __CK_HAS_RELEASED;
 }
 
-__CK_COLD uint __ck_signals_behind(volatile __global uint *table, uint signal) {
+__CK_COLD uint __ck_signals_behind(volatile __global uint *table, uint shape, ulong who, uint signal) {
     __CK_PUBLISH();
+    volatile __global uint *horizon = __ck_slot(table, shape, who, false) + __CK_HORIZON;
+    uint drawn = table[__CK_TICKETS];
+    if (drawn > *horizon) atomic_max(horizon, drawn);
     return 1u << signal | table[signal];
 }
 
 /* After an atomic whose result is used. */
 __CK_HOT uint __ck_see(__ck_context *context, size_t address) {
-    uint signals = __ck_signals_behind(context->releases, __ck_signal(address));
+    uint signals = __ck_signals_behind(context->releases, context->table_shape, context->who, __ck_signal(address));
     context->seen |= signals;
     return signals;
 }
 
+#if __CK_STAMPED && __CK_BARRIERS
 __CK_COLD void __ck_enter_acquire(volatile __global uint *table, uint shape, ulong who, ulong acquired, uint time) {
     for (int reach = 0; reach < __CK_REACHES; reach++)
         __ck_join_bits(__ck_slot(table, shape, who, true) + __CK_GROUP_ACQUIRED(time) + reach,
                        __CK_SIGNALS_AT(acquired, reach));
     __CK_PUBLISH();
 }
+#endif
 
 __CK_HOT void __ck_acquire(__ck_context *context, uint signals, uint reach) {
     ulong before = context->acquired;
@@ -125,29 +138,39 @@ __CK_HOT void __ck_acquire(__ck_context *context, uint signals, uint reach) {
 __CK_HOT void __ck_share_signals(__ck_context *context) {
 #if __CK_STAMPED
     volatile __global uint *group = __ck_slot(context->releases, context->table_shape, context->who, true);
+    ulong shared = 0;
 #pragma unroll
-    for (int i = 0; i < __CK_REACHES; i++) context->acquired |= (ulong)group[__CK_GROUP_ACQUIRED(context->time - 1) + i] << i * __CK_SIGNALS;
+    for (int i = 0; i < __CK_REACHES; i++) shared |= (ulong)group[__CK_GROUP_ACQUIRED(context->time - 1) + i] << i * __CK_SIGNALS;
+    context->acquired |= shared;
+    if (shared) __ck_signals_behind(context->releases, context->table_shape, context->who, 0);
 #endif
 }
 
+/* The signals on which the owner of a slot may have released something to `me`. */
+__CK_HOT uint __ck_signals_to(volatile __global uint *table, uint shape, ulong me, ulong who, bool of_group) {
+    volatile __global uint *slot = __ck_slot(table, shape, who, of_group);
+    return ~slot[__CK_NOT_TICKET] < __ck_slot(table, shape, me, false)[__CK_HORIZON] ? slot[__CK_SIGNALLED] : 0;
+}
+
 /* The furthest reach with which an access to global memory lies before now; -1 if it does not. */
-__CK_HOT int __ck_reach_after(volatile __global uint *table, uint shape, ulong acquired, ulong who, uint site_bit,
+__CK_HOT int __ck_reach_after(volatile __global uint *table, uint shape, ulong me, ulong acquired, ulong who, uint site_bit,
                               uint time) {
     volatile __global uint *own = __ck_slot(table, shape, who, false), *group = __ck_slot(table, shape, who, true);
+    uint from_item = __ck_signals_to(table, shape, me, who, false), from_group = __ck_signals_to(table, shape, me, who, true);
     int reach = __CK_TO_DEVICE;
     for (; reach >= 0; reach--) {
         uint signals = __CK_SIGNALS_AT(acquired, reach);
-        if ((signals & own[__CK_SIGNALLED] && site_bit & own[__CK_RELEASED + reach]) ||
-            (signals & group[__CK_SIGNALLED] && time < group[__CK_RELEASED + reach]))
+        if ((signals & from_item && site_bit & own[__CK_RELEASED + reach]) ||
+            (signals & from_group && time < group[__CK_RELEASED + reach]))
             break;
     }
     return reach;
 }
 
 /* Whether an access to local memory lies before now. */
-__CK_HOT bool __ck_is_after(volatile __global uint *table, uint shape, ulong acquired, ulong who, uint site_bit) {
-    volatile __global uint *own = __ck_slot(table, shape, who, false);
-    return __CK_SIGNALS_AT(acquired, __CK_TO_GROUP) & own[__CK_SIGNALLED] && site_bit & own[__CK_RELEASED_LOCAL];
+__CK_HOT bool __ck_is_after(volatile __global uint *table, uint shape, ulong me, ulong acquired, ulong who, uint site_bit) {
+    return __CK_SIGNALS_AT(acquired, __CK_TO_GROUP) & __ck_signals_to(table, shape, me, who, false) &&
+           site_bit & __ck_slot(table, shape, who, false)[__CK_RELEASED_LOCAL];
 }
 
 #define __CK_IF_ORDERS(...) __VA_ARGS__

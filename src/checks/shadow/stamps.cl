@@ -185,7 +185,7 @@ enum { __CK_PLAIN_LOAD, __CK_ATOMIC_LOAD, __CK_ATOMIC_STORE, __CK_PLAIN_STORE };
 /* Whether a stamp is no obstacle: it is old, this party's own, or released to this work-item. */
 __CK_HOT bool __ck_is_past(volatile __global uint *releases, uint shape, ulong acquired, ulong who, uint now, uint stamp,
                            bool is_atomic) {
-    return !__ck_foreign(stamp, now) || __ck_is_after(releases, shape, acquired, __ck_author(who, stamp),
+    return !__ck_foreign(stamp, now) || __ck_is_after(releases, shape, who, acquired, __ck_author(who, stamp),
                                                       is_atomic ? __CK_ATOMICS_BIT : __CK_SITE_BIT(__CK_SITE(stamp)));
 }
 

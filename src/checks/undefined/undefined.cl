@@ -1,7 +1,7 @@
 /* Subscripts and arithmetic whose result the language leaves open. The operation goes ahead as it would have. */
 
 /* Returns a zero that the compiler cannot know. One that it knew for a divisor would let it drop the whole path. */
-__CK_COLD uint __ck_report_undefined(__global uint *log, ulong who, uint number, ulong value) {
+__CK_STATIC __attribute__((noinline)) uint __ck_report_undefined(__global uint *log, ulong who, uint number, ulong value) {
     __ck_report(log, __CK_KEY(__CK_UNDEFINED, number), who, 0, 0, value, 0, 0, 0);
     return ((volatile __global uint *)log)[__CK_LOG_FULL] >> 31;
 }

@@ -126,6 +126,7 @@ static void measure_lanes(program *p, site *s) {
     }
     if (!end) s->start = 0;
     s->bytes = end ? end - s->start : width;
+    if (site_writes(s) && s->runs.count > 1 && s->runs.count < vector->count) s->rewritten = vector->size;
 }
 
 static void add_lvalue_site(program *p, node *n) {

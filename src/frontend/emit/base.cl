@@ -9,7 +9,8 @@
 #define __CK_STATIC
 #endif
 #define __CK_HOT __CK_STATIC __attribute__((always_inline))
-/* `used` keeps the optimiser from moving a local variable's address into the function, which crashes PoCL. */
+/* `used` keeps the optimiser from moving a local variable's address into the function, which crashes PoCL. One that
+ * is `used` but never called crashes it too, if it is told to keep its temporary files. */
 #if __CK_FOLDS_LOCAL_ADDRESSES
 #define __CK_COLD __CK_STATIC __attribute__((noinline, used))
 #else

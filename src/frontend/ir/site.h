@@ -46,6 +46,7 @@ struct site {
     const type *type;
     unsigned space, align;
     uint64_t start, bytes; /* the lanes that are touched may start after the aligned address */
+    uint64_t rewritten;    /* of a store to several lanes: the whole vector's bytes, which compilers load and store back */
     bool proved;           /* in bounds */
     set targets, aliases;  /* the objects that it may touch; those and what they are carved from */
     run_list runs;

@@ -233,9 +233,19 @@ static outcome launch_twin(swap *s, clpad_twin *twin) {
     return LAUNCHED;
 }
 
+/* For a launch that is proven clean. */
+static outcome launch_original(swap *s) {
+    s->error = clpad_launch_enqueue(s->launch, s->launch->handle, s->launch->event);
+    if (s->error) return give_up(s, HOPELESS, "the driver refused it at first (%s)", clpad_opencl_error_name(s->error));
+    s->checked->launches++;
+    clpad_count_launch(CLPAD_RECORD_CHECKED, s->checked->name);
+    return LAUNCHED;
+}
+
 static outcome attempt(swap *s) {
     const char *refusal = bind_plan(s);
     if (refusal) return give_up(s, HOPELESS, "%s", refusal);
+    if (clpad_settings.checks_only_stamps && !s->binding.stamp_bytes && !*s->binding.gap) return launch_original(s);
     bool revised = false;
     clpad_twin *twin = clpad_checked_kernel_twin(s->checked, s->binding.variant, "", &revised);
     clpad_twin *lean = twin && twin->kernel ? make_room(s, twin, &revised) : NULL;
