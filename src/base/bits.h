@@ -4,6 +4,8 @@
 #include <stdint.h>
 
 /* The least n with 2^n >= count. */
-static inline unsigned clpad_bits_for(uint64_t count) { return count > 1 ? 64 - (unsigned)__builtin_clzll(count - 1) : 0; }
+static inline unsigned clpad_bits_for(uint64_t count) {
+    return count > 1 ? 64 - (unsigned)__builtin_clzll(count - 1) : 0;
+}
 
 #endif

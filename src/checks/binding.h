@@ -9,10 +9,10 @@
  * Zeros for a NULL buffer and for an argument that is no pointer. */
 typedef struct {
     uint64_t size, before;
-    uint64_t address; /* where the host knows it; 0 where the device aligns the memory itself */
+    uint64_t address;      /* where the host knows it; 0 where the device aligns the memory itself */
     uint64_t whole, start; /* what it is a part of, and where. The whole 0 is the host's addresses */
-    uint64_t value;   /* of a by-value argument of up to 8 bytes, zero-extended */
-    unsigned mode;    /* of an image or a sampler, as host/layout.h has them */
+    uint64_t value;        /* of a by-value argument of up to 8 bytes, zero-extended */
+    unsigned mode;         /* of an image or a sampler, as host/layout.h has them */
 } clpad_extent;
 
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
     const uint64_t *svm;  /* what CLPAD_EXTRA_SVM will have */
     void **memory;        /* a block from malloc, or NULL, that lasts from one launch of the kernel to the next */
     bool has_long_atomics;
-    bool general;         /* ask for the variant that serves any local size */
+    bool general; /* ask for the variant that serves any local size */
 } clpad_launch_facts;
 
 enum { CLPAD_LOG_BYTES = __CK_LOG_WORDS * sizeof(uint32_t), CLPAD_VARIANT_SIZE = 384, CLPAD_GAP_SIZE = 256 };

@@ -37,7 +37,9 @@ static const char *explain_all(clpad_draft *draft, uint32_t *log) {
         const char *reason = explain(draft);
         if (reason) unchecked = reason;
     }
-    return log[__CK_LOG_FULL] ? "one launch had faults at more places than its log holds" : unchecked ? unchecked : draft->gap;
+    return log[__CK_LOG_FULL] ? "one launch had faults at more places than its log holds"
+           : unchecked        ? unchecked
+                              : draft->gap;
 }
 
 const char *clpad_twin_decode(const clpad_twin_plan *plan, const void *log, size_t log_bytes,

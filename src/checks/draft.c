@@ -34,7 +34,8 @@ const char *clpad_draft_group(clpad_draft *draft, uint64_t who) {
 }
 
 const char *clpad_draft_who(clpad_draft *draft, uint64_t who) {
-    return clpad_draft_format(draft, "work-item %s of group %s", clpad_draft_item(draft, who), clpad_draft_group(draft, who));
+    return clpad_draft_format(draft, "work-item %s of group %s", clpad_draft_item(draft, who),
+                              clpad_draft_group(draft, who));
 }
 
 void clpad_draft_start(clpad_draft *draft, const char *kind, clpad_severity severity, const clpad_site *site) {

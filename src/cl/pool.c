@@ -150,7 +150,8 @@ static cl_int grow(clpad_pool *pool, const request *r, entry **made) {
     entry *e = calloc(1, sizeof *e);
     cl_int error = CL_OUT_OF_HOST_MEMORY;
     if ((zeros || pool->forgoes_zeros) && e)
-        e->lease.buffer = clCreateBuffer(pool->context, CL_MEM_READ_WRITE | (zeros ? CL_MEM_COPY_HOST_PTR : 0), size, zeros, &error);
+        e->lease.buffer =
+            clCreateBuffer(pool->context, CL_MEM_READ_WRITE | (zeros ? CL_MEM_COPY_HOST_PTR : 0), size, zeros, &error);
     free(zeros);
     if (!e || !e->lease.buffer) {
         free(e);

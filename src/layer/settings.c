@@ -43,7 +43,7 @@ bool clpad_settings_load(void) {
         if (check && !strcmp(check, "memory")) s->checks_launches = true;
         if (check && !strcmp(check, "host")) s->checks_host = true;
         if (check && !strcmp(check, "global-race"))
- s->checks_only_stamps = json_array_size(s->checks) == 1 && !s->profile && !s->describes_kernels;
+            s->checks_only_stamps = json_array_size(s->checks) == 1 && !s->profile && !s->describes_kernels;
     }
     s->journal = s->folder && s->directory && s->sources ? clpad_journal_join(folder) : NULL;
     return s->journal != NULL;

@@ -12,7 +12,7 @@
     EXTRA(SVM, ", __global const ulong *__ck_svm") /* NULL, or a count, then each allocation's address and size */     \
     EXTRA(LEDGER, ", __global uint *__ck_ledger") /* NULL, or zeros for this launch alone, which it leaves as zeros */ \
     EXTRA(SCRATCH, ", __global uint *__ck_scratch") /* NULL, or anything, for this launch alone */                     \
-    EXTRA(STAMPS, ", __global uchar *__ck_stamps") /* NULL, or for this launch alone: zeros, then anything */ \
+    EXTRA(STAMPS, ", __global uchar *__ck_stamps")  /* NULL, or for this launch alone: zeros, then anything */         \
     EXTRA(SHADOW, " __CK_SHADOW_PARAMETER")
 
 #define CLPAD_EXTRA_NAME(name, declaration) CLPAD_EXTRA_##name,

@@ -9,9 +9,10 @@ static inline const char *clpad_hazard_finding(clpad_hazard_kind kind) {
 }
 
 static inline const char *clpad_hazard_advice(clpad_hazard_kind kind) {
-    return kind == CLPAD_SUBSCRIPT    ? "keep the subscript in range; to walk across rows or members, use a pointer"
-           : kind == CLPAD_CONVERSION ? "clamp the value, or use convert_<type>_sat; devices give different results here"
-                                      : "test the divisor first; devices give different results here";
+    return kind == CLPAD_SUBSCRIPT ? "keep the subscript in range; to walk across rows or members, use a pointer"
+           : kind == CLPAD_CONVERSION
+               ? "clamp the value, or use convert_<type>_sat; devices give different results here"
+               : "test the divisor first; devices give different results here";
 }
 
 /* They take the subscript, name and count; the operation; and the value and type. */

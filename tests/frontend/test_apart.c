@@ -64,16 +64,24 @@ static void list_owners(const pattern *p, const clpad_launch_facts *f, int *owne
         for (int i = 0; i < IDS; i++) sum += ids[i] * p->factors[i];
         for (int i = ids[p->counter]; i < p->end && ids[p->guarded] < p->limit; i += p->step)
             for (int k = 0; k < 2 * p->bytes; k++) {
-                int offset = sum + i * p->stride + k / p->bytes * p->detour, *owner = &owners[2 * BYTES + (p->wraps ? offset & 255 : offset) + k % p->bytes];
+                int offset = sum + i * p->stride + k / p->bytes * p->detour,
+                    *owner = &owners[2 * BYTES + (p->wraps ? offset & 255 : offset) + k % p->bytes];
                 *owner = *owner == NOBODY || *owner == item + 1 ? item + 1 : SEVERAL;
             }
     }
 }
 
 static pattern random_pattern(void) {
-    pattern p = {.constant = random_below(4), .counter = random_below(IDS), .end = 1 + random_below(12), .step = 1 + random_below(6),
-                 .stride = random_below(3), .guarded = random_below(IDS), .limit = 1 + random_below(8), .bytes = 1 + random_below(2),
-                 .detour = random_below(4) ? 0 : random_below(9) - 4, .wraps = !random_below(8)};
+    pattern p = {.constant = random_below(4),
+                 .counter = random_below(IDS),
+                 .end = 1 + random_below(12),
+                 .step = 1 + random_below(6),
+                 .stride = random_below(3),
+                 .guarded = random_below(IDS),
+                 .limit = 1 + random_below(8),
+                 .bytes = 1 + random_below(2),
+                 .detour = random_below(4) ? 0 : random_below(9) - 4,
+                 .wraps = !random_below(8)};
     for (int i = 0; i < IDS; i++) p.factors[i] = random_below(2) ? 0 : random_below(36) - 6;
     return p;
 }
@@ -87,11 +95,13 @@ static bool is_proved(const pattern sides[2], const clpad_launch_facts *facts) {
     unsigned offsets[] = {term_of(&sides[0]), term_of(&sides[1])};
     for (unsigned i = 0; i < term_count; i++) {
         values[i] = clpad_evaluate_term(&terms[i], values, facts);
-        for (int coarse = 0; coarse < 2; coarse++) forms[coarse][i] = clpad_form_of(terms, i, values, forms[coarse], facts, coarse);
+        for (int coarse = 0; coarse < 2; coarse++)
+            forms[coarse][i] = clpad_form_of(terms, i, values, forms[coarse], facts, coarse);
     }
     for (int side = 0; side < 2; side++) {
         if (values[offsets[side]].low > values[offsets[side]].high) return true;
-        prints[side] = (clpad_footprint){{&forms[0][offsets[side]], &forms[1][offsets[side]]}, 0, (uint64_t)sides[side].bytes};
+        prints[side] =
+            (clpad_footprint){{&forms[0][offsets[side]], &forms[1][offsets[side]]}, 0, (uint64_t)sides[side].bytes};
     }
     return clpad_lie_apart(&prints[0], &prints[1], facts, &(long){10000});
 }
@@ -115,7 +125,8 @@ static void proofs_are_sound_and_mostly_found(void **unused) {
             facts.global_offset[d] = !random_below(4);
         }
         pattern sides[2] = {random_pattern(), random_pattern()};
-        if (random_below(3)) sides[1] = sides[0], sides[1].constant = random_below(4), sides[1].limit = 1 + random_below(8);
+        if (random_below(3))
+            sides[1] = sides[0], sides[1].constant = random_below(4), sides[1].limit = 1 + random_below(8);
         bool meet = do_meet(sides, &facts), has_proof = is_proved(sides, &facts);
         assert_false(meet && has_proof);
         apart += !meet, proved += has_proof;

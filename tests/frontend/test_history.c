@@ -32,8 +32,9 @@ static uint random_below(uint limit) {
 
 static uint fault_between(deed old, deed me, uint fenced) {
     uint a = old.stamp.kind, b = me.stamp.kind;
-    bool conflicts = a == __CK_STORES && b == __CK_STORES ? old.value != me.value
-                                                          : (a | b) & __CK_STORES || (a | b) == (__CK_LOADS | __CK_SWAPS);
+    bool conflicts = a == __CK_STORES && b == __CK_STORES
+                         ? old.value != me.value
+                         : (a | b) & __CK_STORES || (a | b) == (__CK_LOADS | __CK_SWAPS);
     if (!conflicts) return __CK_ORDERED;
     if (old.stamp.group != me.stamp.group) return __CK_STRANGERS;
     if (old.stamp.item == me.stamp.item || old.stamp.time < fenced) return __CK_ORDERED;
@@ -54,8 +55,9 @@ static uint run(bool has_loose_barriers) {
             times[group]++;
             if (!has_loose_barriers || random_below(2)) fenced[group] = times[group];
         }
-        deed me = {{.kind = kinds[random_below(3)], .site = 1 + count, .item = item, .time = times[group], .group = group},
-                   !random_below(4)};
+        deed me = {
+            {.kind = kinds[random_below(3)], .site = 1 + count, .item = item, .time = times[group], .group = group},
+            !random_below(4)};
         uint expected = __CK_ORDERED, found = __CK_ORDERED;
         for (uint i = 0; i < count; i++) expected = __ck_further(expected, fault_between(past[i], me, fenced[group]));
         bool repeats = head.kind == __CK_STORES && me.stamp.kind == __CK_STORES && memory == me.value;

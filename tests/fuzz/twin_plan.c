@@ -9,7 +9,9 @@ static void bind(const clpad_twin_plan *plan, uint64_t local_room) {
     REQUIRE(arguments);
     for (size_t i = 0; i < plan->argument_count; i++) arguments[i] = (clpad_extent){.size = 4096, .value = 256};
     void *memory = NULL;
-    clpad_launch_facts facts = {.memory = &memory, .stamp_room = 1 << 30, .arguments = arguments,
+    clpad_launch_facts facts = {.memory = &memory,
+                                .stamp_room = 1 << 30,
+                                .arguments = arguments,
                                 .local_size = {64, 1, 1},
                                 .global_size = {1024, 1, 1},
                                 .group_count = 16,

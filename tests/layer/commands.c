@@ -234,7 +234,8 @@ static bool open_device(void) {
     if (!device || !(context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL))) return false;
     program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
     if (clBuildProgram(program, 0, NULL, "", NULL, NULL)) return false;
-    for (size_t i = 0; i < KERNELS; i++) for (size_t k = 0; k < 2; k++) kernels[k][i] = clCreateKernel(program, kernel_names[i], NULL);
+    for (size_t i = 0; i < KERNELS; i++)
+        for (size_t k = 0; k < 2; k++) kernels[k][i] = clCreateKernel(program, kernel_names[i], NULL);
     return true;
 }
 

@@ -49,7 +49,8 @@ COUNT(cl_event, clReleaseEvent, -1)
 COUNT(cl_event, clRetainEvent, 1)
 
 static cl_mem on_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *error) {
-    bool is_limited = !strncmp(plan, "bytes=", 6), is_full = is_limited && bytes + (long)size > strtol(plan + 6, NULL, 10);
+    bool is_limited = !strncmp(plan, "bytes=", 6),
+         is_full = is_limited && bytes + (long)size > strtol(plan + 6, NULL, 10);
     if (error) *error = is_full ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_OUT_OF_HOST_MEMORY;
     cl_mem made = is_full || strikes() ? NULL : next.clCreateBuffer(context, flags, size, host, error);
     references += made != NULL;
@@ -101,9 +102,11 @@ static cl_int on_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_b
 }
 
 static cl_int on_clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_size,
-                                     size_t offset, size_t size, cl_uint wait_count, const cl_event *waits, cl_event *event) {
+                                     size_t offset, size_t size, cl_uint wait_count, const cl_event *waits,
+                                     cl_event *event) {
     if (strikes()) return CL_OUT_OF_HOST_MEMORY;
-    cl_int error = next.clEnqueueFillBuffer(queue, buffer, pattern, pattern_size, offset, size, wait_count, waits, event);
+    cl_int error =
+        next.clEnqueueFillBuffer(queue, buffer, pattern, pattern_size, offset, size, wait_count, waits, event);
     references += !error && event;
     return error;
 }

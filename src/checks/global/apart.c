@@ -24,14 +24,16 @@ static clpad_bounds bounds_of(const pair *p, int side, size_t d, clpad_id id) {
     const clpad_bounds *all = p->sides[side]->offsets[0]->ids[d];
     int64_t width = clpad_group_width(p->facts, d);
     clpad_bounds local = all[CLPAD_LOCAL_ID], group = all[CLPAD_GROUP_ID], global = all[CLPAD_GLOBAL_ID];
-    global = (clpad_bounds){most(global.low, group.low * width + local.low), least(global.high, group.high * width + local.high)};
+    global = (clpad_bounds){most(global.low, group.low * width + local.low),
+                            least(global.high, group.high * width + local.high)};
     group = (clpad_bounds){global.low / width, global.high / width};
     if (group.low == group.high)
         local = (clpad_bounds){most(local.low, global.low % width), least(local.high, global.high % width)};
     return id == CLPAD_LOCAL_ID ? local : id == CLPAD_GROUP_ID ? group : global;
 }
 
-static void add_id(const pair *p, const clpad_affine *const forms[2], size_t d, clpad_id id, supposition s, clpad_sum *sum) {
+static void add_id(const pair *p, const clpad_affine *const forms[2], size_t d, clpad_id id, supposition s,
+                   clpad_sum *sum) {
     clpad_id by = id == CLPAD_GLOBAL_ID ? CLPAD_LOCAL_ID : id;
     int64_t first = forms[0]->factors[d][by], second = forms[1]->factors[d][by];
     clpad_bounds a = bounds_of(p, 0, d, id), b = bounds_of(p, 1, d, id), gap = {a.low - b.high, a.high - b.low};
@@ -66,7 +68,8 @@ static bool may_meet(const pair *p, int coarseness, supposition s) {
     }
     for (int side = 0; side < 2; side++)
         for (size_t i = 0; i < forms[side]->free_count; i++)
-            clpad_sum_add(&sum, side ? -forms[side]->free[i].step : forms[side]->free[i].step, 0, forms[side]->free[i].count);
+            clpad_sum_add(&sum, side ? -forms[side]->free[i].step : forms[side]->free[i].step, 0,
+                          forms[side]->free[i].count);
     --*p->budget;
     return clpad_sum_may_reach(&sum, 1 - (__int128)p->sides[0]->bytes, (__int128)p->sides[1]->bytes - 1, p->budget);
 }
@@ -83,9 +86,11 @@ static bool settle(pair *p, size_t d, clpad_id id) {
     return true;
 }
 
-bool clpad_lie_apart(const clpad_footprint *a, const clpad_footprint *b, const clpad_launch_facts *facts, long *budget) {
+bool clpad_lie_apart(const clpad_footprint *a, const clpad_footprint *b, const clpad_launch_facts *facts,
+                     long *budget) {
     pair p = {{a, b}, facts, .budget = budget};
-    for (size_t d = 0; d < 3; d++) p.settled[d][CLPAD_LOCAL_ID] = p.settled[d][CLPAD_GROUP_ID] = facts->global_size[d] == 1;
+    for (size_t d = 0; d < 3; d++)
+        p.settled[d][CLPAD_LOCAL_ID] = p.settled[d][CLPAD_GROUP_ID] = facts->global_size[d] == 1;
     if (is_ruled_out(&p, (supposition){0})) return true;
     for (bool has_news = true; has_news && *budget > 0;) {
         bool is_one_item = true;

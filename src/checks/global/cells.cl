@@ -1,8 +1,9 @@
 /* Enters each access in its cells (history.cl), before it is made.
  *
- * To change a word, a work-item exchanges it for a mark that says busy. Several may store one value, and a cell has no room
- * for it. So the one that becomes the anchor makes its store under that mark, and the others compare their values with the
- * memory itself. A witness is written under the mark too. Nobody who has it waits for anything, so a warp in lockstep cannot hang. */
+ * To change a word, a work-item exchanges it for a mark that says busy. Several may store one value, and a cell has no
+ * room for it. So the one that becomes the anchor makes its store under that mark, and the others compare their values
+ * with the memory itself. A witness is written under the mark too. Nobody who has it waits for anything, so a warp in
+ * lockstep cannot hang. */
 #if __CK_STAMPED
 
 #ifdef cl_khr_int64_base_atomics
@@ -12,7 +13,7 @@
 #define __CK_BUSY 1
 #define __CK_FLAGS __CK_FLAG_BITS(__CK_GLOBAL_LOADERS, __CK_GLOBAL_TIMED)
 #define __CK_LOW(word, bits) ((word) & (1ul << (bits)) - 1)
-#define __CK_GRANULE_OF(format) ((format) & 7)
+#define __CK_GRANULE_OF(format) ((format)&7)
 #define __CK_SITE_BITS_OF(format) ((format) >> __CK_FORMAT_SITE & 15)
 #define __CK_ITEM_BITS_OF(format) ((format) >> __CK_FORMAT_ITEM & 31)
 #define __CK_GROUP_BITS_OF(format) ((format) >> __CK_FORMAT_GROUP & 63)
@@ -145,7 +146,8 @@ __CK_HOT bool __ck_races(__ck_visit v, __ck_stamp old, __ck_stamp me, uint of_an
     }
     if (!fault) return false;
     if (fault == __CK_MATES && v.time > me.time && me.time) fault = __CK_UNTIMED;
-    __ck_report(v.log, __CK_KEY(__CK_GLOBAL_RACE, (fault << __CK_NUMBER_BITS | me.site) << __CK_NUMBER_BITS | other.site),
+    __ck_report(v.log,
+                __CK_KEY(__CK_GLOBAL_RACE, (fault << __CK_NUMBER_BITS | me.site) << __CK_NUMBER_BITS | other.site),
                 v.who, v.tag, other.kind, v.offset, 0, 0, other.group << __CK_WHO_BITS | other.item);
     return __ck_is_error(fault) || fault == __CK_UNTIMED;
 }
@@ -171,23 +173,37 @@ __CK_HOT bool __ck_join_history(__ck_visit v, ulong word, __ck_stamp me, ulong2 
     return __ck_commit(v, word, head, witness, stores, value);
 }
 
-__CK_HOT ulong __ck_place(ulong at, uint format) { return at >> __CK_GRANULE_OF(format) << (format & __CK_FORMAT_WIDE ? 3 : 2); }
+__CK_HOT ulong __ck_place(ulong at, uint format) {
+    return at >> __CK_GRANULE_OF(format) << (format & __CK_FORMAT_WIDE ? 3 : 2);
+}
 
 __CK_HOT __ck_stamp __ck_stamp_of(ulong who, uint site, uint kind, uint time, uint format) {
-    return (__ck_stamp){kind, 0, 0, 0, site, __CK_LOW(who, __CK_WHO_BITS), min(time, __ck_last_time(format)), who >> __CK_WHO_BITS};
+    return (__ck_stamp){
+        kind, 0, 0, 0, site, __CK_LOW(who, __CK_WHO_BITS), min(time, __ck_last_time(format)), who >> __CK_WHO_BITS};
 }
 
 /* `at` counts from the first byte that has a cell. A value has at most 16 bytes. */
 __CK_COLD void __ck_visit_cells(__global uint *log, __global uchar *stamps, ulong who, uint time, uint fenced,
                                 ulong acquired, uint table_shape, ulong length, ulong heads, ulong witnesses, ulong at,
-                                uint bytes, uint site, uint kind, uint tag, size_t offset, size_t address, ulong2 value) {
+                                uint bytes, uint site, uint kind, uint tag, size_t offset, size_t address,
+                                ulong2 value) {
     uint format = __CK_LOW(heads, __CK_FORMAT_BITS), shift = __CK_GRANULE_OF(format), last = __ck_last_time(format);
     __ck_stamp me = __ck_stamp_of(who, site, kind, time, format);
     for (uint done = 0; done < bytes; done += 1u << shift) {
         ulong place = __ck_place(at + done, format);
-        __ck_visit v = {stamps + (heads >> __CK_FORMAT_BITS) + place, witnesses ? stamps + witnesses + place : 0, log,
-                        (__global uint *)stamps, format, table_shape, tag, time, min(fenced, last), who, acquired,
-                        offset + done, address + done};
+        __ck_visit v = {stamps + (heads >> __CK_FORMAT_BITS) + place,
+                        witnesses ? stamps + witnesses + place : 0,
+                        log,
+                        (__global uint *)stamps,
+                        format,
+                        table_shape,
+                        tag,
+                        time,
+                        min(fenced, last),
+                        who,
+                        acquired,
+                        offset + done,
+                        address + done};
         ulong2 own = (ulong2)((done & 8 ? value.y : value.x) >> 8 * (done & 7), value.y);
         for (bool is_entered = at + done >= length; !is_entered;) {
             ulong word = __ck_peek(v.head, format);
@@ -202,21 +218,24 @@ __CK_COLD void __ck_visit_cells(__global uint *log, __global uchar *stamps, ulon
 #define __CK_SHADES __builtin_popcountl(__CK_STAMPED)
 
 #define __CK_TAKE_SHADE(bit, object)                                                                                   \
-    if (__CK_STAMPED >> (bit) & 1) {                                                                                   \
+    if (__CK_STAMPED >> (bit)&1) {                                                                                     \
         enum { __ck_rank = __builtin_popcountl(__CK_LOW(__CK_STAMPED, bit)) % __CK_SHADES };                           \
         enum { __ck_at = __CK_WORDS + __ck_rank * __CK_SHADE_WORDS };                                                  \
         __ck->stamps = __ck_stamps;                                                                                    \
-        __ck->shades[__ck_rank] =                                                                                      \
-            (struct __ck_shade){object, __ck_launch.at[__ck_at + __CK_SHADE_FIRST], __ck_launch.at[__ck_at + __CK_SHADE_LENGTH], \
-                                __ck_launch.at[__ck_at + __CK_SHADE_HEADS], __ck_launch.at[__ck_at + __CK_SHADE_WITNESSES]}; \
+        __ck->shades[__ck_rank] = (struct __ck_shade){                                                                 \
+            object, __ck_launch.at[__ck_at + __CK_SHADE_FIRST], __ck_launch.at[__ck_at + __CK_SHADE_LENGTH],           \
+            __ck_launch.at[__ck_at + __CK_SHADE_HEADS], __ck_launch.at[__ck_at + __CK_SHADE_WITNESSES]};               \
     }
 
 /* Most stores fill one cell that nobody has touched. False if this is not such a one. */
-__CK_HOT bool __ck_store_first(__ck_context *context, struct __ck_shade shade, uint site, uint time, ulong at, uint shift, size_t address, ulong2 value) {
+__CK_HOT bool __ck_store_first(__ck_context *context, struct __ck_shade shade, uint site, uint time, ulong at,
+                               uint shift, size_t address, ulong2 value) {
     uint format = __CK_LOW(shade.heads, __CK_FORMAT_BITS);
     if (__CK_GRANULE_OF(format) != shift || at >= shade.length) return false;
-    __ck_visit v = {context->stamps + (shade.heads >> __CK_FORMAT_BITS) + __ck_place(at, format), .format = format, .address = address};
-    return __ck_commit(v, 0, __ck_pack(__ck_stamp_of(context->who, site, __CK_STORES, time, format), format), 0, true, value);
+    __ck_visit v = {context->stamps + (shade.heads >> __CK_FORMAT_BITS) + __ck_place(at, format), .format = format,
+                    .address = address};
+    return __ck_commit(v, 0, __ck_pack(__ck_stamp_of(context->who, site, __CK_STORES, time, format), format), 0, true,
+                       value);
 }
 
 /* `value` points to what is stored, if that is known. It is read in pieces of 1 << `shift` bytes. */
@@ -245,10 +264,12 @@ __CK_HOT void __ck_stamp_bytes(__ck_context *context, uint site, uint kind, uint
                      : shift == 2 ? *(const __ck_any_int *)(value + done)
                                   : *(const __ck_any_long *)(value + done);
         if (kind == __CK_STORES && shift == 4) bits.y = *(const __ck_any_long *)(value + done + 8);
-        if (kind == __CK_STORES && __ck_store_first(context, shade, site, time, at + done, shift, ref.base + offset + done, bits)) continue;
+        if (kind == __CK_STORES &&
+            __ck_store_first(context, shade, site, time, at + done, shift, ref.base + offset + done, bits))
+            continue;
         __ck_visit_cells(context->log, context->stamps, context->who, time, context->fenced, acquired, table_shape,
-                         shade.length, shade.heads, shade.witnesses, at + done, piece, site, kind, object, offset + done,
-                         ref.base + offset + done, bits);
+                         shade.length, shade.heads, shade.witnesses, at + done, piece, site, kind, object,
+                         offset + done, ref.base + offset + done, bits);
     }
 }
 

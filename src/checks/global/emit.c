@@ -33,7 +33,8 @@ static void put_other_lanes(emitter *e, const site *s, unsigned number) {
         bool is_own = false;
         for (size_t i = 0; i < s->runs.count; i++) is_own |= s->runs.at[i].offset == at;
         if (!is_own)
-            PUT(e, "__ck_stamp_bytes(__ck, $number, __CK_LOADS, __ck->time, __ck_r$id, __ck_o$id + $at, $length, 0, 0); ",
+            PUT(e,
+                "__ck_stamp_bytes(__ck, $number, __CK_LOADS, __ck->time, __ck_r$id, __ck_o$id + $at, $length, 0, 0); ",
                 WITH(number, number), WITH(id, s->id), WITH(at, at), WITH(length, s->runs.at[0].length));
     }
 }
@@ -47,9 +48,11 @@ static void before_access(emitter *e, const site *s, const char *value) {
     if (value) PUT(e, "__auto_type __ck_stored = $value; ", WITH(value, value));
     for (const run *r = s->runs.at; r < s->runs.at + s->runs.count; r++)
         if (r->kind != RUN_PADDING)
-            PUT(e, "__ck_stamp_bytes(__ck, $number, $kind, __ck->time, __ck_r$id, __ck_o$id + $offset, $length, $shift, $value); ",
-                WITH(number, number), WITH(kind, kind), WITH(id, s->id), WITH(offset, r->offset), WITH(length, r->length),
-                WITH(shift, clpad_bits_for(own->granule)),
+            PUT(e,
+                "__ck_stamp_bytes(__ck, $number, $kind, __ck->time, __ck_r$id, __ck_o$id + $offset, $length, $shift, "
+                "$value); ",
+                WITH(number, number), WITH(kind, kind), WITH(id, s->id), WITH(offset, r->offset),
+                WITH(length, r->length), WITH(shift, clpad_bits_for(own->granule)),
                 WITH(value, value ? TEXT(e, "(const uchar *)&__ck_stored + $at", WITH(at, r->value_offset)) : "0"));
     put_other_lanes(e, s, number);
     put(e, "}) ");
@@ -60,9 +63,12 @@ static void before_group_call(emitter *e, const node *call, const char *const *a
         const site *s = call->children.at[i]->site;
         unsigned number = s ? global_of(e->p)->numbers[s->id] : 0;
         if (number)
-            PUT(e, "__CK_IF_STAMPED(__ck_stamp_copy(__ck, $number, $kind, __ck_r$id, __ck_o$id, __ck_ok$id ? $count : 0, $stride, $bytes)); ",
+            PUT(e,
+                "__CK_IF_STAMPED(__ck_stamp_copy(__ck, $number, $kind, __ck_r$id, __ck_o$id, __ck_ok$id ? $count : 0, "
+                "$stride, $bytes)); ",
                 WITH(number, number), WITH(kind, global_of(e->p)->part.sites[number - 1].kind), WITH(id, s->id),
-                WITH(count, arguments[2]), WITH(stride, call->children.count == 5 ? arguments[3] : "1"), WITH(bytes, s->bytes));
+                WITH(count, arguments[2]), WITH(stride, call->children.count == 5 ? arguments[3] : "1"),
+                WITH(bytes, s->bytes));
     }
 }
 

@@ -46,7 +46,9 @@ static party guess_other(const clpad_draft *draft, const party *known, size_t ar
     party only = {0};
     for (const clpad_global_use *use = part->uses; use < part->uses + part->use_count; use++) {
         party other = party_at(draft, use->site, 0, false);
-        if (use->argument != argument || other.own == known->own || !clpad_kinds_clash(other.own->kind, known->own->kind)) continue;
+        if (use->argument != argument || other.own == known->own ||
+            !clpad_kinds_clash(other.own->kind, known->own->kind))
+            continue;
         if (only.site && by_place(only.site, other.site)) return (party){0};
         only = other;
     }
@@ -60,16 +62,19 @@ static void classify(race *r) {
     bool swaps = writes(a) != writes(b) ? writes(b) : b->site && by_place(b->site, a->site) < 0;
     party writer = swaps ? *b : *a, other = swaps ? *a : *b;
     r->nature = r->fault == __CK_LOOSE ? LOOSE : r->fault == __CK_WEAKLY_FENCED ? WEAKLY_FENCED : UNORDERED;
-    if (other.site && writes(&other) && (writer.own->is_copy || other.own->is_copy) && r->nature == UNORDERED) r->nature = COPIES;
+    if (other.site && writes(&other) && (writer.own->is_copy || other.own->is_copy) && r->nature == UNORDERED)
+        r->nature = COPIES;
     /* The read is what is questionable about a compare-and-swap loop, so the warning stands there. */
     if (other.site && other.own->seeds_exchange && writer.own->kind == __CK_SWAPS) r->nature = SEED;
     *a = r->nature == SEED ? other : writer, *b = r->nature == SEED ? writer : other;
 }
 
 static bool read_race(const clpad_draft *draft, __ck_record *record, race *r) {
-    unsigned mask = (1U << __CK_NUMBER_BITS) - 1, other = record->key & mask, own = record->key >> __CK_NUMBER_BITS & mask;
+    unsigned mask = (1U << __CK_NUMBER_BITS) - 1, other = record->key & mask,
+             own = record->key >> __CK_NUMBER_BITS & mask;
     *r = (race){record, .fault = (record->key & ((1U << __CK_KIND_SHIFT) - 1)) >> 2 * __CK_NUMBER_BITS};
-    if (!own || own > part_of(draft)->site_count || other > part_of(draft)->site_count || r->fault > __CK_UNTIMED) return false;
+    if (!own || own > part_of(draft)->site_count || other > part_of(draft)->site_count || r->fault > __CK_UNTIMED)
+        return false;
     r->first = party_at(draft, own - 1, record->who, true);
     r->second = other ? party_at(draft, other - 1, record->address, true) : guess_other(draft, &r->first, record->tag);
     classify(r);
@@ -82,7 +87,9 @@ static int by_rank(const void *left, const void *right) {
     int order[] = {(int)a->nature - (int)b->nature,
                    writes(&b->first) - writes(&a->first),
                    by_place(a->first.site, b->first.site),
-                   (a->first.is_named && a->second.is_named) != (b->first.is_named && b->second.is_named) ? (a->first.is_named && a->second.is_named ? -1 : 1) : 0,
+                   (a->first.is_named && a->second.is_named) != (b->first.is_named && b->second.is_named)
+                       ? (a->first.is_named && a->second.is_named ? -1 : 1)
+                       : 0,
                    writes(&a->second) - writes(&b->second),
                    by_place(a->second.site, b->second.site),
                    (int)b->fault - (int)a->fault,
@@ -138,15 +145,18 @@ static const char *advise(const race *r) {
     case COPIES: return "let each group copy to its own bytes, unless all store the same values there";
     case LOOSE: return "add CLK_GLOBAL_MEM_FENCE to the barrier between the two";
     case WEAKLY_FENCED:
-        return "use atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device) on both sides "
+        return "use atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device) on both "
+               "sides "
                "of the atomic, or on NVIDIA asm volatile(\"membar.gl;\")";
     default:
         if (r->first.own->rewritten || (r->second.site && r->second.own->rewritten))
- return "a store to several lanes rewrites the whole vector: give each work-item its own, or use vstoren";
+            return "a store to several lanes rewrites the whole vector: give each work-item its own, or use vstoren";
         if (r->fault == __CK_STRANGERS)
-            return "no barrier can order two work-groups: give each work-item its own element, write to another buffer, "
+            return "no barrier can order two work-groups: give each work-item its own element, write to another "
+                   "buffer, "
                    "use an atomic, or do the second part in another launch";
-        return "give each work-item its own element, use an atomic, or put barrier(CLK_GLOBAL_MEM_FENCE) between the two";
+        return "give each work-item its own element, use an atomic, or put barrier(CLK_GLOBAL_MEM_FENCE) between the "
+               "two";
     }
 }
 
@@ -155,17 +165,20 @@ static const char *tell(clpad_draft *draft, const race *r, const char *cell) {
     const char *own = clpad_draft_access(draft, r->first.site, r->first.site->bytes),
                *others = second->site ? clpad_draft_access(draft, second->site, second->site->bytes) : "access";
     if (r->nature == SEED)
-        return clpad_draft_format(draft, "%s at %s seeds a compare-and-swap loop while other work-items change it", own, cell);
+        return clpad_draft_format(draft, "%s at %s seeds a compare-and-swap loop while other work-items change it", own,
+                                  cell);
     if (r->nature == LOOSE || r->nature == WEAKLY_FENCED)
-        return clpad_draft_format(draft, "%s at %s and another work-item's %s are ordered only by %s", own, cell, others,
+        return clpad_draft_format(draft, "%s at %s and another work-item's %s are ordered only by %s", own, cell,
+                                  others,
                                   r->nature == LOOSE ? "a barrier that does not fence global memory"
                                                      : "mem_fence, which need not reach another group");
     bool both_store = r->first.own->kind == __CK_STORES && second->site && second->own->kind == __CK_STORES;
     return clpad_draft_format(draft, "%s at %s %s with %s %s%s", own, cell, r->nature == COPIES ? "may race" : "races",
                               r->fault == __CK_STRANGERS ? "another group's" : "another work-item's", others,
-                              !both_store                        ? ""
-                              : r->record->align == __CK_STORES ? " of a different value"
-                                                                 : ", and one of the two also reads it or stores another value");
+                              !both_store ? ""
+                              : r->record->align == __CK_STORES
+                                  ? " of a different value"
+                                  : ", and one of the two also reads it or stores another value");
 }
 
 static void report(clpad_draft *draft, const race *all, size_t count, size_t cause) {
@@ -176,8 +189,9 @@ static void report(clpad_draft *draft, const race *all, size_t count, size_t cau
     clpad_draft_start(draft, "race", r->nature == UNORDERED ? CLPAD_ERROR : CLPAD_WARNING, r->first.site);
     clpad_finding *finding = &draft->finding;
     finding->item = r->first.is_named ? clpad_draft_who(draft, r->first.who) : NULL;
-    finding->message = tell(draft, r, clpad_draft_format(draft, name ? "offset %" PRIu64 " of '%s'" : "offset %" PRIu64 " of %s",
-                                                          (uint64_t)record->offset, name ? name : "an SVM allocation"));
+    finding->message = tell(draft, r,
+                            clpad_draft_format(draft, name ? "offset %" PRIu64 " of '%s'" : "offset %" PRIu64 " of %s",
+                                               (uint64_t)record->offset, name ? name : "an SVM allocation"));
     finding->detail = list_lines(draft, all, count, cause);
     finding->fix = advise(r);
     finding->site = clpad_draft_format(draft, "global %d", r->nature);
@@ -187,9 +201,10 @@ static void report(clpad_draft *draft, const race *all, size_t count, size_t cau
     if (name) clpad_draft_field(draft, "object", name, 0);
     clpad_draft_field(draft, "offset", NULL, (int64_t)record->offset);
     if (second->site) {
-        clpad_draft_remark(draft, second->site->file, second->site->line,
-                           clpad_draft_format(draft, "the %s, by %s", clpad_draft_access(draft, second->site, second->site->bytes),
-                                              second->is_named ? clpad_draft_who(draft, second->who) : "another work-item"));
+        clpad_draft_remark(
+            draft, second->site->file, second->site->line,
+            clpad_draft_format(draft, "the %s, by %s", clpad_draft_access(draft, second->site, second->site->bytes),
+                               second->is_named ? clpad_draft_who(draft, second->who) : "another work-item"));
         clpad_draft_field(draft, "other_file", draft->file_names[second->site->file], 0);
         clpad_draft_field(draft, "other_line", NULL, second->site->line);
     }
@@ -208,7 +223,8 @@ bool clpad_explain_global(clpad_draft *draft, unsigned kind, unsigned rest) {
     if (draft->lost_order || (draft->record > draft->records && is_own(draft->record - 1))) return true;
     race *all = clpad_arena_alloc(&draft->arena, draft->record_count, sizeof *all);
     size_t count = 0;
-    for (__ck_record *record = draft->record; record < draft->records + draft->record_count && is_own(record); record++) {
+    for (__ck_record *record = draft->record; record < draft->records + draft->record_count && is_own(record);
+         record++) {
         if (!all || !read_race(draft, record, &all[count])) return false;
         if (all[count].fault == __CK_UNTIMED)
             draft->gap = "races in global memory, as the kernel passes more barriers than a stamp can count";

@@ -1,4 +1,5 @@
-/* A form may allow too many values, never too few. A term that may wrap, or that is not linear, keeps only its values. */
+/* A form may allow too many values, never too few. A term that may wrap, or that is not linear, keeps only its values.
+ */
 #include "checks/global/forms.h"
 
 #include <string.h>
@@ -87,7 +88,8 @@ static bool of_id(const clpad_term *term, const clpad_launch_facts *facts, clpad
     if (term->kind != TERM_GLOBAL_ID && !facts->local_size[0]) return false;
     f->constant = term->kind == TERM_GLOBAL_ID ? facts->global_offset[d] : 0;
     f->factors[d][CLPAD_LOCAL_ID] = term->kind != TERM_GROUP_ID;
-    f->factors[d][CLPAD_GROUP_ID] = term->kind == TERM_GLOBAL_ID ? clpad_group_width(facts, d) : term->kind == TERM_GROUP_ID;
+    f->factors[d][CLPAD_GROUP_ID] =
+        term->kind == TERM_GLOBAL_ID ? clpad_group_width(facts, d) : term->kind == TERM_GROUP_ID;
     return true;
 }
 
@@ -103,7 +105,8 @@ static bool narrow(const clpad_affine *variable, clpad_values own, const clpad_l
 
 static wide span_of(const clpad_affine *f, wide *divisor) {
     wide span = 0;
-    for (size_t i = 0; i < f->free_count; i++) span += f->free[i].step * f->free[i].count, *divisor = clpad_gcd(*divisor, f->free[i].step);
+    for (size_t i = 0; i < f->free_count; i++)
+        span += f->free[i].step * f->free[i].count, *divisor = clpad_gcd(*divisor, f->free[i].step);
     return span;
 }
 
@@ -112,16 +115,18 @@ static bool join(const clpad_affine *a, const clpad_affine *b, clpad_affine *f) 
     if (memcmp(a->factors, b->factors, sizeof a->factors) != 0) return false;
     if (a->constant > b->constant) return join(b, a, f);
     *f = *a;
-    if (a->constant == b->constant && a->free_count == b->free_count && !memcmp(a->free, b->free, a->free_count * sizeof *a->free))
+    if (a->constant == b->constant && a->free_count == b->free_count &&
+        !memcmp(a->free, b->free, a->free_count * sizeof *a->free))
         return true;
-    wide divisor = b->constant - a->constant, first = span_of(a, &divisor), second = b->constant - a->constant + span_of(b, &divisor);
+    wide divisor = b->constant - a->constant, first = span_of(a, &divisor),
+         second = b->constant - a->constant + span_of(b, &divisor);
     f->free_count = 0;
     add_free(f, divisor, (first > second ? first : second) / divisor);
     return has_ids(f);
 }
 
-static bool of_operands(const clpad_term *term, clpad_values own, const clpad_values *values, const clpad_affine *earlier,
-                        const clpad_launch_facts *facts, clpad_affine *f) {
+static bool of_operands(const clpad_term *term, clpad_values own, const clpad_values *values,
+                        const clpad_affine *earlier, const clpad_launch_facts *facts, clpad_affine *f) {
     const clpad_affine *a = &earlier[term->a], *b = &earlier[term->b];
     clpad_values first = values[term->a], second = values[term->b];
     switch (term->kind) {
@@ -133,7 +138,8 @@ static bool of_operands(const clpad_term *term, clpad_values own, const clpad_va
     case TERM_ADD:
     case TERM_SUBTRACT: return add_scaled(f, a, 1) && add_scaled(f, b, term->kind == TERM_ADD ? 1 : -1);
     case TERM_MULTIPLY: return !second.step ? add_scaled(f, a, second.low) : !first.step && add_scaled(f, b, first.low);
-    case TERM_SHIFT_LEFT: return !second.step && second.low >= 0 && second.low < term->bits && add_scaled(f, a, (wide)1 << second.low);
+    case TERM_SHIFT_LEFT:
+        return !second.step && second.low >= 0 && second.low < term->bits && add_scaled(f, a, (wide)1 << second.low);
     case TERM_IF_ANY: return add_scaled(f, b, 1);
     case TERM_EITHER: return join(first.low > first.high ? b : a, second.low > second.high ? a : b, f);
     case TERM_AT_MOST:
@@ -175,7 +181,8 @@ static void admit(clpad_affine *f, const clpad_term *term, const clpad_values *v
                   const clpad_launch_facts *facts) {
     admit_all(f, facts);
     if (term->kind == TERM_IF_ANY) memcpy(f->ids, earlier[term->a].ids, sizeof f->ids);
-    if (term->kind == TERM_IF_LESS || term->kind == TERM_IF_UNEQUAL) memcpy(f->ids, earlier[term->c].ids, sizeof f->ids);
+    if (term->kind == TERM_IF_LESS || term->kind == TERM_IF_UNEQUAL)
+        memcpy(f->ids, earlier[term->c].ids, sizeof f->ids);
     if (term->kind == TERM_IF_LESS) admit_if_less(f, &earlier[term->a], &earlier[term->b], term->number, facts);
     if (term->kind != TERM_EITHER) return;
     bool has_a = values[term->a].low <= values[term->a].high, has_b = values[term->b].low <= values[term->b].high;
@@ -187,14 +194,15 @@ static void admit(clpad_affine *f, const clpad_term *term, const clpad_values *v
         }
 }
 
-clpad_affine clpad_form_of(const clpad_term *terms, size_t index, const clpad_values *values, const clpad_affine *earlier,
-                         const clpad_launch_facts *facts, bool is_coarse) {
+clpad_affine clpad_form_of(const clpad_term *terms, size_t index, const clpad_values *values,
+                           const clpad_affine *earlier, const clpad_launch_facts *facts, bool is_coarse) {
     const clpad_term *term = &terms[index];
     clpad_values own = values[index];
     bool may_wrap = term->bits && own.high - own.low + 1 == (wide)1 << term->bits;
     bool is_counter = term->kind == TERM_RISING || term->kind == TERM_FALLING;
     clpad_affine f = {0};
-    if (own.low <= own.high && (may_wrap || (is_coarse && is_counter) || !of_operands(term, own, values, earlier, facts, &f)))
+    if (own.low <= own.high &&
+        (may_wrap || (is_coarse && is_counter) || !of_operands(term, own, values, earlier, facts, &f)))
         f = of_values(own);
     admit(&f, term, values, earlier, facts);
     return f;

@@ -30,7 +30,7 @@ static inline int64_t clpad_group_width(const clpad_launch_facts *facts, size_t 
 
 /* Of term `index`, given the values of all and the forms of those before it. If `is_coarse`, a loop's counter keeps its
  * bounds and forgets the id that it started from. */
-clpad_affine clpad_form_of(const clpad_term *terms, size_t index, const clpad_values *values, const clpad_affine *earlier,
-                         const clpad_launch_facts *facts, bool is_coarse);
+clpad_affine clpad_form_of(const clpad_term *terms, size_t index, const clpad_values *values,
+                           const clpad_affine *earlier, const clpad_launch_facts *facts, bool is_coarse);
 
 #endif

@@ -1,5 +1,5 @@
-/* What a cell remembers of the accesses to it, in one word, and whether the next one races with any. That does not depend
- * on the order in which they come. This file is both C and OpenCL C.
+/* What a cell remembers of the accesses to it, in one word, and whether the next one races with any. That does not
+ * depend on the order in which they come. This file is both C and OpenCL C.
  *
  * The word has one access in full, the *anchor*. Of the others it keeps only how far from the anchor they lie, which is
  * enough for the verdict. To name one of them, a cell may have a second word, its *witness*. */
@@ -36,7 +36,8 @@ __CK_HOT uint __ck_crowd_distance(uint crowd, uint distance) {
     return crowd < distance ? crowd : distance;
 }
 
-/* How far away the anchor is if it conflicts with `me`, and else __CK_ORDERED. `repeats` says that both store one value.
+/* How far away the anchor is if it conflicts with `me`, and else __CK_ORDERED. `repeats` says that both store one
+ * value.
  */
 __CK_HOT uint __ck_fault_of_anchor(__ck_stamp old, __ck_stamp me, uint distance, bool repeats) {
     return __ck_clash(old.kind, me.kind) && !repeats ? __ck_own_distance(old, me, distance) : __CK_ORDERED;
@@ -74,7 +75,8 @@ __CK_HOT __ck_sequel __ck_go_on(__ck_stamp old, __ck_stamp me, uint distance, bo
 /* `me` becomes the anchor. */
 __CK_HOT __ck_sequel __ck_move_anchor(__ck_stamp old, __ck_stamp me, uint distance, bool repeats) {
     __ck_sequel next = {me, __CK_KEEP_WITNESS};
-    uint own = __ck_own_distance(old, me, distance), crowd = __ck_further(own, __ck_crowd_distance(old.crowd, distance));
+    uint own = __ck_own_distance(old, me, distance),
+         crowd = __ck_further(own, __ck_crowd_distance(old.crowd, distance));
     next.head.loaders = __ck_crowd_distance(old.loaders, distance);
     next.head.earlier = old.earlier;
     if (!old.kind && me.kind)
@@ -83,7 +85,8 @@ __CK_HOT __ck_sequel __ck_move_anchor(__ck_stamp old, __ck_stamp me, uint distan
         next.head.crowd = crowd;
     /* An atomic load has no bit of its own, but it keeps a store from passing as equal to another's. */
     if (!old.kind && me.kind & __CK_STORES && distance == __CK_ORDERED) next.head.earlier |= __CK_STORES;
-    if (!old.kind && me.kind == __CK_STORES && distance != __CK_ORDERED) next.head.kind |= __CK_LOADS, next.head.time = old.time;
+    if (!old.kind && me.kind == __CK_STORES && distance != __CK_ORDERED)
+        next.head.kind |= __CK_LOADS, next.head.time = old.time;
     if (distance == __CK_STRANGERS && old.earlier) next.head.crowd = __CK_STRANGERS, next.head.earlier = 0;
     if (distance == __CK_ORDERED && !repeats && (old.kind != me.kind || me.kind & __CK_STORES))
         next.head.earlier |= old.kind;
@@ -107,7 +110,8 @@ __CK_HOT __ck_sequel __ck_follow(__ck_stamp old, __ck_stamp me, uint distance, b
         return __ck_go_on(old, me, distance, repeats);
     else
         next.head.crowd = __ck_further(old.crowd, own);
-    if (next.head.crowd != old.crowd || (!old.crowd && (next.head.loaders != old.loaders || next.head.earlier != old.earlier)))
+    if (next.head.crowd != old.crowd ||
+        (!old.crowd && (next.head.loaders != old.loaders || next.head.earlier != old.earlier)))
         next.witness = __CK_NEW_IS_WITNESS;
     return next;
 }

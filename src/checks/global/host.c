@@ -1,11 +1,11 @@
 /* Lays out the shadows of one launch: the cells of each, which start as zeros, and after all those their witnesses.
  * Together they take at most four times the bytes that they stand for. */
+#include "checks/order/host.h"
 #include "base/bits.h"
 #include "checks/check.h"
 #include "checks/global/explain.h"
 #include "checks/global/needs.h"
 #include "checks/memory/evaluate.h"
-#include "checks/order/host.h"
 #include "checks/order/part.h"
 
 #include <inttypes.h>
@@ -22,7 +22,8 @@ typedef struct {
 
 static bool vet(const clpad_twin_plan *plan, void *data) {
     const clpad_global_part *part = data;
-    bool sound = clpad_terms_are_sound(part->terms, part->term_count, plan->argument_count) && (part->term_count || !part->site_count);
+    bool sound = clpad_terms_are_sound(part->terms, part->term_count, plan->argument_count) &&
+                 (part->term_count || !part->site_count);
     for (size_t i = 0; i < part->site_count; i++) sound &= part->sites[i].index < plan->site_count;
     for (size_t i = 0; i < part->use_count; i++)
         sound &= part->uses[i].site < part->site_count && part->uses[i].argument < plan->argument_count &&
@@ -42,13 +43,16 @@ static void leave_out(const clpad_twin_plan *plan, size_t family, clpad_binding 
 }
 
 /* Returns the bits that a stamp needs if no cell has that many, and else 0. */
-static unsigned choose_format(const clpad_global_part *part, const clpad_launch_facts *facts, const clpad_need *need, shadow *s) {
-    unsigned shift = clpad_bits_for(need->granule), site = clpad_bits_for(need->last_site + 2), item = clpad_item_bits(facts),
-             group = clpad_group_bits(facts);
+static unsigned choose_format(const clpad_global_part *part, const clpad_launch_facts *facts, const clpad_need *need,
+                              shadow *s) {
+    unsigned shift = clpad_bits_for(need->granule), site = clpad_bits_for(need->last_site + 2),
+             item = clpad_item_bits(facts), group = clpad_group_bits(facts);
     unsigned bits = __CK_FLAG_BITS(part->has_loaders, part->is_timed) + site + item + group;
-    bool is_wide = bits + part->is_timed * AMPLE_TIME_BITS > 32 && facts->has_long_atomics && sizeof(uint64_t) <= (uint64_t)MOST_GROWTH * need->granule;
+    bool is_wide = bits + part->is_timed * AMPLE_TIME_BITS > 32 && facts->has_long_atomics &&
+                   sizeof(uint64_t) <= (uint64_t)MOST_GROWTH * need->granule;
     uint64_t word = is_wide ? sizeof(uint64_t) : sizeof(uint32_t);
-    s->format = shift | is_wide * __CK_FORMAT_WIDE | site << __CK_FORMAT_SITE | item << __CK_FORMAT_ITEM | group << __CK_FORMAT_GROUP;
+    s->format = shift | is_wide * __CK_FORMAT_WIDE | site << __CK_FORMAT_SITE | item << __CK_FORMAT_ITEM |
+                group << __CK_FORMAT_GROUP;
     s->low = need->low >> shift << shift;
     s->length = ((((need->high - 1) >> shift) + 1) << shift) - s->low;
     s->bytes = ((s->length >> shift) * word + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
@@ -72,7 +76,8 @@ static uint64_t size_shadows(const clpad_twin_plan *plan, const clpad_launch_fac
         size_t family = needs[i].family;
         const clpad_need *need = &needs[family];
         if (!need->is_shared || need->low >= need->high) continue;
-        if (bit_of(plan, i) == SHADES) leave_out(plan, family, binding, "the kernel has more than %d pointers", __CK_SVM_SHADE);
+        if (bit_of(plan, i) == SHADES)
+            leave_out(plan, family, binding, "the kernel has more than %d pointers", __CK_SVM_SHADE);
         if (bit_of(plan, i) == SHADES || family != i) continue;
         shadow s = {0};
         unsigned bits = choose_format(plan->parts[CLPAD_CHECK_global], facts, need, &s);
@@ -80,11 +85,15 @@ static uint64_t size_shadows(const clpad_twin_plan *plan, const clpad_launch_fac
         if ((need->last_site + 1) >> __CK_NUMBER_BITS)
             leave_out(plan, i, binding, "more than %d places touch global memory", (1 << __CK_NUMBER_BITS) - 1);
         else if (bits)
-            leave_out(plan, i, binding, "so many work-items need stamps of %u bits, and its %u-byte elements have no room for those", bits, need->granule);
+            leave_out(plan, i, binding,
+                      "so many work-items need stamps of %u bits, and its %u-byte elements have no room for those",
+                      bits, need->granule);
         else if (!facts->stamp_room)
-            leave_out(plan, i, binding, "the device could not take the shadow of %" PRIu64 " bytes for its %" PRIu64, bytes, s.length);
+            leave_out(plan, i, binding, "the device could not take the shadow of %" PRIu64 " bytes for its %" PRIu64,
+                      bytes, s.length);
         else if (total + bytes > facts->stamp_room)
-            leave_out(plan, i, binding, "its %" PRIu64 " bytes need a shadow of %" PRIu64 ", and the device has room for %" PRIu64,
+            leave_out(plan, i, binding,
+                      "its %" PRIu64 " bytes need a shadow of %" PRIu64 ", and the device has room for %" PRIu64,
                       s.length, bytes, facts->stamp_room - total);
         else
             shadows[bit_of(plan, i)] = s, total += bytes;
@@ -93,7 +102,8 @@ static uint64_t size_shadows(const clpad_twin_plan *plan, const clpad_launch_fac
 }
 
 static void place_shadows(shadow *shadows, clpad_binding *binding) {
-    for (shadow *s = shadows; s < shadows + SHADES; s++) s->heads = binding->cleared_bytes, binding->cleared_bytes += s->bytes;
+    for (shadow *s = shadows; s < shadows + SHADES; s++)
+        s->heads = binding->cleared_bytes, binding->cleared_bytes += s->bytes;
     binding->stamp_bytes = binding->cleared_bytes;
     for (shadow *s = shadows; s < shadows + SHADES; s++)
         if (s->has_witnesses) s->witnesses = binding->stamp_bytes, binding->stamp_bytes += s->bytes;
@@ -113,9 +123,11 @@ static const char *pass_shades(const clpad_twin_plan *plan, const clpad_launch_f
     for (size_t i = 0; i <= plan->argument_count; i++) {
         if (bit_of(plan, i) == SHADES) continue;
         const shadow *s = &shadows[bit_of(plan, needs[i].family)];
-        bool has_sites = i == plan->argument_count ? plan->follows_pointers : is_used(plan->parts[CLPAD_CHECK_global], i);
+        bool has_sites =
+            i == plan->argument_count ? plan->follows_pointers : is_used(plan->parts[CLPAD_CHECK_global], i);
         if (!has_sites || (!s->length && !facts->general)) continue;
-        if (binding->word_count + __CK_SHADE_WORDS > CLPAD_MAX_WORDS) return "the kernel has too many pointer arguments";
+        if (binding->word_count + __CK_SHADE_WORDS > CLPAD_MAX_WORDS)
+            return "the kernel has too many pointer arguments";
         uint64_t *words = binding->words + binding->word_count;
         words[__CK_SHADE_FIRST] = s->low - needs[i].start;
         words[__CK_SHADE_LENGTH] = s->length;
@@ -124,7 +136,8 @@ static const char *pass_shades(const clpad_twin_plan *plan, const clpad_launch_f
         binding->word_count += __CK_SHADE_WORDS;
         stamped |= UINT64_C(1) << bit_of(plan, i);
     }
-    clpad_binding_define(binding, "__CK_STAMPED=%#" PRIx64 "ul -D__CK_MORE_WORDS=%zu", stamped, binding->word_count - before);
+    clpad_binding_define(binding, "__CK_STAMPED=%#" PRIx64 "ul -D__CK_MORE_WORDS=%zu", stamped,
+                         binding->word_count - before);
     return NULL;
 }
 
@@ -141,4 +154,5 @@ static const char *bind(const clpad_twin_plan *plan, const clpad_launch_facts *f
     return pass_shades(plan, facts, needs, shadows, binding);
 }
 
-const clpad_check clpad_global_check = {.schema = &clpad_global_schema, .vet = vet, .bind = bind, .explain = clpad_explain_global};
+const clpad_check clpad_global_check = {
+    .schema = &clpad_global_schema, .vet = vet, .bind = bind, .explain = clpad_explain_global};

@@ -13,8 +13,15 @@ enum {
     __CK_SVM_SHADE = 63,
 };
 
-/* A format: log2 of the bytes for each cell, whether a cell has 64 bits and not 32, and the widths of a stamp's fields. */
-enum { __CK_FORMAT_WIDE = 8, __CK_FORMAT_SITE = 4, __CK_FORMAT_ITEM = 8, __CK_FORMAT_GROUP = 13, __CK_FORMAT_BITS = 19 };
+/* A format: log2 of the bytes for each cell, whether a cell has 64 bits and not 32, and the widths of a stamp's fields.
+ */
+enum {
+    __CK_FORMAT_WIDE = 8,
+    __CK_FORMAT_SITE = 4,
+    __CK_FORMAT_ITEM = 8,
+    __CK_FORMAT_GROUP = 13,
+    __CK_FORMAT_BITS = 19
+};
 
 /* A stamp's low bits: busy, kind and crowd; then loaders and earlier, in kernels that have a use for them. */
 #define __CK_FLAG_BITS(atomic_loads, is_timed) (6 + 2 * !!(atomic_loads) + 3 * !!(is_timed))
@@ -26,8 +33,8 @@ enum { __CK_LOADS = 1, __CK_SWAPS = 2, __CK_STORES = 4 };
  * group; or nothing, in two. The last two only say what a record is about. */
 enum { __CK_ORDERED, __CK_LOOSE, __CK_MATES, __CK_STRANGERS, __CK_WEAKLY_FENCED, __CK_UNTIMED };
 
-/* The rest of a record's key: one of those << 2 * __CK_NUMBER_BITS | the site's number << __CK_NUMBER_BITS | the other's,
- * or 0 if that is not known. `address` has the other work-item, and `align` what it has done to the cell. */
+/* The rest of a record's key: one of those << 2 * __CK_NUMBER_BITS | the site's number << __CK_NUMBER_BITS | the
+ * other's, or 0 if that is not known. `address` has the other work-item, and `align` what it has done to the cell. */
 enum { __CK_NUMBER_BITS = 12 };
 
 #endif

@@ -40,7 +40,8 @@ static bool overlap(const clpad_extent *a, const clpad_extent *b) {
 static void find_families(survey *s) {
     size_t count = s->plan->argument_count;
     const clpad_extent *all = s->facts->arguments;
-    for (size_t i = 0; i <= count; i++) s->needs[i] = (clpad_need){.family = i, .low = UINT64_MAX, .granule = LARGEST_GRANULE};
+    for (size_t i = 0; i <= count; i++)
+        s->needs[i] = (clpad_need){.family = i, .low = UINT64_MAX, .granule = LARGEST_GRANULE};
     for (size_t i = 0; i < count; i++)
         for (size_t k = 0; k < i && is_buffer(s, i); k++) {
             size_t a = s->needs[i].family, b = s->needs[k].family;
@@ -54,12 +55,14 @@ static void find_families(survey *s) {
                 s->needs[i].start = all[i].start - all[k].start;
 }
 
-/* A kernel that writes through pointers from memory has all allocations as one family, laid end to end as lookup.cl does.
+/* A kernel that writes through pointers from memory has all allocations as one family, laid end to end as lookup.cl
+ * does.
  */
 static void join_svm(survey *s) {
     const uint64_t *svm = s->facts->svm;
     bool writes = false;
-    for (size_t i = 0; svm && i < s->part->site_count; i++) writes |= s->part->sites[i].roams && s->part->sites[i].kind > __CK_LOADS;
+    for (size_t i = 0; svm && i < s->part->site_count; i++)
+        writes |= s->part->sites[i].roams && s->part->sites[i].kind > __CK_LOADS;
     for (uint64_t k = 0; writes && k < svm[0]; k++) {
         uint64_t address = svm[2 * k + 1], size = svm[2 * k + 2];
         for (size_t i = 0; i < s->plan->argument_count; i++) {
@@ -75,12 +78,15 @@ static clpad_key key_of(const survey *s) {
     clpad_key key = {0};
     const clpad_launch_facts *f = s->facts;
     uint64_t range[10] = {[9] = s->svm_bytes};
-    for (size_t d = 0; d < 3; d++) range[d] = f->local_size[d], range[3 + d] = f->global_size[d], range[6 + d] = f->global_offset[d];
+    for (size_t d = 0; d < 3; d++)
+        range[d] = f->local_size[d], range[3 + d] = f->global_size[d], range[6 + d] = f->global_offset[d];
     clpad_key_add(&key, range, sizeof range);
     for (size_t i = 0; i < s->plan->argument_count; i++)
         if (is_buffer(s, i))
-            clpad_key_add(&key, (uint64_t[]){i, s->needs[i].family, s->needs[i].start, f->arguments[i].size, f->arguments[i].before,
-                                       f->arguments[i].address % LARGEST_GRANULE}, 6 * sizeof(uint64_t));
+            clpad_key_add(&key,
+                          (uint64_t[]){i, s->needs[i].family, s->needs[i].start, f->arguments[i].size,
+                                       f->arguments[i].before, f->arguments[i].address % LARGEST_GRANULE},
+                          6 * sizeof(uint64_t));
     for (const clpad_term *t = s->part->terms; t < s->part->terms + s->part->term_count; t++)
         if (t->kind == TERM_ARGUMENT) clpad_key_add(&key, &f->arguments[t->number].value, sizeof(uint64_t));
     return key;
@@ -90,12 +96,15 @@ static bool is_live(const survey *s, const clpad_global_use *use) {
     return is_buffer(s, use->argument) && s->values[use->offset].low <= s->values[use->offset].high;
 }
 
-static clpad_need *family_of(const survey *s, const clpad_global_use *use) { return &s->needs[s->needs[use->argument].family]; }
+static clpad_need *family_of(const survey *s, const clpad_global_use *use) {
+    return &s->needs[s->needs[use->argument].family];
+}
 
 static clpad_footprint footprint_of(const survey *s, const clpad_global_use *use) {
     const clpad_global_site *site = &s->part->sites[use->site];
     return (clpad_footprint){{&s->forms[0][use->offset], &s->forms[1][use->offset]},
-                             (__int128)s->needs[use->argument].start + s->facts->arguments[use->argument].before + site->start,
+                             (__int128)s->needs[use->argument].start + s->facts->arguments[use->argument].before +
+                                 site->start,
                              site->rewritten ? site->rewritten : s->plan->sites[site->index].bytes};
 }
 
@@ -134,7 +143,8 @@ static void compare_uses(const survey *s) {
         clpad_need *family = family_of(s, a);
         for (const clpad_global_use *b = s->part->uses; b < end && kind > __CK_LOADS && !family->is_shared; b++) {
             unsigned other = s->part->sites[b->site].kind;
-            if (family_of(s, b) != family || !is_live(s, b) || !clpad_kinds_clash(kind, other) || (b < a && other > __CK_LOADS))
+            if (family_of(s, b) != family || !is_live(s, b) || !clpad_kinds_clash(kind, other) ||
+                (b < a && other > __CK_LOADS))
                 continue;
             clpad_footprint first = footprint_of(s, a), second = footprint_of(s, b);
             family->is_shared = budget <= 0 || !clpad_lie_apart(&first, &second, s->facts, &budget);

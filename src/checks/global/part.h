@@ -9,10 +9,10 @@
 
 /* Stamps and records number these from 1. */
 typedef struct {
-    size_t index;   /* among all sites */
-    uint64_t start; /* of the bytes that it touches, from its offset */
+    size_t index;       /* among all sites */
+    uint64_t start;     /* of the bytes that it touches, from its offset */
     uint64_t rewritten; /* as frontend/ir/site.h has it. The other lanes count as loaded */
-    unsigned kind;  /* as layout.h has them */
+    unsigned kind;      /* as layout.h has them */
     unsigned granule;
     bool seeds_exchange, is_copy;
     bool roams; /* its pointer comes from memory, and may lead into any SVM allocation */

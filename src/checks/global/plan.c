@@ -17,7 +17,8 @@ const global_plan *global_of(const program *p) { return p->check_state[CLPAD_CHE
 
 /* libclpad hands its pool from group to group in ways of its own. */
 bool is_shared_buffer(const object *o) {
-    return o->is_argument && (o->space == __CK_GLOBAL || o->space == __CK_CONSTANT) && !clpad_starts_with(o->name, "clpad_");
+    return o->is_argument && (o->space == __CK_GLOBAL || o->space == __CK_CONSTANT) &&
+           !clpad_starts_with(o->name, "clpad_");
 }
 
 /* As atomic_cmpxchg(p, 0, 0). */
@@ -49,7 +50,8 @@ static void list_sites(program *p, global_plan *all) {
         all->part.has_sub_groups |= builtin_is(s->node, B_SUB_GROUP_BARRIER);
         if (!(may_touch_argument(p, s) || roams(s)) || reads_own_store(s)) continue;
         PUSH(p, found,
-             (clpad_global_site){i, s->rewritten ? 0 : s->start, s->rewritten, kind_of(s), divide_into_runs(p, s), s->seeds_exchange, s->is_copy, roams(s)});
+             (clpad_global_site){i, s->rewritten ? 0 : s->start, s->rewritten, kind_of(s), divide_into_runs(p, s),
+                                 s->seeds_exchange, s->is_copy, roams(s)});
         all->part.has_loaders |= !kind_of(s);
         all->part.is_timed |= s->is_copy;
     }

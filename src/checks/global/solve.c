@@ -26,12 +26,14 @@ void clpad_sum_add(clpad_sum *sum, wide factor, wide low, wide high) {
 
 static bool search(const struct clpad_summand *parts, size_t count, wide low, wide high, long *budget) {
     wide most = 0, divisor = 0;
-    for (size_t i = 0; i < count; i++) most += parts[i].step * parts[i].count, divisor = clpad_gcd(divisor, parts[i].step);
+    for (size_t i = 0; i < count; i++)
+        most += parts[i].step * parts[i].count, divisor = clpad_gcd(divisor, parts[i].step);
     if (high < 0 || low > most) return false;
     if (low <= 0 || --*budget < 0) return true;
     if (high / divisor * divisor < low) return false;
     wide step = parts->step, rest = most - step * parts->count;
-    wide first = low > rest ? (low - rest + step - 1) / step : 0, last = high / step < parts->count ? high / step : parts->count;
+    wide first = low > rest ? (low - rest + step - 1) / step : 0,
+         last = high / step < parts->count ? high / step : parts->count;
     if (last - first >= MOST_TRIES) return true;
     for (wide k = first; k <= last; k++)
         if (search(parts + 1, count - 1, low - k * step, high - k * step, budget)) return true;

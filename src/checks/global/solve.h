@@ -19,7 +19,8 @@ typedef struct {
 /* Adds `factor` times any number from `low` to `high`. There must be room. */
 void clpad_sum_add(clpad_sum *sum, __int128 factor, __int128 low, __int128 high);
 
-/* False only if no value of the sum lies from `low` to `high`. It spends of the budget, and says true if that is gone. */
+/* False only if no value of the sum lies from `low` to `high`. It spends of the budget, and says true if that is gone.
+ */
 bool clpad_sum_may_reach(const clpad_sum *sum, __int128 low, __int128 high, long *budget);
 
 #endif

@@ -10,9 +10,9 @@
 typedef struct {
     unsigned ways;
     unsigned plain_ways, atomic_ways; /* in which some access is no atomic; and in which some is */
-    unsigned unbounded_ways;        /* for which the memory check lacks a claim */
-    unsigned shift;                 /* every access is to whole runs of 1 << shift bytes */
-    unsigned read_line, write_line; /* of the only line that does so, in the kernel's file; else 0 */
+    unsigned unbounded_ways;          /* for which the memory check lacks a claim */
+    unsigned shift;                   /* every access is to whole runs of 1 << shift bytes */
+    unsigned read_line, write_line;   /* of the only line that does so, in the kernel's file; else 0 */
 } clpad_argument_use;
 
 typedef struct {

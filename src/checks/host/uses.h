@@ -4,7 +4,6 @@
 #include "checks/host/part.h"
 #include "frontend/ir/program.h"
 
-
 /* One for each of the kernel's parameters. */
 const clpad_argument_use *find_uses(program *p);
 

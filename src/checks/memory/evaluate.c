@@ -91,7 +91,8 @@ static bool same(values a, values b) { return a.low == b.low && a.high == b.high
 
 static values rising(values start, values step, values bound) {
     if (step.low < 0) return anything;
-    return spaced(start.low, most(start.high, bound.high + step.high), clpad_gcd(start.step, clpad_gcd(step.low, step.step)));
+    return spaced(start.low, most(start.high, bound.high + step.high),
+                  clpad_gcd(start.step, clpad_gcd(step.low, step.step)));
 }
 
 static values of_launch(const clpad_term *term, const clpad_launch_facts *facts) {

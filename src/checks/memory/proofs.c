@@ -20,8 +20,7 @@ static void number_sites(program *p, const ranges *found, unsigned *numbers) {
     for (int pass = 0; pass < 2; pass++)
         for (size_t i = 0; i < found->claims.count && count < CLPAD_MOST_PROOFS; i++) {
             site *s = found->claims.at[i].site;
-            if (!s->proved && !set_has(&unfit, s->id) && !numbers[s->id] &&
-                (pass || enclosing_loop(s->node)))
+            if (!s->proved && !set_has(&unfit, s->id) && !numbers[s->id] && (pass || enclosing_loop(s->node)))
                 numbers[s->id] = ++count;
         }
 }

@@ -20,7 +20,8 @@ void clpad_bind_releases(const clpad_launch_facts *facts, clpad_binding *binding
     unsigned bits = clpad_item_bits(facts) + clpad_group_bits(facts);
     if (bits > MOST_SLOT_BITS) bits = MOST_SLOT_BITS;
     clpad_binding_set(binding, CLPAD_WORD_ORDER, clpad_item_bits(facts) << 8 | bits);
-    binding->stamp_bytes = binding->cleared_bytes = sizeof(uint32_t) * (__CK_ORDER_HEADER + (2 * __CK_ORDER_SLOT << bits));
+    binding->stamp_bytes = binding->cleared_bytes =
+        sizeof(uint32_t) * (__CK_ORDER_HEADER + (2 * __CK_ORDER_SLOT << bits));
 }
 
 static const char *bind(const clpad_twin_plan *plan, const clpad_launch_facts *facts, clpad_binding *binding) {

@@ -1,17 +1,17 @@
 /* The order that barriers, releases and acquires give to accesses, for both checks of races.
  *
- * A *signal* is one of a few bits, and stands for the address of an atomic. At a release, a work-item enters in its slot
- * of the table which sites it had come to, and on which signal; and in its group's slot, how many barriers it had passed.
- * At an acquire it notes the signal, and those that the signal's releasers had acquired. One access lies before another if
- * its site or its time was released on a signal that the other's work-item has acquired, and that is not too early for it:
- * each work-item draws a ticket at its first release, and an acquire's *horizon* is the number drawn by then. Where signals, sites or slots
- * share a bit or a word, that gives more order than there is, never less. */
+ * A *signal* is one of a few bits, and stands for the address of an atomic. At a release, a work-item enters in its
+ * slot of the table which sites it had come to, and on which signal; and in its group's slot, how many barriers it had
+ * passed. At an acquire it notes the signal, and those that the signal's releasers had acquired. One access lies before
+ * another if its site or its time was released on a signal that the other's work-item has acquired, and that is not too
+ * early for it: each work-item draws a ticket at its first release, and an acquire's *horizon* is the number drawn by
+ * then. Where signals, sites or slots share a bit or a word, that gives more order than there is, never less. */
 
 #if __CK_STAMPED
 #define __CK_START_CLOCK() __ck->time = __ck->fenced = 1
 #define __CK_TICK(flags)                                                                                               \
     __ck->time += !__ck->off;                                                                                          \
-    __ck->fenced = !__ck->off && (flags) & __CK_COVERS_GLOBAL ? __ck->time : __ck->fenced;                             \
+    __ck->fenced = !__ck->off && (flags)&__CK_COVERS_GLOBAL ? __ck->time : __ck->fenced;                               \
     __ck_share_signals(__ck)
 #else
 #define __CK_START_CLOCK()
@@ -24,15 +24,23 @@
 #define __CK_TICKETS __CK_SIGNALS /* its place in the table's header */
 #define __CK_ALL_SIGNALS ((1u << __CK_SIGNALS) - 1)
 #define __CK_HAS_RELEASED (1ul << 63)
-#define __CK_SIGNALS_AT(acquired, reach) ((uint)((acquired) >> (reach) * __CK_SIGNALS) & __CK_ALL_SIGNALS)
+#define __CK_SIGNALS_AT(acquired, reach) ((uint)((acquired) >> (reach)*__CK_SIGNALS) & __CK_ALL_SIGNALS)
 
-/* Any release covers the atomics on its own signal, and in local memory is taken to cover all, so those have a bit in common. */
+/* Any release covers the atomics on its own signal, and in local memory is taken to cover all, so those have a bit in
+ * common. */
 #define __CK_ATOMICS_BIT 1u
 #define __CK_SITE_BIT(number) (2u << (number) % 31)
 
 /* The words of a work-item's slot, and of a group's. */
-enum { __CK_NOT_TICKET, __CK_HORIZON, __CK_SIGNALLED, __CK_RELEASED, __CK_RELEASED_LOCAL = __CK_RELEASED + __CK_REACHES };
-/* Two sets of these take turns, so that a slow work-item does not inherit what a fast one acquires after the barrier. */
+enum {
+    __CK_NOT_TICKET,
+    __CK_HORIZON,
+    __CK_SIGNALLED,
+    __CK_RELEASED,
+    __CK_RELEASED_LOCAL = __CK_RELEASED + __CK_REACHES
+};
+/* Two sets of these take turns, so that a slow work-item does not inherit what a fast one acquires after the barrier.
+ */
 #define __CK_GROUP_ACQUIRED(time) (__CK_RELEASED + __CK_REACHES * (1 + (time) % 2))
 
 __CK_HOT volatile __global uint *__ck_slot(volatile __global uint *table, uint shape, ulong who, bool of_group) {
@@ -96,7 +104,7 @@ __CK_HOT void __ck_release(__ck_context *context, size_t address) {
                        __CK_SIGNALS_AT(context->acquired, __CK_TO_GROUP),
                        (uint4)(context->covered[0], context->covered[1], context->covered[2], context->covered_local),
                        (uint4)(context->covered_time[0], context->covered_time[1], context->covered_time[2], 0),
- !(context->acquired & __CK_HAS_RELEASED));
+                       !(context->acquired & __CK_HAS_RELEASED));
     context->acquired |= __CK_HAS_RELEASED;
 }
 
@@ -140,7 +148,8 @@ __CK_HOT void __ck_share_signals(__ck_context *context) {
     volatile __global uint *group = __ck_slot(context->releases, context->table_shape, context->who, true);
     ulong shared = 0;
 #pragma unroll
-    for (int i = 0; i < __CK_REACHES; i++) shared |= (ulong)group[__CK_GROUP_ACQUIRED(context->time - 1) + i] << i * __CK_SIGNALS;
+    for (int i = 0; i < __CK_REACHES; i++)
+        shared |= (ulong)group[__CK_GROUP_ACQUIRED(context->time - 1) + i] << i * __CK_SIGNALS;
     context->acquired |= shared;
     if (shared) __ck_signals_behind(context->releases, context->table_shape, context->who, 0);
 #endif
@@ -153,10 +162,11 @@ __CK_HOT uint __ck_signals_to(volatile __global uint *table, uint shape, ulong m
 }
 
 /* The furthest reach with which an access to global memory lies before now; -1 if it does not. */
-__CK_HOT int __ck_reach_after(volatile __global uint *table, uint shape, ulong me, ulong acquired, ulong who, uint site_bit,
-                              uint time) {
+__CK_HOT int __ck_reach_after(volatile __global uint *table, uint shape, ulong me, ulong acquired, ulong who,
+                              uint site_bit, uint time) {
     volatile __global uint *own = __ck_slot(table, shape, who, false), *group = __ck_slot(table, shape, who, true);
-    uint from_item = __ck_signals_to(table, shape, me, who, false), from_group = __ck_signals_to(table, shape, me, who, true);
+    uint from_item = __ck_signals_to(table, shape, me, who, false),
+         from_group = __ck_signals_to(table, shape, me, who, true);
     int reach = __CK_TO_DEVICE;
     for (; reach >= 0; reach--) {
         uint signals = __CK_SIGNALS_AT(acquired, reach);
@@ -168,7 +178,8 @@ __CK_HOT int __ck_reach_after(volatile __global uint *table, uint shape, ulong m
 }
 
 /* Whether an access to local memory lies before now. */
-__CK_HOT bool __ck_is_after(volatile __global uint *table, uint shape, ulong me, ulong acquired, ulong who, uint site_bit) {
+__CK_HOT bool __ck_is_after(volatile __global uint *table, uint shape, ulong me, ulong acquired, ulong who,
+                            uint site_bit) {
     return __CK_SIGNALS_AT(acquired, __CK_TO_GROUP) & __ck_signals_to(table, shape, me, who, false) &&
            site_bit & __ck_slot(table, shape, who, false)[__CK_RELEASED_LOCAL];
 }

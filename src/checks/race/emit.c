@@ -58,7 +58,8 @@ static json_t *describe(program *p) {
 }
 
 static void define(emitter *e) {
-    put(e, shadow_of(e->p)->has_sub_groups ? "#define __CK_LOCKSTEP_BITS 0\n" : "#define __CK_LOCKSTEP_BITS __CK_WARP_BITS\n");
+    put(e, shadow_of(e->p)->has_sub_groups ? "#define __CK_LOCKSTEP_BITS 0\n"
+                                           : "#define __CK_LOCKSTEP_BITS __CK_WARP_BITS\n");
 }
 
 /* A sub-group stamps as one, so the races inside it go unseen, and the launch must count as unchecked. */

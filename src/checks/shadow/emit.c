@@ -168,7 +168,7 @@ const check_hooks shadow_hooks = {.request = request,
                                   .begin_kernel = begin_kernel,
                                   .end_kernel = end_kernel,
                                   .before_access = before_access,
-.after_access = after_access,
+                                  .after_access = after_access,
                                   .before_copy = before_copy,
                                   .after_wait = after_wait,
                                   .fence = fence};

@@ -183,14 +183,14 @@ enum { __CK_PLAIN_LOAD, __CK_ATOMIC_LOAD, __CK_ATOMIC_STORE, __CK_PLAIN_STORE };
 
 #if __CK_ORDERS_LOCAL && __CK_RACES
 /* Whether a stamp is no obstacle: it is old, this party's own, or released to this work-item. */
-__CK_HOT bool __ck_is_past(volatile __global uint *releases, uint shape, ulong acquired, ulong who, uint now, uint stamp,
-                           bool is_atomic) {
+__CK_HOT bool __ck_is_past(volatile __global uint *releases, uint shape, ulong acquired, ulong who, uint now,
+                           uint stamp, bool is_atomic) {
     return !__ck_foreign(stamp, now) || __ck_is_after(releases, shape, who, acquired, __ck_author(who, stamp),
                                                       is_atomic ? __CK_ATOMICS_BIT : __CK_SITE_BIT(__CK_SITE(stamp)));
 }
 
-/* Takes out of a cell the stamps that would conflict with this access, but lie before it. Whatever races with those races
- * with this one too. A load leaves the store that it follows, and then needs no stamp: this returns false. */
+/* Takes out of a cell the stamps that would conflict with this access, but lie before it. Whatever races with those
+ * races with this one too. A load leaves the store that it follows, and then needs no stamp: this returns false. */
 __CK_COLD bool __ck_retire(__ck_shadow shadow, uint cells, volatile __global uint *releases, uint shape, ulong acquired,
                            ulong who, uint now, uint cell, uint how) {
     uint written = *__CK_WORD(shadow, cells, __CK_WRITE_PLANE, cell);
@@ -199,10 +199,14 @@ __CK_COLD bool __ck_retire(__ck_shadow shadow, uint cells, volatile __global uin
         atomic_cmpxchg(__CK_WORD(shadow, cells, __CK_WRITE_PLANE, cell), written, 1);
     }
     for (uint plane = __CK_READ_PLANE; plane < __CK_VALUE_PLANE; plane += 2) {
-        uint theirs = plane < __CK_ATOMIC_PLANE ? __CK_PLAIN_LOAD : plane < __CK_ATOMIC_LOAD_PLANE ? __CK_ATOMIC_STORE : __CK_ATOMIC_LOAD;
-        if (how != __CK_PLAIN_STORE && (how == theirs || how == __CK_ATOMIC_LOAD || theirs == __CK_ATOMIC_LOAD)) continue;
+        uint theirs = plane < __CK_ATOMIC_PLANE        ? __CK_PLAIN_LOAD
+                      : plane < __CK_ATOMIC_LOAD_PLANE ? __CK_ATOMIC_STORE
+                                                       : __CK_ATOMIC_LOAD;
+        if (how != __CK_PLAIN_STORE && (how == theirs || how == __CK_ATOMIC_LOAD || theirs == __CK_ATOMIC_LOAD))
+            continue;
         uint highest = *__CK_WORD(shadow, cells, plane, cell), lowest = *__CK_WORD(shadow, cells, plane + 1, cell);
-        if (__ck_current(highest, now) && __ck_is_past(releases, shape, acquired, who, now, highest, theirs != __CK_PLAIN_LOAD) &&
+        if (__ck_current(highest, now) &&
+            __ck_is_past(releases, shape, acquired, who, now, highest, theirs != __CK_PLAIN_LOAD) &&
             __ck_is_past(releases, shape, acquired, who, now, lowest ^ __CK_PARTY_BITS, theirs != __CK_PLAIN_LOAD)) {
             atomic_cmpxchg(__CK_WORD(shadow, cells, plane, cell), highest, 0);
             atomic_cmpxchg(__CK_WORD(shadow, cells, plane + 1, cell), lowest, 0);

@@ -17,7 +17,8 @@ static const state *state_of(const program *p) { return p->check_state[CLPAD_CHE
 static bool can_be_tested(const hazard *h) {
     if (h->kind != CLPAD_CONVERSION || h->at->kind != N_ASSIGN) return true;
     const node *left = strip_parens(h->at->left), *right = strip_parens(h->at->right);
-    return (left->site ? left->pure && right->pure : left->pure && !left->checked) && (right->op != OP_MULTIPLY || h->at->op > OP_SUBTRACT);
+    return (left->site ? left->pure && right->pure : left->pure && !left->checked) &&
+           (right->op != OP_MULTIPLY || h->at->op > OP_SUBTRACT);
 }
 
 static void plan(program *p) {
@@ -38,7 +39,8 @@ static void plan(program *p) {
 }
 
 static json_t *describe(program *p) {
-    return clpad_schema_write(&clpad_undefined_schema, &(clpad_undefined_part){state_of(p)->listed.at, state_of(p)->listed.count});
+    return clpad_schema_write(&clpad_undefined_schema,
+                              &(clpad_undefined_part){state_of(p)->listed.at, state_of(p)->listed.count});
 }
 
 static const char *lane_of(emitter *e, const type *t, const char *value, uint64_t lane) {
@@ -51,7 +53,8 @@ static uint64_t count_lanes(const type *t) { return t->kind == T_VECTOR ? t->cou
 static void put_divisor_test(emitter *e, const type *t, hole number, const char *value) {
     put(e, "if (__CK_RARELY(false");
     for (uint64_t i = 0; i < count_lanes(t); i++) PUT(e, " | !$lane", WITH(lane, lane_of(e, t, value, i)));
-    PUT(e, ")) $value |= (__CK_TYPE($lane))__CK_UNDEFINED_AT($number, 0); ", WITH(value, value), WITH(lane, lane_of(e, t, value, 0)), number);
+    PUT(e, ")) $value |= (__CK_TYPE($lane))__CK_UNDEFINED_AT($number, 0); ", WITH(value, value),
+        WITH(lane, lane_of(e, t, value, 0)), number);
 }
 
 static void put_conversion_test(emitter *e, const hazard *h, const type *t, hole number, const char *value) {
@@ -63,8 +66,8 @@ static void put_conversion_test(emitter *e, const hazard *h, const type *t, hole
                      WITH(old, left->site ? TEXT(e, "__ck_x$id", WITH(id, left->site->id)) : text_of(e->p, left)));
     put(e, "bool __ck_fits = true; float __ck_misfit = 0; ");
     for (uint64_t i = 0; i < count_lanes(t); i++)
-        PUT(e, "if (!__CK_FITS($real, $round(($real)$lane), $low, $high)) __ck_fits = false, __ck_misfit = $lane; ", real,
-            WITH(round, h->rounding ? h->rounding : ""), WITH(lane, lane_of(e, t, value, i)), low, high);
+        PUT(e, "if (!__CK_FITS($real, $round(($real)$lane), $low, $high)) __ck_fits = false, __ck_misfit = $lane; ",
+            real, WITH(round, h->rounding ? h->rounding : ""), WITH(lane, lane_of(e, t, value, i)), low, high);
     PUT(e, "if (__CK_RARELY(!__ck_fits)) __CK_UNDEFINED_AT($number, as_uint(__ck_misfit)); ", number);
 }
 
@@ -84,4 +87,5 @@ static void after_value(emitter *e, const node *n, const char *value) {
         put_divisor_test(e, strip(n)->type, number, value);
 }
 
-const check_hooks undefined_hooks = {.plan = plan, .describe = describe, .tests_value = tests_value, .after_value = after_value};
+const check_hooks undefined_hooks = {
+    .plan = plan, .describe = describe, .tests_value = tests_value, .after_value = after_value};

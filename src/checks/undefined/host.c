@@ -28,18 +28,20 @@ static bool explain(clpad_draft *draft, unsigned kind, unsigned number) {
     if (number >= part->count) return false;
     const clpad_hazard *hazard = &part->hazards[number];
     if (is_echo(draft, hazard)) return true;
-    clpad_draft_start(draft, clpad_hazard_finding(hazard->kind), CLPAD_WARNING, &(clpad_site){.file = hazard->file, .line = hazard->line});
+    clpad_draft_start(draft, clpad_hazard_finding(hazard->kind), CLPAD_WARNING,
+                      &(clpad_site){.file = hazard->file, .line = hazard->line});
     clpad_finding *finding = &draft->finding;
     if (hazard->kind == CLPAD_SUBSCRIPT) {
-        finding->message = clpad_draft_format(draft, CLPAD_SUBSCRIPT_MESSAGE, (long long)draft->record->offset, hazard->name,
-                                              (unsigned long long)hazard->count);
+        finding->message = clpad_draft_format(draft, CLPAD_SUBSCRIPT_MESSAGE, (long long)draft->record->offset,
+                                              hazard->name, (unsigned long long)hazard->count);
         clpad_draft_field(draft, "index", NULL, (int64_t)draft->record->offset);
     } else if (hazard->kind == CLPAD_CONVERSION) {
         float value;
         memcpy(&value, &(uint32_t){(uint32_t)draft->record->offset}, sizeof value);
         finding->message = clpad_draft_format(draft, CLPAD_CONVERSION_MESSAGE, (double)value, hazard->name);
     } else {
-        finding->message = clpad_draft_format(draft, CLPAD_DIVISOR_MESSAGE, hazard->kind == CLPAD_DIVISOR ? "division" : "remainder");
+        finding->message =
+            clpad_draft_format(draft, CLPAD_DIVISOR_MESSAGE, hazard->kind == CLPAD_DIVISOR ? "division" : "remainder");
     }
     finding->fix = clpad_hazard_advice(hazard->kind);
     finding->site = clpad_draft_format(draft, "undefined %d %s", hazard->kind, hazard->name);

@@ -27,7 +27,8 @@ static const site *access_through(const node *n) {
 /* A whole variable is the concern of the check for memory. */
 static bool find_subscript(program *p, const node *n, hazard *h) {
     const node *array = enclosing_lvalue(n), *access = n;
-    if (!array || array->kind == N_VARIABLE || array->type->kind != T_ARRAY || !array->type->count || is_open_ended(p, array))
+    if (!array || array->kind == N_VARIABLE || array->type->kind != T_ARRAY || !array->type->count ||
+        is_open_ended(p, array))
         return false;
     *h = (hazard){CLPAD_SUBSCRIPT, n, text_of(p, array), access_through(n), .count = array->type->count};
     for (access = h->site ? h->site->node : NULL; access && access != n;) access = enclosing_lvalue(access);
@@ -38,7 +39,8 @@ static bool find_conversion(program *p, const node *n, const type *to, hazard *h
     static const char *const roundings[][2] = {{"_rte", "rint"}, {"_rtp", "ceil"}, {"_rtn", "floor"}};
     if (scalar_of(to)->is_bool) return false;
     double high = ldexp(1, 8 * (int)scalar_of(to)->size - scalar_of(to)->is_signed);
-    *h = (hazard){CLPAD_CONVERSION, n, plain_spelling_of(p, scalar_of(to)), .low = scalar_of(to)->is_signed ? -high : 0, .high = high};
+    *h = (hazard){CLPAD_CONVERSION, n, plain_spelling_of(p, scalar_of(to)), .low = scalar_of(to)->is_signed ? -high : 0,
+                  .high = high};
     for (size_t i = 0; n->builtin && i < CLPAD_COUNT_OF(roundings); i++)
         if (strstr(n->name, roundings[i][0])) h->rounding = roundings[i][1];
     return true;
@@ -49,13 +51,15 @@ static bool find_any(program *p, const node *operand, hazard *h) {
     if (!n || !n->type || !operand->type) return false;
     if (n->kind == N_INDEX) return operand == n->index && find_subscript(p, n, h);
     bool is_right = (n->kind == N_BINARY || n->kind == N_ASSIGN) && operand == n->right;
-    if (is_right && (n->op == OP_DIVIDE || n->op == OP_REMAINDER) && is_integral(n->left->type) && is_integral(operand->type)) {
+    if (is_right && (n->op == OP_DIVIDE || n->op == OP_REMAINDER) && is_integral(n->left->type) &&
+        is_integral(operand->type)) {
         *h = (hazard){n->op == OP_DIVIDE ? CLPAD_DIVISOR : CLPAD_MODULUS, n, .name = ""};
         return true;
     }
-    bool converts = n->builtin ? clpad_starts_with(n->name, "convert_") && !strstr(n->name, "_sat")
-                               : (is_right && n->kind == N_ASSIGN) ||
-                                     ((n->kind == N_IMPLICIT || n->kind == N_CAST) && operand == n->operand && n->type->kind == T_INTEGER);
+    bool converts = n->builtin
+                        ? clpad_starts_with(n->name, "convert_") && !strstr(n->name, "_sat")
+                        : (is_right && n->kind == N_ASSIGN) || ((n->kind == N_IMPLICIT || n->kind == N_CAST) &&
+                                                                operand == n->operand && n->type->kind == T_INTEGER);
     return converts && is_floating(operand->type) && is_integral(n->type) && find_conversion(p, n, n->type, h);
 }
 
@@ -65,8 +69,10 @@ bool is_harmful(const hazard *h, uint64_t value) { return h->kind == CLPAD_SUBSC
 static bool stays_constant(const node *n) {
     for (; n->parent; n = n->parent) {
         const node *outer = n->parent;
-        if ((outer->foldable && is_choice(outer)) || outer->kind == N_DEFINE || (outer->kind == N_CASE && n != outer->statement) ||
-            (outer->kind == N_DECLARE && (outer->variable->is_static || outer->variable->type->space == __CK_CONSTANT || n != outer->initializer)))
+        if ((outer->foldable && is_choice(outer)) || outer->kind == N_DEFINE ||
+            (outer->kind == N_CASE && n != outer->statement) ||
+            (outer->kind == N_DECLARE &&
+             (outer->variable->is_static || outer->variable->type->space == __CK_CONSTANT || n != outer->initializer)))
             return true;
     }
     return false;

@@ -235,7 +235,8 @@ static void find_function_sites(program *p, function *f) {
 void pass_context_down(program *p) {
     for (size_t i = 0; i < p->reachable.count; i++) {
         function *f = p->reachable.at[i];
-        for (size_t k = 0; k < f->nodes.count; k++) f->takes_context |= f->nodes.at[k]->callee && f->nodes.at[k]->callee->takes_context;
+        for (size_t k = 0; k < f->nodes.count; k++)
+            f->takes_context |= f->nodes.at[k]->callee && f->nodes.at[k]->callee->takes_context;
     }
 }
 

@@ -110,7 +110,8 @@ error_list unset_variables_in(program *p, const unit *u, unsigned from, unsigned
         CXDiagnostic diagnostic = clang_getDiagnostic(u->parsed, i);
         CXSourceLocation location = clang_getDiagnosticLocation(diagnostic);
         unsigned offset = offset_of(location);
-        if (clang_getDiagnosticSeverity(diagnostic) == CXDiagnostic_Warning && is_in_text(u, location) && offset >= from && offset < to &&
+        if (clang_getDiagnosticSeverity(diagnostic) == CXDiagnostic_Warning && is_in_text(u, location) &&
+            offset >= from && offset < to &&
             strstr(keep_clang_string(p, clang_getDiagnosticOption(diagnostic, NULL)), "uninitialized"))
             PUSH(p, found, (parse_error){keep_clang_string(p, clang_getDiagnosticSpelling(diagnostic)), offset, true});
         clang_disposeDiagnostic(diagnostic);

@@ -18,7 +18,8 @@ error_list parse(program *p, unit *u, unsigned limit);
 /* Lists the functions and variables that the last parse found. */
 void list_declarations(program *p, unit *u);
 
-/* The last parse's warnings about variables that are not set, in a range of the text. It has none unless `only_reads`. */
+/* The last parse's warnings about variables that are not set, in a range of the text. It has none unless `only_reads`.
+ */
 error_list unset_variables_in(program *p, const unit *u, unsigned from, unsigned to);
 
 void close_parser(program *p);

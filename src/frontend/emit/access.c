@@ -32,7 +32,8 @@ static path start_at_pointer(emitter *e, const node *n) {
 
 static const char *follow_index(emitter *e, const node *n) {
     int64_t value;
-    if (constant_value(n->index, &value) && value >= 0 && !is_tested(e, n->index)) return TEXT(e, "$value", WITH(value, (uint64_t)value));
+    if (constant_value(n->index, &value) && value >= 0 && !is_tested(e, n->index))
+        return TEXT(e, "$value", WITH(value, (uint64_t)value));
     PUT(e, "$type __ck_i$id = ($index); ", WITH(type, index_type(n->index->type)), WITH(id, n->id),
         NODE(index, n->index));
     return TEXT(e, "__ck_i$id", WITH(id, n->id));

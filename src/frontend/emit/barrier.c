@@ -32,7 +32,9 @@ static void put_notice(emitter *e, const node *call, const char *orders) {
 
 static const char *counting(emitter *e, const node *call) {
     int64_t value;
-    const char *flags = constant_value(call->children.at[0], &value) ? TEXT(e, "$value", WITH(value, (uint64_t)value)) : "__ck_flags", *all = "";
+    const char *flags = constant_value(call->children.at[0], &value) ? TEXT(e, "$value", WITH(value, (uint64_t)value))
+                                                                     : "__ck_flags",
+               *all = "";
     FOR_CHECKS(check, e->p, count_barrier) {
         const char *own = check->count_barrier(e, flags);
         if (own) all = TEXT(e, "$all$own", WITH(all, all), WITH(own, own));

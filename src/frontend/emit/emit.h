@@ -20,9 +20,9 @@ static inline treatment *treatment_of(emitter *e, const node *n) { return &e->tr
 #define NODE(key, n) PART(key, put_node, n)
 
 /* expression.c */
-void put_node(emitter *e, const node *n);      /* nothing for NULL */
-void put_unguarded(emitter *e, const node *n); /* from `stand_in` on */
-void put_construct(emitter *e, const node *n); /* with no regard for its treatment, or for what uses it */
+void put_node(emitter *e, const node *n);        /* nothing for NULL */
+void put_unguarded(emitter *e, const node *n);   /* from `stand_in` on */
+void put_construct(emitter *e, const node *n);   /* with no regard for its treatment, or for what uses it */
 bool is_tested(const emitter *e, const node *n); /* a check wants to see its value */
 
 /* The node's own text, or a range of it, around its rewritten children. */

@@ -44,8 +44,8 @@ typedef struct check_hooks {
     void (*before_builtin)(emitter *e, const node *call); /* one with no pointers that is no barrier; or assembly */
     void (*after_barrier)(emitter *e, const node *call, const char *orders);
 
-    /* Whether it wants to see the value of an expression before that is used; and the statements for that, which may change
-     * the variable `value`. */
+    /* Whether it wants to see the value of an expression before that is used; and the statements for that, which may
+     * change the variable `value`. */
     bool (*tests_value)(const program *p, const node *n);
     void (*after_value)(emitter *e, const node *n, const char *value);
 

@@ -46,13 +46,13 @@ struct site {
     const type *type;
     unsigned space, align;
     uint64_t start, bytes; /* the lanes that are touched may start after the aligned address */
-    uint64_t rewritten;    /* of a store to several lanes: the whole vector's bytes, which compilers load and store back */
-    bool proved;           /* in bounds */
-    set targets, aliases;  /* the objects that it may touch; those and what they are carved from */
+    uint64_t rewritten; /* of a store to several lanes: the whole vector's bytes, which compilers load and store back */
+    bool proved;        /* in bounds */
+    set targets, aliases; /* the objects that it may touch; those and what they are carved from */
     run_list runs;
     bool is_copy;
     bool seeds_exchange; /* it reads what a compare-and-swap in a loop will expect */
-    bool contended; /* between two barriers, another access may touch its bytes, and one of them writes */
+    bool contended;      /* between two barriers, another access may touch its bytes, and one of them writes */
 };
 
 typedef LIST(site *) site_list;

@@ -122,7 +122,8 @@ void lint_operand(program *p, json_t *findings, const node *n, value known) {
     hazard h;
     double real;
     if (!find_hazard(p, n, &h)) return;
-    verdict v = {.kind = clpad_hazard_finding(h.kind), .where = place_of(n), .fix = clpad_hazard_advice(h.kind), .remark = ""};
+    verdict v = {
+        .kind = clpad_hazard_finding(h.kind), .where = place_of(n), .fix = clpad_hazard_advice(h.kind), .remark = ""};
     if (h.kind == CLPAD_CONVERSION) {
         if (h.at->kind == N_ASSIGN || h.rounding || !real_value(n, &real)) return;
         v.message = format(p, CLPAD_CONVERSION_MESSAGE, real, h.name);
@@ -142,7 +143,10 @@ void lint_unset_variables(program *p, json_t *findings) {
         error_list warnings = unset_variables_in(p, f->unit, f->body->begin, f->body->end);
         for (size_t k = 0; k < warnings.count; k++)
             add(p, findings,
-                (verdict){.kind = "uninitialized", .where = place_at(f->unit, warnings.at[k].offset), .message = warnings.at[k].message,
-                          .fix = "give it a value where it is declared", .remark = ""});
+                (verdict){.kind = "uninitialized",
+                          .where = place_at(f->unit, warnings.at[k].offset),
+                          .message = warnings.at[k].message,
+                          .fix = "give it a value where it is declared",
+                          .remark = ""});
     }
 }

@@ -17,7 +17,7 @@ void clpad_tell_completed(const clpad_completion *list, size_t count, clpad_tidi
     ({                                                                                                                 \
         bool is_done;                                                                                                  \
         size_t heard = clpad_command_begin(command, &is_done);                                                         \
-        if (!is_done && clpad_made_room_after((command)->error = (call))) (command)->error = (call);                                                                       \
+        if (!is_done && clpad_made_room_after((command)->error = (call))) (command)->error = (call);                   \
         clpad_command_end(command, heard);                                                                             \
     })
 

@@ -12,11 +12,11 @@ static cl_mem track(cl_mem handle) {
 #define UNPACK(...) __VA_ARGS__
 #define MAKING_HOOK(name, parameters, ...)                                                                             \
     static cl_mem on_Create##name(cl_context context, UNPACK parameters, cl_int *error) {                              \
-        cl_int status; \
-        cl_mem made = clpad_next.clCreate##name(context, __VA_ARGS__, &status); \
-        if (!made && clpad_made_room_after(status)) made = clpad_next.clCreate##name(context, __VA_ARGS__, &status); \
-        if (error) *error = status; \
-        return track(made);                                          \
+        cl_int status;                                                                                                 \
+        cl_mem made = clpad_next.clCreate##name(context, __VA_ARGS__, &status);                                        \
+        if (!made && clpad_made_room_after(status)) made = clpad_next.clCreate##name(context, __VA_ARGS__, &status);   \
+        if (error) *error = status;                                                                                    \
+        return track(made);                                                                                            \
     }
 
 MAKING_HOOK(Buffer, (cl_mem_flags flags, size_t size, void *host), flags, size, host)

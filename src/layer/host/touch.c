@@ -74,7 +74,8 @@ void clpad_touch_release(clpad_touch *touch) {
 }
 
 clpad_span clpad_touches_share(const clpad_touch *a, bool a_writes, const clpad_touch *b, bool b_writes) {
-    if (a->atomics[a_writes] == CLPAD_ONLY_ATOMICS && b->atomics[b_writes] == CLPAD_ONLY_ATOMICS && a->device == b->device)
+    if (a->atomics[a_writes] == CLPAD_ONLY_ATOMICS && b->atomics[b_writes] == CLPAD_ONLY_ATOMICS &&
+        a->device == b->device)
         return (clpad_span){0};
     return clpad_bytes_shared(&a->bytes[a_writes], &b->bytes[b_writes]);
 }

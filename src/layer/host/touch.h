@@ -40,7 +40,7 @@ typedef struct clpad_touch {
     clpad_bytes bytes[2]; /* read and written */
     clpad_certainty certainty[2];
     enum { CLPAD_NO_ATOMICS, CLPAD_SOME_ATOMICS, CLPAD_ONLY_ATOMICS } atomics[2];
-    cl_device_id device; /* of a launch */
+    cl_device_id device;            /* of a launch */
     bool is_awaited;                /* its launch is watched, and will make it exact */
     struct clpad_suspect *suspects; /* verdict.c */
 

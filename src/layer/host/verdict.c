@@ -69,10 +69,11 @@ static void report(const suspect *s, const collision *c) {
     clpad_touch_name(&texts[1], second);
     const char *const names[] = {clpad_text_string(&texts[0]), clpad_text_string(&texts[1])};
     describe(s, c, names, message, detail);
-    bool may_be_atomics = first->atomics[c->writes[0]] && second->atomics[c->writes[1]] && first->device == second->device;
+    bool may_be_atomics =
+        first->atomics[c->writes[0]] && second->atomics[c->writes[1]] && first->device == second->device;
     if (may_be_atomics) clpad_text_puts(detail, "\nthat is right if both use only atomics on these bytes");
-    bool is_forgivable =
-        may_be_atomics || s->standing == CLPAD_ONLY_POLLED || clpad_order_is_in_doubt || second->area.flags & CL_MEM_SVM_ATOMICS;
+    bool is_forgivable = may_be_atomics || s->standing == CLPAD_ONLY_POLLED || clpad_order_is_in_doubt ||
+                         second->area.flags & CL_MEM_SVM_ATOMICS;
     clpad_severity severity = c->severity == CLPAD_ERROR && is_forgivable ? CLPAD_WARNING : c->severity;
     clpad_text_printf(site, "%s %s %" PRIu64 " %d", names[0], names[1], second->area.whole_size, severity);
     const clpad_touch *named = s->touches[second->kernel != NULL];

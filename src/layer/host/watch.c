@@ -47,7 +47,8 @@ static void bound(clpad_touch *touch, const clpad_argument_use *use, const clpad
     for (unsigned way = 0; way < 2; way++) {
         if (!(use->ways >> way & 1)) continue;
         const clpad_reach *r = reaches && !(use->unbounded_ways >> way & 1) ? &reaches[way] : NULL;
-        if (use->atomic_ways >> way & 1) touch->atomics[way] = use->plain_ways >> way & 1 ? CLPAD_SOME_ATOMICS : CLPAD_ONLY_ATOMICS;
+        if (use->atomic_ways >> way & 1)
+            touch->atomics[way] = use->plain_ways >> way & 1 ? CLPAD_SOME_ATOMICS : CLPAD_ONLY_ATOMICS;
         touch->certainty[way] = r ? CLPAD_BOUNDED : CLPAD_GUESSED;
         touch->bytes[way] = r ? clpad_bytes_box(touch->area.start + r->start, r->width, r->count, r->step, 1, 0)
                               : clpad_bytes_row(touch->area.start, touch->area.size);

@@ -159,4 +159,4 @@ const clpad_observer clpad_checker = {.released = released,
                                       .build_failed = clpad_report_build,
                                       .hide = hide,
                                       .holds = clpad_pending_holds,
-.yield = clpad_device_states_yield};
+                                      .yield = clpad_device_states_yield};

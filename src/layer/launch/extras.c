@@ -53,7 +53,8 @@ cl_int clpad_extras_set(const clpad_extras *x, cl_kernel kernel) {
 static cl_int clear_stamps(clpad_extras *x, const clpad_launch *l) {
     static const cl_uint zeros[4];
     return clpad_next.clEnqueueFillBuffer(l->queue, x->leases[CLPAD_STAMP_POOL]->buffer, zeros, sizeof zeros, 0,
-                                          x->binding->cleared_bytes, l->wait_count, l->wait_count ? l->waits : NULL, &x->clearing);
+                                          x->binding->cleared_bytes, l->wait_count, l->wait_count ? l->waits : NULL,
+                                          &x->clearing);
 }
 
 /* On an out-of-order queue, the launch also waits for the last user of a buffer that it shares. */
@@ -78,7 +79,8 @@ cl_int clpad_extras_launch(clpad_extras *x, cl_kernel kernel, cl_event *event) {
 
 void clpad_extras_return(clpad_extras *x, cl_event event) {
     for (size_t i = 0; i < CLPAD_POOL_COUNT; i++)
-        if (x->leases[i]) clpad_pool_return(x->pools[i], x->leases[i], !event && i == CLPAD_STAMP_POOL ? x->clearing : event);
+        if (x->leases[i])
+            clpad_pool_return(x->pools[i], x->leases[i], !event && i == CLPAD_STAMP_POOL ? x->clearing : event);
     /* Whoever waits for the stamps to be free cannot flush this queue. */
     if (x->clearing) clpad_next.clFlush(x->launch->queue), clpad_next.clReleaseEvent(x->clearing);
     if (x->svm_table) clpad_next.clReleaseMemObject(x->svm_table);

@@ -306,7 +306,8 @@ void clpad_pending_submit(clpad_pending *pending, clpad_checked_kernel *checked,
                           cl_event event, bool compiles) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, register_exit);
-    *pending = (clpad_pending){.checked = checked, .log = log, .watch = watch, .gap = pending->gap, .event = event, .compiles = compiles};
+    *pending = (clpad_pending){
+        .checked = checked, .log = log, .watch = watch, .gap = pending->gap, .event = event, .compiles = compiles};
     unrecorded++;
     clpad_checked_kernel_retain(checked);
     clpad_hidden_enter_again(checked->state);

@@ -61,14 +61,17 @@ static bool measure(const swap *s, const clpad_object *object, const clpad_argum
     } else if (pointer && argument->form == CLPAD_SVM) {
         clpad_allocation whole;
         bool found = clpad_svm_find(s->launch->kernel->program->context, pointer, &whole);
-        *extent = (clpad_extent){
-            .size = whole.size, .before = (uintptr_t)pointer - whole.address, .address = (uintptr_t)pointer, .start = whole.address};
+        *extent = (clpad_extent){.size = whole.size,
+                                 .before = (uintptr_t)pointer - whole.address,
+                                 .address = (uintptr_t)pointer,
+                                 .start = whole.address};
         return found;
     } else if (pointer) {
         /* A driver may use the host's own memory where it lies. If it will not say, no alignment is certain. */
         clpad_memory_record m;
         if (!clpad_memory_measure(pointer, &m)) return false;
-        *extent = (clpad_extent){.size = m.size, .address = (uintptr_t)m.host, .whole = clpad_memory_root(&m), .start = m.root_offset};
+        *extent = (clpad_extent){
+            .size = m.size, .address = (uintptr_t)m.host, .whole = clpad_memory_root(&m), .start = m.root_offset};
         if (m.host) extent->whole = 0, extent->start = extent->address;
     }
     return true;
@@ -95,7 +98,13 @@ static bool measure_arguments(swap *s) {
 static void gather_facts(swap *s) {
     const clpad_launch *l = s->launch;
     uint64_t used = clpad_local_padded(l, s->checked->static_local), limit = s->state->local_size;
-    s->facts = (clpad_launch_facts){.arguments = s->extents, .group_count = 1, .number = s->checked->launches + 1, .stamp_room = s->state->largest_buffer, .svm = s->svm, .memory = &s->checked->memory, .has_long_atomics = s->state->has_long_atomics};
+    s->facts = (clpad_launch_facts){.arguments = s->extents,
+                                    .group_count = 1,
+                                    .number = s->checked->launches + 1,
+                                    .stamp_room = s->state->largest_buffer,
+                                    .svm = s->svm,
+                                    .memory = &s->checked->memory,
+                                    .has_long_atomics = s->state->has_long_atomics};
     s->group_size = clpad_launch_group_size(l);
     for (cl_uint d = 0; d < 3; d++) {
         size_t global = d < l->dimensions ? l->global[d] : 1, local = l->local && d < l->dimensions ? l->local[d] : 1;
@@ -208,7 +217,9 @@ static outcome launch_twin(swap *s, clpad_twin *twin) {
     if (!pending) return give_up(s, HOPELESS, "too many launches were waiting at once");
     cl_event event = NULL;
     s->extras = (clpad_extras){.launch = s->launch, .binding = &s->binding};
-    cl_int shortage = *s->binding.gap && !clpad_pending_note_gap(pending, s->binding.gap) ? CL_OUT_OF_HOST_MEMORY : clpad_extras_borrow(&s->extras, is_watched(s) ? s->watch : NULL, s->svm);
+    cl_int shortage = *s->binding.gap && !clpad_pending_note_gap(pending, s->binding.gap)
+                          ? CL_OUT_OF_HOST_MEMORY
+                          : clpad_extras_borrow(&s->extras, is_watched(s) ? s->watch : NULL, s->svm);
     cl_int error = shortage ? shortage : start(s, twin, &event);
     clpad_log *log = s->extras.log;
     clpad_extras_return(&s->extras, error ? NULL : event);

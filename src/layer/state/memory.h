@@ -27,8 +27,8 @@ static inline uint64_t clpad_memory_root(const clpad_memory_record *m) { return 
 /* For one that the application has just made. */
 void clpad_memory_track(cl_mem handle);
 
-/* Copies its record, or else has the driver fill in the size and `host`, which is 1 if it will not say. False if the size
- * is not known. */
+/* Copies its record, or else has the driver fill in the size and `host`, which is 1 if it will not say. False if the
+ * size is not known. */
 bool clpad_memory_measure(cl_mem handle, clpad_memory_record *m);
 
 #endif
