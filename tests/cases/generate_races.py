@@ -82,7 +82,8 @@ class Kernel:
         return lines + [f"if (id == {lone}) {plain};{mark}"] * bool(mark)
 
     def neighbouring_bytes(self, mark: str) -> list[str]:
-        narrow, wide = self.random.choice([("uchar", "ushort"), ("ushort", "uint"), ("uchar", "uint"), ("uint", "ulong")])
+        pairs = [("uchar", "ushort"), ("ushort", "uint"), ("uchar", "uint"), ("uint", "ulong")]
+        narrow, wide = self.random.choice(pairs)
         b = self.buffer(narrow, self.count + 8)
         spill = f"if (id == {self.random.randrange(self.count)}) *(__global {wide} *){b} = ~0;{mark}"
         return [self.store(narrow, b, self.index(), "id % 100", mark)] + [spill] * bool(mark)

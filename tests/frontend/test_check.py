@@ -67,7 +67,7 @@ class Check(unittest.TestCase):
                            "underaligned-base", "warning")
 
     def test_certain_hazards(self):
-        self.assert_marked("int none = 0, some = n;\nout[me] = n / some;\nout[me] = n % none; // <-", "arithmetic", "warning")
+        self.assert_marked("int none = 0;\nout[me] = me / n;\nout[me] = n % none; // <-", "arithmetic", "warning")
         self.assert_marked("out[me] = (uchar)255.5f;\nout[me] = (int)3e10f; // <-", "arithmetic", "warning")
         self.assert_marked("""int grid[4][4] = {{0}}, *flat = grid[0];
             out[me] = flat[5] + grid[1][3];

@@ -48,7 +48,8 @@ class Shadows(RunTest):
 
     def test_without_room_the_launch_is_counted_and_other_faults_are_found(self) -> None:
         outcome, _ = self.with_room(5 * COUNT, self.scatter())
-        self.assertRegex(self.assert_only(outcome, "unchecked")["message"], rf"races in 'out'.* \d+ bytes for its {4 * COUNT}")
+        message = self.assert_only(outcome, "unchecked")["message"]
+        self.assertRegex(message, rf"races in 'out'.* \d+ bytes for its {4 * COUNT}")
         self.assertEqual((outcome.status, outcome.launches), (0, (0, 1)))
         self.assertEqual(outcome.stdout, self.call(RUN_CASE, "a.cl", ASAN_OPTIONS="detect_leaks=0").stdout)
         outcome, _ = self.with_room(5 * COUNT, self.scatter(places=COUNT))

@@ -215,6 +215,12 @@ __CK_COLD void __ck_visit_cells(__global uint *log, __global uchar *stamps, ulon
     }
 }
 
+__CK_HOT ulong __ck_fit_group(ulong heads) {
+    if (__CK_ITEM_BITS_OF(heads) != __CK_FORMAT_ANY_GROUP) return heads;
+    ulong bits = 32 - clz((uint)(get_local_size(0) * get_local_size(1) * get_local_size(2) - 1));
+    return heads - (__CK_FORMAT_ANY_GROUP - bits << __CK_FORMAT_ITEM) - (bits << __CK_FORMAT_GROUP);
+}
+
 #define __CK_SHADES __builtin_popcountl(__CK_STAMPED)
 
 #define __CK_TAKE_SHADE(bit, object)                                                                                   \
@@ -222,9 +228,10 @@ __CK_COLD void __ck_visit_cells(__global uint *log, __global uchar *stamps, ulon
         enum { __ck_rank = __builtin_popcountl(__CK_LOW(__CK_STAMPED, bit)) % __CK_SHADES };                           \
         enum { __ck_at = __CK_WORDS + __ck_rank * __CK_SHADE_WORDS };                                                  \
         __ck->stamps = __ck_stamps;                                                                                    \
-        __ck->shades[__ck_rank] = (struct __ck_shade){                                                                 \
-            object, __ck_launch.at[__ck_at + __CK_SHADE_FIRST], __ck_launch.at[__ck_at + __CK_SHADE_LENGTH],           \
-            __ck_launch.at[__ck_at + __CK_SHADE_HEADS], __ck_launch.at[__ck_at + __CK_SHADE_WITNESSES]};               \
+        __ck->shades[__ck_rank] = (struct __ck_shade){object, __ck_launch.at[__ck_at + __CK_SHADE_FIRST],              \
+                                                      __ck_launch.at[__ck_at + __CK_SHADE_LENGTH],                     \
+                                                      __ck_fit_group(__ck_launch.at[__ck_at + __CK_SHADE_HEADS]),      \
+                                                      __ck_launch.at[__ck_at + __CK_SHADE_WITNESSES]};                 \
     }
 
 /* Most stores fill one cell that nobody has touched. False if this is not such a one. */

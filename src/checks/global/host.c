@@ -47,12 +47,14 @@ static unsigned choose_format(const clpad_global_part *part, const clpad_launch_
                               shadow *s) {
     unsigned shift = clpad_bits_for(need->granule), site = clpad_bits_for(need->last_site + 2),
              item = clpad_item_bits(facts), group = clpad_group_bits(facts);
+    bool is_chosen = !facts->local_size[0];
+    if (is_chosen) item = 0, group++;
     unsigned bits = __CK_FLAG_BITS(part->has_loaders, part->is_timed) + site + item + group;
     bool is_wide = bits + part->is_timed * AMPLE_TIME_BITS > 32 && facts->has_long_atomics &&
                    sizeof(uint64_t) <= (uint64_t)MOST_GROWTH * need->granule;
     uint64_t word = is_wide ? sizeof(uint64_t) : sizeof(uint32_t);
-    s->format = shift | is_wide * __CK_FORMAT_WIDE | site << __CK_FORMAT_SITE | item << __CK_FORMAT_ITEM |
-                group << __CK_FORMAT_GROUP;
+    s->format = shift | is_wide * __CK_FORMAT_WIDE | site << __CK_FORMAT_SITE |
+                (is_chosen ? __CK_FORMAT_ANY_GROUP : item) << __CK_FORMAT_ITEM | group << __CK_FORMAT_GROUP;
     s->low = need->low >> shift << shift;
     s->length = ((((need->high - 1) >> shift) + 1) << shift) - s->low;
     s->bytes = ((s->length >> shift) * word + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;

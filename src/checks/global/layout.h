@@ -23,6 +23,9 @@ enum {
     __CK_FORMAT_BITS = 19
 };
 
+/* As the width of a work-item's field, where the driver chooses the group: it takes what it needs from the group's. */
+enum { __CK_FORMAT_ANY_GROUP = 31 };
+
 /* A stamp's low bits: busy, kind and crowd; then loaders and earlier, in kernels that have a use for them. */
 #define __CK_FLAG_BITS(atomic_loads, is_timed) (6 + 2 * !!(atomic_loads) + 3 * !!(is_timed))
 
