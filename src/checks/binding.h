@@ -28,7 +28,8 @@ typedef struct {
     const uint64_t *svm;  /* what CLPAD_EXTRA_SVM will have */
     void **memory;        /* a block from malloc, or NULL, that lasts from one launch of the kernel to the next */
     bool has_long_atomics;
-    bool general; /* ask for the variant that serves any local size */
+    bool has_maps; /* a buffer is not wholly written, as checks/flow/ has it */
+    bool general;  /* ask for the variant that serves any local size */
 } clpad_launch_facts;
 
 enum { CLPAD_LOG_BYTES = __CK_LOG_WORDS * sizeof(uint32_t), CLPAD_VARIANT_SIZE = 384, CLPAD_GAP_SIZE = 256 };

@@ -106,7 +106,7 @@ static bool add_checks(const option *o, void *field, const char *value) {
     for (const char *at = value; strcmp(value, "none") != 0; at++) {
         at += strspn(at, " ");
         size_t length = strcspn(at, ",");
-        unsigned named = is_word(at, length, "all") ? ~0u : 0;
+        unsigned named = is_word(at, length, "all") ? CLPAD_USUAL_CHECKS : 0;
         for (size_t i = 0; i < CLPAD_CHECK_COUNT; i++)
             if (clpad_check_name(i) && is_word(at, length, clpad_check_name(i))) named = 1u << i;
         if (!named) return refuse_check(o, at, length);
@@ -181,7 +181,7 @@ static const option *find(clpad_subcommand command, const char *argument) {
 }
 
 static bool set_defaults(clpad_command_line *options, size_t argument_count) {
-    *options = (clpad_command_line){.chosen_checks = ~0u,
+    *options = (clpad_command_line){.chosen_checks = CLPAD_USUAL_CHECKS,
                                     .error_exitcode = 1,
                                     .child_seconds = 10,
                                     .instrument_timeout = 120,

@@ -42,6 +42,7 @@ bool clpad_settings_load(void) {
         const char *check = json_string_value(json_array_get(s->checks, i));
         if (check && !strcmp(check, "memory")) s->checks_launches = true;
         if (check && !strcmp(check, "host")) s->checks_host = true;
+        if (check && !strcmp(check, "global-uninit")) s->checks_buffers = true;
         if (check && !strcmp(check, "global-race"))
             s->checks_only_stamps = json_array_size(s->checks) == 1 && !s->profile && !s->describes_kernels;
     }

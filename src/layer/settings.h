@@ -10,10 +10,10 @@ typedef struct {
     char *folder, *directory, *sources; /* see protocol/session.h */
     json_t *checks, *profile;
     bool describes_kernels, dynamic_arrays;
-    bool checks_kernels;  /* there is a check or a profile at all */
-    bool checks_launches; /* "memory" is one of the checks */
-    bool checks_host;
-    bool checks_only_stamps; /* "global-race" is all that is wanted */
+    bool checks_kernels;              /* there is a check or a profile at all */
+    bool checks_launches;             /* "memory" is one of the checks */
+    bool checks_host, checks_buffers; /* the latter is "global-uninit" */
+    bool checks_only_stamps;          /* "global-race" is all that is wanted */
     uint64_t local_mem_size, lockstep, warp;
     clpad_journal *journal;
 } clpad_layer_settings;

@@ -43,7 +43,7 @@ static json_t *describe(program *p) {
                               .object_count = all->objects.count,
                               .fixed_cells = all->fixed_cells,
                               .planes = 1 + 2 * (all->stamps_reads + all->stamps_atomics + all->stamps_atomic_loads) +
-                                        all->value_words,
+                                        all->value_words + all->for_taints,
                               .value_words = all->value_words,
                               .has_memory = p->needs.group_memory,
                               .has_ledger = all->for_races && all->sites.count};

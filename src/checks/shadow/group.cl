@@ -43,7 +43,7 @@ __CK_HOT void __ck_enter(__ck_context *context, __ck_shadow shadow, uint cells, 
 #endif
 #ifdef __CK_POOLED
     shadow += (uint)(context->who >> __CK_WHO_BITS) % scratch_slots *
-              (size_t)(__CK_SHADOW_HEADER + (__CK_VALUE_PLANE + __CK_VALUE_WORDS) * cells);
+              (size_t)(__CK_SHADOW_HEADER + (__CK_VALUE_PLANE + __CK_VALUE_WORDS + __CK_FLOWS) * cells);
     if (!context->item)
         while (atomic_cmpxchg(__ck_scratch_lock(context, scratch_slots), 0, 1)) {
         }

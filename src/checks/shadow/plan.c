@@ -68,7 +68,7 @@ static void lay_out(program *p, shadow *all) {
 void plan_shadow(program *p) {
     shadow *all = shadow_of(p);
     all->by_site = allocate(p, p->sites.count, sizeof *all->by_site);
-    if (all->for_races || all->for_unwritten) lay_out(p, all);
+    if (all->for_races || all->for_unwritten || all->for_taints) lay_out(p, all);
     if (all->sites.count) all->intervals = find_intervals(p, &all->sites);
     if (all->sites.count || p->uniformity->votes) p->needs.group_memory = p->needs.ending = true;
 }

@@ -14,7 +14,7 @@ typedef struct {
 } shadowing;
 
 typedef struct {
-    bool for_races, for_unwritten; /* as those checks have requested */
+    bool for_races, for_unwritten, for_taints; /* as those checks have requested */
 
     shadowing *by_site;
     site_list sites;

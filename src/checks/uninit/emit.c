@@ -6,7 +6,10 @@
 
 enum { LONGEST_PERIOD = 64 };
 
-static void request(program *p) { shadow_of(p)->for_unwritten = is_on(p, CLPAD_CHECK_uninit); }
+/* checks/flow/ takes these reads over if it is on. */
+static void request(program *p) {
+    shadow_of(p)->for_unwritten = is_on(p, CLPAD_CHECK_uninit) && !is_on(p, CLPAD_CHECK_flow);
+}
 
 /* A bit for each cell of an element that is all padding. */
 static uint64_t padding_of(program *p, const object *o) {

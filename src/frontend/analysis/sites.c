@@ -15,7 +15,7 @@
 
 typedef enum { USE_PART, USE_ADDRESS, USE_READ, USE_WRITE, USE_UPDATE } use;
 
-enum { MOST_LANES = 16, LOCAL_FENCE = 1 };
+enum { LOCAL_FENCE = 1 };
 
 bool is_traced(const variable *v) {
     return v && is_pointer(v->type) && !v->addressed && !v->is_static && v->type->space != __CK_LOCAL;
@@ -60,6 +60,10 @@ static use use_of(program *p, node *n) {
 
 static bool is_whole_lvalue(node *n) { return n->type && n->kind != N_PAREN && is_lvalue(n); }
 
+bool is_plainly_read(program *p, const node *n) {
+    return is_whole_lvalue((node *)n) && use_of(p, (node *)n) == USE_READ;
+}
+
 static void note_variable_use(program *p, node *n) {
     variable *v = root_variable(n);
     if (!v) return;
@@ -92,8 +96,7 @@ static bool has_constant_indices(node *n) {
     return true;
 }
 
-/* The lanes of the underlying vector that a swizzle names, in order. Returns that vector's type. */
-static const type *list_lanes(node *n, unsigned lanes[MOST_LANES]) {
+const type *list_lanes(const node *n, unsigned lanes[MOST_LANES]) {
     node *base = strip_parens(n->base);
     const type *whole = n->arrow ? base->type->element : base->type, *vector = whole;
     unsigned outer[MOST_LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};

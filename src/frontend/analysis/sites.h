@@ -10,6 +10,13 @@ uint64_t vector_step(const site *s); /* the bytes that the index of a vload or v
 bool access_writes(clpad_access access);
 bool site_writes(const site *s);
 
+/* Whether it is an lvalue whose value is taken, and no part of a longer one. It may have no site. */
+bool is_plainly_read(program *p, const node *n);
+
+/* The lanes of the underlying vector that a swizzle names, in order. Returns that vector's type. */
+enum { MOST_LANES = 16 };
+const type *list_lanes(const node *n, unsigned lanes[MOST_LANES]);
+
 /* Gives the context to each function that calls one which has been found to need it. */
 void pass_context_down(program *p);
 

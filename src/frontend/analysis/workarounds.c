@@ -114,7 +114,7 @@ uint64_t stack_bytes(const program *p) {
         }
         for (size_t k = 0; f->syncs && k < f->nodes.count; k++)
             own += builtin_syncs(f->nodes.at[k]->builtin) ? FOR_BARRIER : f->nodes.at[k]->site ? FOR_SITE : 0;
-        bytes += (double)own * (double)p->workarounds->call_paths[i];
+        bytes += (double)own * (p->needs.private_states ? 3 : 1) * (double)p->workarounds->call_paths[i];
     }
     return bytes < UINT32_MAX ? (uint64_t)bytes : UINT32_MAX;
 }

@@ -110,6 +110,13 @@ typedef struct {
     size_t size;
     uint tag, align;
     uint cell; /* its first in the shadow; for __CK_SVM, the sixteens of bytes in the allocations before it */
+#if __CK_FLOWS
+    __private ushort *states; /* these are checks/flow/'s, and may be NULL */
+#endif
+#if __CK_MAPPED
+    __global uint *map;
+    ulong first_in_map;
+#endif
 } __ck_ref;
 
 /* One work-item's state. */
@@ -146,6 +153,12 @@ __CK_HOT __ck_ref __ck_make_ref(size_t base, size_t generic_base, size_t size, u
     ref.tag = tag;
     ref.align = align;
     ref.cell = cell;
+#if __CK_FLOWS
+    ref.states = 0;
+#endif
+#if __CK_MAPPED
+    ref.map = 0, ref.first_in_map = 0;
+#endif
     return ref;
 }
 

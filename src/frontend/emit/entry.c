@@ -10,6 +10,7 @@ void put_entry_parameters(emitter *e) {
     static const char *const extras[] = {CLPAD_EXTRAS(DECLARATION)};
     for (clpad_extra extra = 0; extra < CLPAD_EXTRA_COUNT; extra++)
         if (extra != CLPAD_EXTRA_SHADOW || e->p->needs.group_memory) put(e, extras[extra]);
+    FOR_CHECKS(check, e->p, add_parameters) check->add_parameters(e);
 }
 
 static bool has_ref(const object *argument) { return argument->space && *argument->name; }

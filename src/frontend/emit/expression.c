@@ -8,6 +8,8 @@
 #include "frontend/analysis/workarounds.h"
 #include "frontend/clang/constants.h"
 
+#include <stdio.h>
+
 void put_range(emitter *e, const node *n, unsigned from, unsigned to) {
     for (size_t i = 0; i < n->children.count; i++) {
         const node *child = n->children.at[i];
@@ -134,11 +136,35 @@ static void put_evaluated(emitter *e, const node *n) {
         put_parts(e, n);
 }
 
-void put_construct(emitter *e, const node *n) {
+static void put_bare(emitter *e, const node *n) {
     if (n->callee && n->callee->takes_context)
         put_call(e, n);
     else
         (n->unevaluated ? put_parts : put_evaluated)(e, n);
+}
+
+void put_construct(emitter *e, const node *n) {
+    if (n->unevaluated) {
+        put_bare(e, n);
+        return;
+    }
+    char name[32];
+    snprintf(name, sizeof name, "__ck_n%u", n->id);
+    size_t start = written(e);
+    FOR_CHECKS(check, e->p, before_node) check->before_node(e, n);
+    const char *before = written(e) > start ? take_back(e, start) : "";
+    FOR_CHECKS(check, e->p, after_node)
+    if (n->type && n->kind != N_DECLARE) check->after_node(e, n, name);
+    const char *after = written(e) > start ? take_back(e, start) : "";
+    if (!n->type || (!*before && !*after)) {
+        put(e, before);
+        put_bare(e, n);
+        return;
+    }
+    PUT(e,
+        n->type->kind == T_VOID ? "({ $before$value; $after})"
+                                : "({ ${before}__auto_type $name = ((void)0, $value); $after$name; })",
+        WITH(before, before), WITH(name, name), PART(value, put_bare, n), WITH(after, after));
 }
 
 /* A local variable may be reached through a pointer that another work-item put away. */

@@ -23,6 +23,11 @@ typedef struct check_hooks {
     /* The switches that configure its device code, by put_switch. */
     void (*define)(emitter *e);
 
+    /* Parameters of the kernel, each after a comma, which follow the extra arguments. */
+    void (*add_parameters)(emitter *e);
+    /* Returns an object's reference with whatever it adds to that. */
+    const char *(*mark_reference)(emitter *e, const object *o, const char *ref);
+
     /* Statements: once the context is made; once `__ck_sizeN` has each argument's size; at the kernel's end, given
      * `needs.ending`; and at the top of each function. */
     void (*begin_item)(emitter *e);
@@ -48,6 +53,11 @@ typedef struct check_hooks {
      * change the variable `value`. */
     bool (*tests_value)(const program *p, const node *n);
     void (*after_value)(emitter *e, const node *n, const char *value);
+
+    /* Statements just before a node is evaluated, and just after an expression has been, whose value they can read. If
+     * they write nothing, the node stays as it is. */
+    void (*before_node)(emitter *e, const node *n);
+    void (*after_node)(emitter *e, const node *n, const char *value);
 
     /* A statement, or NULL, that follows every barrier, given an expression for its flags. */
     const char *(*count_barrier)(emitter *e, const char *flags);

@@ -1,6 +1,7 @@
 #include "frontend/emit/reference.h"
 
 #include "frontend/analysis/pointers.h"
+#include "frontend/emit/hooks.h"
 
 unsigned tag_of(const object *o) {
     return o->id | o->space << __CK_SPACE_SHIFT | (o->by_address ? __CK_BY_ADDRESS : 0) |
@@ -13,8 +14,11 @@ const char *object_ref(emitter *e, const object *o, const char *address, const c
                        const char *cell) {
     const char *generic =
         o->space == __CK_CONSTANT ? "0" : TEXT(e, "__CK_GENERIC_ADDRESS($address)", WITH(address, address));
-    return TEXT(e, "__ck_make_ref((size_t)($address), $generic, $size, ${tag}u, $align, $cell)", WITH(address, address),
-                WITH(generic, generic), WITH(size, size), HEX(tag, tag_of(o)), WITH(align, align), WITH(cell, cell));
+    const char *ref =
+        TEXT(e, "__ck_make_ref((size_t)($address), $generic, $size, ${tag}u, $align, $cell)", WITH(address, address),
+             WITH(generic, generic), WITH(size, size), HEX(tag, tag_of(o)), WITH(align, align), WITH(cell, cell));
+    FOR_CHECKS(check, e->p, mark_reference) ref = check->mark_reference(e, o, ref);
+    return ref;
 }
 
 const char *variable_ref(emitter *e, const variable *v) {

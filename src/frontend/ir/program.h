@@ -14,6 +14,7 @@ typedef struct {
     bool sub_group_barriers; /* they get sites */
     bool images;             /* their reads and writes get sites */
     bool group_memory;       /* the twin takes CLPAD_EXTRA_SHADOW, and has a barrier once the checks have set it up */
+    bool private_states;     /* each private variable may get a companion of up to twice its size */
     bool ending;             /* every work-item comes to the kernel's end, also by `return` */
 } needs;
 

@@ -9,6 +9,7 @@
 #include "layer/launch/checker.h"
 #include "layer/launch/pending.h"
 #include "layer/settings.h"
+#include "layer/written/observer.h"
 
 #include <string.h>
 
@@ -40,10 +41,11 @@ static void after_fork_in_child(void) {
 
 /* The checker carries every launch out, so it comes last. */
 static void install(void) {
-    static const clpad_observer *observers[4];
+    static const clpad_observer *observers[5];
     size_t count = 0;
     if (clpad_settings.dynamic_arrays) observers[count++] = &clpad_dynamic_arrays;
     if (clpad_settings.checks_host) observers[count++] = clpad_host_start();
+    if (clpad_settings.checks_buffers) observers[count++] = &clpad_written_bytes;
     observers[count] = &clpad_checker;
     pthread_atfork(before_fork, after_fork, after_fork_in_child);
     clpad_hook_all(observers);

@@ -21,7 +21,8 @@ bool clpad_area_of_memory(cl_mem memory, clpad_area *area) {
                          .pixel = m.pixel,
                          .row = m.row,
                          .slice = m.slice,
-                         .is_array_of_rows = m.type == CL_MEM_OBJECT_IMAGE1D_ARRAY};
+                         .is_array_of_rows = m.type == CL_MEM_OBJECT_IMAGE1D_ARRAY,
+                         .is_hidden_from_host = !m.pixel && !m.host};
     return true;
 }
 
@@ -29,8 +30,13 @@ uint64_t clpad_area_of_pointer(cl_context context, const void *pointer, clpad_ar
     clpad_allocation_record a;
     *area = (clpad_area){0};
     if (!clpad_svm_record(context, pointer, &a)) return (uintptr_t)pointer;
-    *area = (clpad_area){
-        .whole = a.tracked.serial, .whole_size = a.size, .size = a.size, .noun = "an SVM allocation", .flags = a.flags};
+    *area = (clpad_area){.whole = a.tracked.serial,
+                         .whole_size = a.size,
+                         .size = a.size,
+                         .noun = "an SVM allocation",
+                         .flags = a.flags,
+                         .is_allocation = true,
+                         .is_hidden_from_host = !(a.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER)};
     return (uintptr_t)pointer - (uintptr_t)a.tracked.handle;
 }
 

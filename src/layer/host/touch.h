@@ -14,7 +14,8 @@ typedef struct {
     const char *noun; /* of the whole, with its article */
     cl_mem_flags flags;
     size_t pixel, row, slice; /* zeros unless it is an image */
-    bool is_array_of_rows;
+    bool is_array_of_rows, is_allocation;
+    bool is_hidden_from_host; /* the whole is a buffer or an allocation that the host can write only by commands */
 } clpad_area;
 
 /* False if the memory has no record. */

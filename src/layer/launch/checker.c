@@ -105,6 +105,7 @@ static bool before(clpad_command *c) {
                            .waits = c->waits,
                            .event = c->event,
                            .task = c->type == CL_COMMAND_TASK,
+                           .is_followed = &c->is_followed,
                            .deed = c->deed,
                            .kernel = n->kernel};
     c->error = run(&launch, n->kernel);

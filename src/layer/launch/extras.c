@@ -46,7 +46,7 @@ cl_int clpad_extras_set(const clpad_extras *x, cl_kernel kernel) {
     for (cl_uint i = 0; !error && i < count; i++)
         error =
             clpad_next.clSetKernelArg(kernel, x->launch->kernel->argument_count + i, values[i].size, values[i].value);
-    return error;
+    return error || !x->loan ? error : clpad_loan_set(x->loan, kernel, x->launch->kernel->argument_count + count);
 }
 
 /* The pool may have chosen the buffer because its last user is among the launch's waits, so the fill has those too. */

@@ -4,11 +4,13 @@
 
 #include "layer/launch/launch.h"
 #include "layer/launch/logs.h"
+#include "layer/written/loans.h"
 
-/* The caller sets the first two, and the rest to zeros. */
+/* The caller sets the first three, and the rest to zeros. */
 typedef struct {
     const clpad_launch *launch;
     const clpad_binding *binding;
+    const clpad_loan *loan; /* may be NULL */
     clpad_log *log;
     cl_mem svm_table;
     clpad_pool *pools[CLPAD_POOL_COUNT];

@@ -17,6 +17,7 @@ typedef struct {
     cl_event *event;
     bool task; /* it came by clEnqueueTask */
 
+    bool *is_followed;                 /* the command's */
     struct clpad_deed *deed;           /* NULL unless the host's calls are checked */
     const clpad_kernel_record *kernel; /* both locked */
     clpad_checked_kernel *checked;

@@ -36,6 +36,7 @@ typedef struct {
     clpad_binding binding;
     clpad_watch *watch; /* NULL unless the host's calls are checked */
     uint64_t *svm;
+    clpad_loan *loan; /* NULL unless buffers' bytes are followed */
     clpad_extras extras;
     cl_int error; /* of the last try to launch */
 } swap;
@@ -216,7 +217,7 @@ static outcome launch_twin(swap *s, clpad_twin *twin) {
     clpad_pending *pending = clpad_pending_reserve();
     if (!pending) return give_up(s, HOPELESS, "too many launches were waiting at once");
     cl_event event = NULL;
-    s->extras = (clpad_extras){.launch = s->launch, .binding = &s->binding};
+    s->extras = (clpad_extras){.launch = s->launch, .binding = &s->binding, .loan = s->loan};
     cl_int shortage = *s->binding.gap && !clpad_pending_note_gap(pending, s->binding.gap)
                           ? CL_OUT_OF_HOST_MEMORY
                           : clpad_extras_borrow(&s->extras, is_watched(s) ? s->watch : NULL, s->svm);
@@ -235,6 +236,7 @@ static outcome launch_twin(swap *s, clpad_twin *twin) {
         clpad_next.clRetainEvent(event);
         *s->launch->event = event;
     }
+    if (s->loan) clpad_loan_settle(s->loan, s->launch->queue, event), *s->launch->is_followed = true;
     s->checked->launches++;
     if (clpad_settings.describes_kernels) describe(s);
     clpad_watch *watch = s->watch ? clpad_watch_commit(s->watch, s->launch->deed, is_watched(s)) : NULL;
@@ -280,6 +282,8 @@ static outcome attempt_plan(swap *s) {
                        "a checked group might overflow the driver's stack; use smaller groups, or raise 'ulimit -s'");
     gather_facts(s);
     prepare_watch(s);
+    if (clpad_settings.checks_buffers) s->loan = clpad_loan_take(s->launch->kernel, s->checked->plan, s->state->device);
+    s->facts.has_maps = clpad_loan_has_maps(s->loan);
     outcome result = attempt(s);
     if (result == REFUSED && clpad_made_room_after(s->error)) result = attempt(s);
     if (result == REFUSED && s->binding.stamp_bytes && clpad_is_shortage(s->error)) {
@@ -301,6 +305,8 @@ static outcome attempt_plan(swap *s) {
     }
     clpad_watch_conclude(s->watch, NULL, 0);
     s->watch = NULL;
+    clpad_loan_free(s->loan);
+    s->loan = NULL;
     return result;
 }
 

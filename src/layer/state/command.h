@@ -47,6 +47,7 @@ typedef struct {
 
     /* Known after the call. */
     cl_int error;
+    bool is_followed; /* a twin has kept track of the bytes that this launch writes */
     void *mapped;
     uint64_t queue_serial; /* 0 if the queue has no record, or the command was refused */
     uint64_t number;       /* among the queue's commands, from 1 */

@@ -1,0 +1,74 @@
+/* What operations do to taints (layout.h). A vector of three counts as one of four. */
+#if __CK_FLOWS
+
+__CK_HOT uint __ck_join(uint a, uint b) { return (a > b ? a : b) | (a | b) & (__CK_SPOILT | __CK_ALL_BITS); }
+
+__CK_HOT uint __ck_with_bits(uint taint, uint bits) {
+    return taint && bits & __CK_ALL_BITS ? taint & ~__CK_ALL_BITS | bits & __CK_ALL_BITS : 0;
+}
+
+__CK_HOT uint __ck_only(uint taint, uint bits) { return __ck_with_bits(taint, taint & bits); }
+
+__CK_HOT uint __ck_spoil(uint taint) { return taint ? taint | __CK_SPOILT : 0; }
+
+/* Each lane is computed from all of its own bytes. */
+__CK_HOT uint __ck_spread(uint taint, uint lanes) {
+    uint bits = taint & __CK_ALL_BITS;
+    if (lanes == 1) return taint ? taint | __CK_SPOILT | __CK_ALL_BITS : 0;
+    if (lanes <= 8) bits |= (bits & 0x5555) << 1 | bits >> 1 & 0x5555;
+    if (lanes <= 4) bits |= (bits & 0x3333) << 2 | bits >> 2 & 0x3333;
+    if (lanes <= 2) bits |= (bits & 0x0F0F) << 4 | bits >> 4 & 0x0F0F;
+    return __ck_spoil(taint | bits);
+}
+
+/* The bits for `count` of a value's `total` parts. */
+__CK_HOT uint __ck_bits_of(uint first, uint count, uint total) {
+    return (1u << ((first + count) * 16 + total - 1) / total) - (1u << first * 16 / total);
+}
+
+/* `from` and `to` list lanes, in four bits each. */
+__CK_HOT uint __ck_route(uint taint, uint count, ulong from, uint from_lanes, ulong to, uint to_lanes) {
+    uint bits = 0;
+    for (uint i = 0; taint && i < count; i++, from >>= 4, to >>= 4)
+        if (taint & __ck_bits_of(from & 15, 1, from_lanes)) bits |= __ck_bits_of(to & 15, 1, to_lanes);
+    return __ck_with_bits(taint, bits);
+}
+
+/* The low `kept` of `total` bytes. */
+__CK_HOT uint __ck_narrow(uint taint, uint kept, uint total) {
+    return __ck_route(taint, kept, 0x76543210, total, 0x76543210, kept);
+}
+
+/* By `distance` 64ths of a scalar. What may stay within a byte is taken to reach the next. */
+__CK_HOT uint __ck_shift(uint taint, int distance, bool copies_sign) {
+    uint bits = taint & __CK_ALL_BITS, most = (abs(distance) + 3) / 4, least = abs(distance) / 4;
+    if (copies_sign && bits >> 15) bits |= ~__CK_ALL_BITS;
+    return __ck_spoil(
+        __ck_with_bits(taint, distance > 0 ? bits << least | bits << most : bits >> least | bits >> most));
+}
+
+/* `chosen` has the bits of the lanes that take `a`. */
+__CK_HOT uint __ck_choose(uint chosen, uint a, uint b) {
+    return __ck_join(__ck_only(a, chosen), __ck_only(b, ~chosen));
+}
+
+/* Of an operation that gives zero where either side is a written zero. `x` and `y` have the bits where they are no
+ * zero. */
+__CK_HOT uint __ck_absorb(uint a, uint x, uint b, uint y) { return __ck_only(__ck_join(a, b), (a | x) & (b | y)); }
+
+__CK_HOT void __ck_use(__ck_context *context, uint taint, uint place) {
+    if (__CK_RARELY(taint))
+        __ck_report(context->log, __CK_KEY(__CK_FLOW_USE, taint >> __CK_ORIGIN_SHIFT << __CK_PLACE_BITS | place),
+                    context->who, 0, 0, 0, 0, 0, 0);
+}
+
+/* Makes this place the origin of what nobody has read before. The place 0 takes that for written. */
+__CK_HOT uint __ck_originate(__ck_context *context, uint taint, uint place, uint tag, size_t offset, size_t size,
+                             uint cell) {
+    if (!__CK_RARELY(taint >> 16 == __CK_NEVER_WRITTEN)) return taint;
+    if (!place) return 0;
+    __ck_report(context->log, __CK_KEY(__CK_FLOW_READ, place), context->who, tag, 0, offset, 0, size, cell);
+    return place << __CK_ORIGIN_SHIFT | __CK_SPOILT | taint & __CK_ALL_BITS;
+}
+
+#endif
