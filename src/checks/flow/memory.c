@@ -277,7 +277,7 @@ void put_after_builtin(emitter *e, const site *s) {
     put(e, "} ");
 }
 
-/* A cell of the local side is the unit. */
+/* A cell of the local side is the unit. What a dropped copy should have filled counts as written. */
 void put_copy(emitter *e, const node *call, const char *const *arguments) {
     const site *to = call->children.at[0]->site, *from = call->children.at[1]->site;
     for (size_t i = 0; i + 1 < call->children.count; i++)
@@ -286,9 +286,9 @@ void put_copy(emitter *e, const node *call, const char *const *arguments) {
     const char *stride = call->children.count == 5 ? arguments[3] : "1";
     bool is_inward = to->space == __CK_LOCAL;
     PUT(e,
-        "if (__ck_ok$to && __ck_ok$from) __ck_copy_taints(__ck, __ck_r$to, __ck_o$to, $spacing, __ck_r$from, "
+        "if (__ck_ok$to) __ck_copy_taints(__ck, __ck_r$to, __ck_o$to, $spacing, __ck_r$from, "
         "__ck_o$from, $stride, "
-        "$count, $bytes, $data, __CK_UNIT_OF(__ck_r$local), $read, $stored); ",
+        "$count, $bytes, __ck_ok$from ? $data : 0, __CK_UNIT_OF(__ck_r$local), $read, $stored); ",
         WITH(to, to->id), WITH(from, from->id), WITH(local, is_inward ? to->id : from->id),
         WITH(spacing, is_inward ? "1" : stride), WITH(stride, is_inward ? stride : "1"), WITH(count, arguments[2]),
         WITH(bytes, to->bytes), WITH(data, data_bytes(to->node->type->element)),

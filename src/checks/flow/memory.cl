@@ -1,25 +1,24 @@
-/* Where taints are kept. A private variable has an array of states, one for each __CK_GRAIN bytes. Local memory has a
- * plane of the group's shadow, in which they are inverted. Buffers have maps. `where` says which of those an access may
- * touch. */
+/* Where taints are kept. A private variable has an array of states, one for each __CK_GRAIN bytes. Local memory has a plane
+ * of the group's shadow, with a taint for each cell. Buffers have maps. `where` says which of those an access may touch. */
 #if __CK_FLOWS
 
 #if __CK_GROUP
-#define __CK_STATE_OF(context, cell) (*__CK_AT(context, __CK_VALUE_PLANE + __CK_VALUE_WORDS, cell))
+#define __CK_TAINT_AT(context, cell) (*__CK_AT(context, __CK_VALUE_PLANE + __CK_VALUE_WORDS, cell))
 #define __CK_IS_IN_GROUP(ref, where) ((where)&__CK_IN_GROUP && (ref).tag & __CK_SHADOWED)
 #define __CK_UNIT_OF(ref) (1u << ((ref).tag >> __CK_GRANULE_SHIFT))
 
 /* A driver that runs one work-item at a time does not keep the lockstep that the user assumes. */
 #define __CK_UNLESS_OUT_OF_STEP(place) (__CK_RUNS_ITEMS_IN_TURN && __CK_LOCKSTEP_BITS ? 0 : (place))
 
-__CK_HOT void __ck_start_states(__ck_context *context, uint state) {
+__CK_HOT void __ck_start_taints(__ck_context *context, uint taint) {
     for (uint cell = context->item; cell < context->cells; cell += context->items)
-        __CK_STATE_OF(context, cell) = ~state;
+        __CK_TAINT_AT(context, cell) = taint;
 }
 
 /* Only the cells that are padding throughout. */
 __CK_HOT void __ck_forgive_cells(__ck_context *context, uint first, uint granule, uint at, uint bytes) {
     for (uint cell = (at + granule - 1) / granule; cell < (at + bytes) / granule; cell++)
-        __CK_STATE_OF(context, first + cell) = ~0u;
+        __CK_TAINT_AT(context, first + cell) = 0;
 }
 #endif
 
@@ -69,10 +68,11 @@ __CK_HOT uint __ck_fetch(__ck_context *context, __ck_ref ref, uint where, size_t
     size_t first = offset;
 #if __CK_GROUP
     if (__CK_IS_IN_GROUP(ref, where))
-        for (uint done = 0, unit = min(__CK_UNIT_OF(ref), bytes); done < bytes; done += unit) {
-            uint state = ~__CK_STATE_OF(context, __ck_cell(ref, offset + done));
+        for (uint done = 0, unit = __CK_UNIT_OF(ref); done < bytes; done += unit) {
+            uint own = __CK_TAINT_AT(context, __ck_cell(ref, offset + done));
+            if (!__CK_RARELY(own)) continue;
             if (!taint) cell = __ck_cell(ref, offset + done), first = offset + done;
-            taint = __ck_join(taint, __ck_taint_of(state, at + done, unit, size));
+            taint = __ck_join(taint, __ck_relocate(own, min(unit, bytes), bytes < unit ? offset % unit : 0, unit, at + done, size));
         }
 #endif
 #if __CK_MAPPED
@@ -91,8 +91,12 @@ __CK_HOT void __ck_deposit(__ck_context *context, __ck_ref ref, uint where, size
             ref.states[(offset + done) / __CK_GRAIN] = __ck_state_of(taint, at + done, __CK_GRAIN, size);
 #if __CK_GROUP
     if (__CK_IS_IN_GROUP(ref, where))
-        for (uint done = 0, unit = min(__CK_UNIT_OF(ref), bytes); done < bytes; done += unit)
-            __CK_STATE_OF(context, __ck_cell(ref, offset + done)) = ~__ck_state_of(taint, at + done, unit, size);
+        for (uint done = 0, unit = __CK_UNIT_OF(ref); done < bytes; done += unit) {
+            uint cell = __ck_cell(ref, offset + done), within = bytes < unit ? offset % unit : 0;
+            uint own = __ck_relocate(taint, min(unit, bytes), at + done, size, within, unit);
+            uint rest = bytes < unit ? __ck_only(__CK_TAINT_AT(context, cell), ~__ck_bits_of(within, bytes, unit)) : 0;
+            __CK_TAINT_AT(context, cell) = own ? own | rest & (__CK_SPOILT | __CK_ALL_BITS) : rest;
+        }
 #endif
     if (!(where & __CK_IN_BUFFER) || ref.tag & __CK_SHADOWED || (ref.tag >> __CK_SPACE_SHIFT & 7) > __CK_GLOBAL) return;
     taint = __ck_only(taint, __ck_bits_of(at, bytes, size));

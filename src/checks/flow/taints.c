@@ -120,7 +120,7 @@ static const char *convert(emitter *e, const node *operand, const type *to) {
     if (!taint || to->kind == T_VOID) return NULL;
     if (from->kind == to->kind && from->size == to->size && from->is_bool == to->is_bool) return taint;
     if (from->kind == T_INTEGER && to->kind == T_INTEGER && to->size < from->size && !to->is_bool)
-        return TEXT(e, "__ck_narrow($taint, $kept, $total)", WITH(taint, taint), WITH(kept, to->size),
+        return TEXT(e, "__ck_relocate($taint, $kept, 0, $total, 0, $kept)", WITH(taint, taint), WITH(kept, to->size),
                     WITH(total, from->size));
     return is_aggregate(to) ? NULL : lanewise(e, taint, from, to);
 }

@@ -34,9 +34,13 @@ __CK_HOT uint __ck_route(uint taint, uint count, ulong from, uint from_lanes, ul
     return __ck_with_bits(taint, bits);
 }
 
-/* The low `kept` of `total` bytes. */
-__CK_HOT uint __ck_narrow(uint taint, uint kept, uint total) {
-    return __ck_route(taint, kept, 0x76543210, total, 0x76543210, kept);
+/* Of `bytes` that are taken from `from` in a value of one size, and put at `to` in one of another. */
+__CK_HOT uint __ck_relocate(uint taint, uint bytes, uint from, uint from_size, uint to, uint to_size) {
+    if (bytes == from_size && bytes == to_size) return taint;
+    uint bits = 0;
+    for (uint i = 0; __CK_RARELY(taint) && i < bytes; i++)
+        if (taint & __ck_bits_of(from + i, 1, from_size)) bits |= __ck_bits_of(to + i, 1, to_size);
+    return __ck_with_bits(taint, bits);
 }
 
 /* By `distance` 64ths of a scalar. What may stay within a byte is taken to reach the next. */
