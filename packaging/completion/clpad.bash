@@ -12,7 +12,7 @@ _clpad_paths() {
 _clpad_checks() {
     local last=${1##*,} names='' name
     local earlier=${1%"$last"}
-    for name in memory race uninit barrier global-race host undefined; do
+    for name in memory race uninit barrier global-race global-uninit host undefined; do
         [[ ,$earlier == *,$name,* ]] || names+=" $earlier$name"
     done
     [[ $earlier ]] || names+=' all none'

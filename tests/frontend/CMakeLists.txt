@@ -21,6 +21,7 @@ clpad_score(exact --exact memory group trust)
 if(NOT CLPAD_SANITIZE)
   clpad_score(host --exact host)
   clpad_score(global --exact global undefined)
+  clpad_score(unwritten --exact "--options=--checks all,global-uninit" unwritten)
 endif()
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
@@ -32,12 +33,16 @@ add_test(NAME generate_flow COMMAND Python3::Interpreter ${cases}/generate_flow.
 add_test(NAME generate_values COMMAND Python3::Interpreter ${cases}/generate_values.py ${generated}/values --count 4)
 add_test(NAME generate_ordinary COMMAND Python3::Interpreter ${cases}/generate_ordinary.py ${generated}/ordinary --count 12)
 add_test(NAME generate_races COMMAND Python3::Interpreter ${cases}/generate_races.py ${generated}/races --count 8)
-set_tests_properties(generate generate_races generate_flow generate_values generate_ordinary remove_barriers PROPERTIES FIXTURES_SETUP generated)
+add_test(NAME generate_unwritten COMMAND Python3::Interpreter ${cases}/generate_unwritten.py ${generated}/unwritten --count 6)
+set_tests_properties(generate generate_races generate_flow generate_values generate_ordinary generate_unwritten remove_barriers
+                     PROPERTIES FIXTURES_SETUP generated)
+clpad_score(generated_unwritten --exact "--options=--checks all,global-uninit" ${generated}/unwritten)
 clpad_score(barriers --exact ${generated}/barriers)
 clpad_score(generated --exact ${generated}/seeds ${generated}/flow ${generated}/values ${generated}/races)
 add_test(NAME cases_ordinary COMMAND Python3::Interpreter ${cases}/compare.py ${CLPAD_BUILD_BIN_DIR}/clpad
                                      $<TARGET_FILE:run_case> ${generated}/ordinary)
-set_tests_properties(cases_barriers cases_generated cases_ordinary PROPERTIES FIXTURES_REQUIRED generated LABELS cases RUN_SERIAL ON)
+set_tests_properties(cases_barriers cases_generated cases_generated_unwritten cases_ordinary
+                     PROPERTIES FIXTURES_REQUIRED generated LABELS cases RUN_SERIAL ON)
 set_property(TEST cases_barriers APPEND PROPERTY LABELS slow)
 
 file(GLOB audited CONFIGURE_DEPENDS ${cases}/*/*.cl)

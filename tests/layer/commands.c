@@ -16,7 +16,8 @@
 
 enum { OBJECTS = 2048, NUMBERS = 80, UNSUPPORTED = 77 };
 
-/* Each touches the ints `first + i * stride`. No analysis can tell where `scatter` does. */
+/* Each touches the ints `first + i * stride`. No analysis can tell where `scatter` does. `known` and `unknown` branch
+ * on the bytes `stride + i`. */
 static const char *source =
     "__kernel void store(__global int *p, int first, int stride) { p[first + get_global_id(0) * stride] = 1; }\n"
     "__kernel void load(__global int *p, int first, int stride) {\n"
@@ -28,8 +29,13 @@ static const char *source =
     "}\n"
     "__kernel void peer(__constant int *p, int first, int stride) { if (p[first] && stride < 0) printf(\"?\"); }\n"
     "__kernel void count(__global int *p, int first, int stride) { atomic_add(p + first, stride); }\n"
-    "__kernel void blend(__global int *p, int first, int stride) { atomic_add(p + first, p[first + stride]); }\n";
-static const char *const kernel_names[] = {"store", "load", "scatter", "peer", "count", "blend"};
+    "__kernel void blend(__global int *p, int first, int stride) { atomic_add(p + first, p[first + stride]); }\n"
+    "#define BRANCH(k) __kernel void k(__global char *p, int first, int stride) \\\n"
+    "    { if (p[stride + get_global_id(0)] && first < 0) printf(\"?\"); }\n"
+    "BRANCH(known)\n"
+    "BRANCH(unknown)\n"
+    "__kernel void move(__global int *p, int first, int stride) { p[first] = p[first + stride]; }\n";
+static const char *const kernel_names[] = {"store", "load", "scatter", "peer", "count", "blend", "known", "unknown", "move"};
 enum { KERNELS = sizeof kernel_names / sizeof *kernel_names };
 
 static cl_device_id device;
@@ -81,7 +87,10 @@ static bool enqueue(const char *word, const size_t *n) {
         error = svm ? clEnqueueSVMMemFill(q, svm, zero, 1, n[2], WAITS)
                     : clEnqueueFillBuffer(q, buffer, zero, 1, n[1], n[2], WAITS);
     else if (IS("copy")) /* from, offset, size, to, offset */
-        error = clEnqueueCopyBuffer(q, buffer, buffers[n[3]], n[1], n[4], n[2], WAITS);
+        error = svm ? clEnqueueSVMMemcpy(q, blocks, allocations[n[3]] + n[4], svm, n[2], WAITS)
+                    : clEnqueueCopyBuffer(q, buffer, buffers[n[3]], n[1], n[4], n[2], WAITS);
+    else if (IS("copy_box")) /* from, origin, region, two pitches, to, origin, two pitches */
+        error = clEnqueueCopyBufferRect(q, buffer, buffers[n[9]], n + 1, n + 10, n + 4, n[7], n[8], n[13], n[14], WAITS);
     else if (IS("read_box")) /* buffer, origin, region, two pitches, host */
         error = clEnqueueReadBufferRect(q, buffer, blocks, n + 1, zero, n + 4, n[7], n[8], 0, 0, memory + n[9], WAITS);
     else if (IS("write_box"))

@@ -14,13 +14,14 @@ import argparse
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 import sysconfig
 import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -164,6 +165,7 @@ def main():
     parser.add_argument("clpad", type=lambda path: Path(path).resolve())
     parser.add_argument("suites", nargs="*", help=", ".join(SUITES), default=list(SUITES)[1:])
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--options", type=shlex.split, default=[], help="for clpad run")
     args = parser.parse_args()
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     os.environ.setdefault("POCL_CACHE_DIR", str(cache / "pocl/kcache"))
@@ -171,7 +173,8 @@ def main():
     verdicts = []
     with tempfile.TemporaryDirectory() as work, ThreadPoolExecutor(args.jobs) as pool:
         for suite in args.suites:
-            programs, launches = SUITES[suite](Path(work)), 0
+            programs = [replace(p, options=(*p.options, *args.options)) for p in SUITES[suite](Path(work))]
+            launches = 0
             for program, (verdict, why, count) in zip(programs, pool.map(lambda p: judge(p, args.clpad), programs)):
                 if why:
                     print(f"{' '.join(program.command)}: {why}", flush=True)
