@@ -35,7 +35,8 @@ static const char *source =
     "BRANCH(known)\n"
     "BRANCH(unknown)\n"
     "__kernel void move(__global int *p, int first, int stride) { p[first] = p[first + stride]; }\n";
-static const char *const kernel_names[] = {"store", "load", "scatter", "peer", "count", "blend", "known", "unknown", "move"};
+static const char *const kernel_names[] = {"store", "load",  "scatter", "peer", "count",
+                                           "blend", "known", "unknown", "move"};
 enum { KERNELS = sizeof kernel_names / sizeof *kernel_names };
 
 static cl_device_id device;
@@ -90,7 +91,8 @@ static bool enqueue(const char *word, const size_t *n) {
         error = svm ? clEnqueueSVMMemcpy(q, blocks, allocations[n[3]] + n[4], svm, n[2], WAITS)
                     : clEnqueueCopyBuffer(q, buffer, buffers[n[3]], n[1], n[4], n[2], WAITS);
     else if (IS("copy_box")) /* from, origin, region, two pitches, to, origin, two pitches */
-        error = clEnqueueCopyBufferRect(q, buffer, buffers[n[9]], n + 1, n + 10, n + 4, n[7], n[8], n[13], n[14], WAITS);
+        error =
+            clEnqueueCopyBufferRect(q, buffer, buffers[n[9]], n + 1, n + 10, n + 4, n[7], n[8], n[13], n[14], WAITS);
     else if (IS("read_box")) /* buffer, origin, region, two pitches, host */
         error = clEnqueueReadBufferRect(q, buffer, blocks, n + 1, zero, n + 4, n[7], n[8], 0, 0, memory + n[9], WAITS);
     else if (IS("write_box"))

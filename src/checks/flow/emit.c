@@ -43,8 +43,7 @@ static const char *mark_reference(emitter *e, const object *o, const char *ref) 
 static void begin_kernel(emitter *e) {
     const shadow *all = shadow_of(e->p);
     if (!flow_of(e->p)->is_on || !all->objects.count) return;
-    PUT(e, "__ck_start_taints(__ck, $state);\n",
-        WITH(state, is_on(e->p, CLPAD_CHECK_uninit) ? "~0u" : "0"));
+    PUT(e, "__ck_start_taints(__ck, $state);\n", WITH(state, is_on(e->p, CLPAD_CHECK_uninit) ? "~0u" : "0"));
     for (size_t i = 0, padded = 0; i < all->objects.count; i++) {
         const object *o = all->objects.at[i];
         if (!o->element->size || !has_padding(e->p, o->element)) continue;

@@ -1,5 +1,6 @@
-/* Where taints are kept. A private variable has an array of states, one for each __CK_GRAIN bytes. Local memory has a plane
- * of the group's shadow, with a taint for each cell. Buffers have maps. `where` says which of those an access may touch. */
+/* Where taints are kept. A private variable has an array of states, one for each __CK_GRAIN bytes. Local memory has a
+ * plane of the group's shadow, with a taint for each cell. Buffers have maps. `where` says which of those an access may
+ * touch. */
 #if __CK_FLOWS
 
 #if __CK_GROUP
@@ -11,8 +12,7 @@
 #define __CK_UNLESS_OUT_OF_STEP(place) (__CK_RUNS_ITEMS_IN_TURN && __CK_LOCKSTEP_BITS ? 0 : (place))
 
 __CK_HOT void __ck_start_taints(__ck_context *context, uint taint) {
-    for (uint cell = context->item; cell < context->cells; cell += context->items)
-        __CK_TAINT_AT(context, cell) = taint;
+    for (uint cell = context->item; cell < context->cells; cell += context->items) __CK_TAINT_AT(context, cell) = taint;
 }
 
 /* Only the cells that are padding throughout. */
@@ -72,7 +72,8 @@ __CK_HOT uint __ck_fetch(__ck_context *context, __ck_ref ref, uint where, size_t
             uint own = __CK_TAINT_AT(context, __ck_cell(ref, offset + done));
             if (!__CK_RARELY(own)) continue;
             if (!taint) cell = __ck_cell(ref, offset + done), first = offset + done;
-            taint = __ck_join(taint, __ck_relocate(own, min(unit, bytes), bytes < unit ? offset % unit : 0, unit, at + done, size));
+            taint = __ck_join(
+                taint, __ck_relocate(own, min(unit, bytes), bytes < unit ? offset % unit : 0, unit, at + done, size));
         }
 #endif
 #if __CK_MAPPED
