@@ -57,7 +57,8 @@ class Kernel:
         hole, turn = self.random.randrange(count), self.random.randrange(count)
         array = self.local_array() if self.space == "local" else "slots"
         at = "i" if self.space == "private" else "me"
-        stores = [f"if ({at} != {hole}) " * (part == self.part and self.has_hole) + f"{array}[{at}]{part} = in[id] % 50;"
+        guard = f"if ({at} != {hole}) " * self.has_hole
+        stores = [guard * (part == self.part) + f"{array}[{at}]{part} = in[id] % 50;"
                   for part in self.element.parts]
         if self.has_hole:
             self.holders = {me for me in range(self.items) if (me + turn) % count == hole}
@@ -69,7 +70,8 @@ class Kernel:
 
     def by_value(self, y: str) -> list[str]:
         helper = self.name("pass")
-        self.helpers.append(f"{self.type} {helper}(int n, {self.type} a, {self.type} b) {{ if (n < 0) return b; return a; }}")
+        self.helpers.append(f"{self.type} {helper}(int n, {self.type} a, {self.type} b) "
+                            "{ if (n < 0) return b; return a; }")
         return [f"{self.type} {y} = {helper}(me, {self.x}, good);"]
 
     def by_pointer(self, y: str) -> list[str]:
@@ -78,7 +80,8 @@ class Kernel:
         return [f"{self.type} {y};", f"{helper}(&{y}, &{self.x});"]
 
     def in_array(self, y: str) -> list[str]:
-        return [f"{self.type} {y}s[2] = {{good, good}};", f"{y}s[me % 2] = {self.x};", f"{self.type} {y} = {y}s[me & 1];"]
+        return [f"{self.type} {y}s[2] = {{good, good}};", f"{y}s[me % 2] = {self.x};",
+                f"{self.type} {y} = {y}s[me & 1];"]
 
     def in_struct(self, y: str) -> list[str]:
         return [f"struct {{ char before; {self.type} inner; }} {y}a = {{1, {self.x}}}, {y}b;", f"{y}b = {y}a;",
@@ -110,7 +113,8 @@ class Kernel:
         parts = self.element.parts
         self.part = parts[::-1][parts.index(self.part)]
         lanes = "".join(parts[::-1]).replace(".", "")
-        return self.random.choice([[f"{self.type} {y} = {self.x}.{lanes};"], [f"{self.type} {y};", f"{y}.{lanes} = {self.x};"],
+        return self.random.choice([[f"{self.type} {y} = {self.x}.{lanes};"],
+                                   [f"{self.type} {y};", f"{y}.{lanes} = {self.x};"],
                                    [f"{self.type} {y} = ({self.type})({', '.join(self.x + p for p in parts[::-1])});"]])
 
     def sink(self) -> tuple[list[str], bool]:
@@ -121,8 +125,9 @@ class Kernel:
             part = self.random.choice(self.element.parts)
         value = f"{self.x}{part}"
         bits = f"as_int({value})" if self.element.scalar == "float" else f"(int){value}"
-        use = self.random.choice([f"if ({value} > 7) out[id] = 1;", f"out[id] = in[{bits} & 3];", f"atomic_add(out + id, {bits});",
-                                  f"out[id] = {bits} + 1;", f"switch ({bits}) {{ case 1: out[id] = 2; }}"])
+        use = self.random.choice([f"if ({value} > 7) out[id] = 1;", f"out[id] = in[{bits} & 3];",
+                                  f"atomic_add(out + id, {bits});", f"out[id] = {bits} + 1;",
+                                  f"switch ({bits}) {{ case 1: out[id] = 2; }}"])
         return [f"if (me == {who}) {{", f"    {use}", "}"], who in self.holders and part == self.part
 
     def text(self) -> str:
@@ -140,7 +145,8 @@ class Kernel:
         expect = "uninitialized error" if matters else "uninitialized note\n//! same" if self.has_hole else "clean"
         good = "{1, 2, {3, 4}, 5}" if self.element.is_struct else f"({self.type})(2)"
         return "\n".join([
-            f"// Generated use of {self.space} memory.", "//! kernel k", f"//! global {count}", f"//! local {self.items}",
+            f"// Generated use of {self.space} memory.", "//! kernel k", f"//! global {count}",
+            f"//! local {self.items}",
             f"//! arg buffer int {count} iota", f"//! arg buffer char {count * self.element.size} unwritten",
             f"//! arg buffer int {count}", f"//! expect {expect}", RECORD, *self.helpers,
             f"__kernel void k(__global const int *in, __global {self.type} *fresh, __global int *out) {{",

@@ -77,7 +77,8 @@ class RunTest(unittest.TestCase):
         report = json.loads(path.read_text() or "{}") if path.exists() else {}
         return Outcome(result.returncode, result.stdout, result.stderr, report)
 
-    def sabotaged(self, plan: Any, *scenario: Any, host: Path = HOST, options: tuple[str, ...] = (), **env: Any) -> Outcome:
+    def sabotaged(self, plan: Any, *scenario: Any, host: Path = HOST, options: tuple[str, ...] = (),
+                  **env: Any) -> Outcome:
         """The saboteur is a second layer, so this takes the system's loader even where CUDA's comes first."""
         env["CLPAD_LOADER"] = next(Path("/usr/lib").glob("*-linux-gnu/libOpenCL.so.1"), "")
         return self.checked(*options, "sh", "-c", 'OPENCL_LAYERS=$0:$OPENCL_LAYERS exec "$@"', SABOTEUR, host,

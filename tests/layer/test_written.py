@@ -121,7 +121,8 @@ class Written(RunTest):
         self.assert_as_modelled(is_svm=True, seeds=20)
 
     def test_a_skipped_launch_counts_as_writing(self) -> None:
-        lines = ["queue 0 0", "buffer 0 64", f"launch {NOW} {STORE} 0 0 1 1", f"launch {NOW} {UNKNOWN} 0 0 0 64", "clear"]
+        lines = ["queue 0 0", "buffer 0 64", f"launch {NOW} {STORE} 0 0 1 1", f"launch {NOW} {UNKNOWN} 0 0 0 64",
+                 "clear"]
         self.assertEqual(self.errors(self.play(lines)), [("uninitialized", "unknown", 60)])
         self.assertEqual(self.play(lines, "--skip-kernel", "store").findings, [])
 

@@ -235,7 +235,7 @@ static void before_node(emitter *e, const node *n) {
 }
 
 static void after_node(emitter *e, const node *n, const char *value) {
-    if (!flow_of(e->p)->is_on || is_list(n) || n->kind == N_DESIGNATED || n->type->kind == T_ARRAY ||
+    if (!flow_of(e->p)->is_on || !n->type || is_list(n) || n->kind == N_DESIGNATED || n->type->kind == T_ARRAY ||
         n->type->kind == T_OPAQUE)
         return;
     const node *changed = changed_lvalue(n);

@@ -17,7 +17,7 @@ typedef struct {
 /* Where a box has its byte number `index`. Cuts `count` down to those that follow it in the same row and word. */
 ulong clpad_place_in_map(clpad_map_box box, ulong index, ulong *count);
 ulong clpad_place_in_map(clpad_map_box box, ulong index, ulong *count) {
-    ulong row = index < box.width ? 0 : index / box.width, within = index - row * box.width;
+    ulong row = index < box.width || !box.width ? 0 : index / box.width, within = index - row * box.width;
     ulong place = box.start + within + (row ? row / box.rows * box.slice_pitch + row % box.rows * box.row_pitch : 0);
     if (*count > box.width - within) *count = box.width - within;
     if (*count > 32 - place % 32) *count = 32 - place % 32;
