@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Runs the cases and benchmarks on an NVIDIA GPU, which the ordinary tests do not need.
 #   tests/gpu.sh BUILD_FOLDER [PART...]     the parts are below; all but `real` by default
-# SEEDS, FLOW_SEEDS, VALUE_SEEDS, RACE_SEEDS, UNWRITTEN_SEEDS and ORDINARY_SEEDS say how many kernels are generated.
+# SEEDS, FLOW_SEEDS, VALUE_SEEDS, RACE_SEEDS, UNWRITTEN_SEEDS, RELAUNCH_SEEDS and ORDINARY_SEEDS say how many kernels
+# are generated.
 # SUITES says which real programs run.
 # The build folder may have been made on another machine: only its programs are used.
 set -u
@@ -43,6 +44,10 @@ part() {
         python3 $cases/generate_unwritten.py "$work/unwritten" --count "${UNWRITTEN_SEEDS:-300}"
         score --exact --options='--checks all,global-uninit' $cases/unwritten "$work/unwritten"
         ;;
+    relaunch)
+        python3 $cases/generate_relaunches.py "$work/relaunch" --count "${RELAUNCH_SEEDS:-300}"
+        score --exact $cases/relaunch "$work/relaunch"
+        ;;
     repeat) score --repeat 10 $cases/{basic,reported,tricky,speed} ;;
     generated)
         python3 $cases/generate.py "$work" --count "${SEEDS:-300}" --without-barriers $cases/speed/*.cl
@@ -57,7 +62,7 @@ part() {
         score "$work/values"
         ;;
     layer)
-        for suite in api command host loaders lockstep sameness shadows trouble written; do
+        for suite in api command host loaders lockstep reuse sameness shadows trouble written; do
             CLPAD_BUILD=$build python3 tests/layer/test_$suite.py || return
         done
         ;;
@@ -90,7 +95,7 @@ part() {
     esac
 }
 
-[ $# -gt 0 ] || set -- cases trust host global unwritten repeat generated flow values layer library dynamic profile overhead sanitizer
+[ $# -gt 0 ] || set -- cases trust host global unwritten relaunch repeat generated flow values layer library dynamic profile overhead sanitizer
 "$build/bin/clpad" devices
 status=0
 for name; do

@@ -38,7 +38,7 @@ _clpad() {
     fi
     case $command in
     run) options+=" $reporting --instrument-timeout --checks --skip-checks --kernel --skip-kernel --error-exitcode --dynamic-arrays
-                   --no-drop --assume-lockstep --wait-for-children --profile --warp-size --banks" ;;
+                   --no-drop --no-reuse --assume-lockstep --wait-for-children --profile --warp-size --banks" ;;
     check) options+=" $reporting $building --instrument-timeout --device" ;;
     compile) options+=" $building --instrument-timeout -o" ;;
     esac

@@ -144,6 +144,8 @@ static const option table[] = {
      "let these kernels make their faulty accesses (may repeat)"},
     {"--assume-lockstep", "N", CLPAD_FOR_RUN, set_power_of_two, FIELD(lockstep), 1, 1024,
      "accept races within each run of N work-items, as in a warp"},
+    {"--no-reuse", NULL, CLPAD_FOR_RUN, set_flag, FIELD(no_reuse), 0, 0,
+     "check every launch afresh, also one that repeats a clean one"},
     {"--local-mem-size", "N", REPORTING, set_size, FIELD(local_mem_size), 1, 1 << 30,
      "act as a device with N bytes; 32K is the portable minimum"},
     {"--device", "N", CLPAD_FOR_CHECK, set_number, FIELD(device), 0, 1023,

@@ -26,7 +26,7 @@ typedef struct {
     const char *standard;     /* of -cl-std=, as "CL1.2" */
     uint64_t local_mem_size, error_exitcode, instrument_timeout, warp_size, banks, lockstep, child_seconds;
     uint64_t device; /* UINT64_MAX for none */
-    bool strict, gen_suppressions, profile, dynamic_arrays, help;
+    bool strict, gen_suppressions, profile, dynamic_arrays, no_reuse, help;
     char **operands; /* what is no option, up to a NULL */
 } clpad_command_line;
 

@@ -49,6 +49,7 @@ static bool write_settings(const char *folder, const clpad_command_line *options
     clpad_document_set(&text, settings, "no_drop", pack_strings(&text, &options->undropped_kernels));
     clpad_document_set(&text, settings, "describe", json_boolean(options->profile || options->html));
     clpad_document_set(&text, settings, "dynamic_arrays", json_boolean(options->dynamic_arrays));
+    clpad_document_set(&text, settings, "reuse", json_boolean(!options->no_reuse));
     clpad_document_set(&text, settings, "lockstep", json_integer((json_int_t)options->lockstep));
     clpad_document_set(&text, settings, "warp", json_integer((json_int_t)options->warp_size));
     if (options->profile)

@@ -35,6 +35,7 @@ bool clpad_settings_load(void) {
     s->checks_kernels = json_array_size(s->checks) || s->profile;
     s->describes_kernels = json_is_true(json_object_get(document, "describe"));
     s->dynamic_arrays = json_is_true(json_object_get(document, "dynamic_arrays"));
+    s->reuses_verdicts = json_is_true(json_object_get(document, "reuse"));
     s->local_mem_size = (uint64_t)json_integer_value(json_object_get(document, "local_mem_size"));
     s->lockstep = (uint64_t)json_integer_value(json_object_get(document, "lockstep"));
     s->warp = (uint64_t)json_integer_value(json_object_get(document, "warp"));
@@ -43,8 +44,6 @@ bool clpad_settings_load(void) {
         if (check && !strcmp(check, "memory")) s->checks_launches = true;
         if (check && !strcmp(check, "host")) s->checks_host = true;
         if (check && !strcmp(check, "global-uninit")) s->checks_buffers = true;
-        if (check && !strcmp(check, "global-race"))
-            s->checks_only_stamps = json_array_size(s->checks) == 1 && !s->profile && !s->describes_kernels;
     }
     s->journal = s->folder && s->directory && s->sources ? clpad_journal_join(folder) : NULL;
     return s->journal != NULL;

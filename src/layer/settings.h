@@ -9,11 +9,10 @@
 typedef struct {
     char *folder, *directory, *sources; /* see protocol/session.h */
     json_t *checks, *profile;
-    bool describes_kernels, dynamic_arrays;
+    bool describes_kernels, dynamic_arrays, reuses_verdicts;
     bool checks_kernels;              /* there is a check or a profile at all */
     bool checks_launches;             /* "memory" is one of the checks */
     bool checks_host, checks_buffers; /* the latter is "global-uninit" */
-    bool checks_only_stamps;          /* "global-race" is all that is wanted */
     uint64_t local_mem_size, lockstep, warp;
     clpad_journal *journal;
 } clpad_layer_settings;
@@ -33,7 +32,7 @@ void clpad_tell(const clpad_finding *finding);
 void clpad_tell_failure(const clpad_finding *finding);
 extern _Thread_local bool clpad_failure_is_told;
 
-/* Counts a launch as CLPAD_RECORD_CHECKED, CLPAD_RECORD_SKIPPED or CLPAD_RECORD_REFUSED. */
+/* Counts a launch as one of the records from CLPAD_RECORD_CHECKED to CLPAD_RECORD_REFUSED. */
 void clpad_count_launch(clpad_record record, const char *kernel);
 
 /* Counts a launch as unchecked. `fix` may be NULL. */

@@ -5,7 +5,7 @@
 
 /* The log is a header, then a hash table of records. All are counted in 32-bit words. */
 enum {
-    __CK_LOG_USED = 0,   /* nonzero once there is a record */
+    __CK_LOG_USED = 0,   /* nonzero once there is a record, or another reason to read it */
     __CK_LOG_FULL = 1,   /* a fault found no room */
     __CK_LOG_WEIGHT = 2, /* the launches that a trace stands for; 0 if there is none */
     __CK_LOG_SIZE = 4,   /* the local size, in three dimensions */

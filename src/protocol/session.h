@@ -15,6 +15,7 @@
  *   "lockstep", "warp"  as the front end takes them
  *   "describe"          whether to record each kernel's local memory
  *   "dynamic_arrays"    whether to accept run-time-sized arrays
+ *   "reuse"             whether a launch that repeats a clean one counts as clean
  *   "directory"         the folder that file names in reports are relative to
  *   "sources"           the folder in which to save source that is in no file */
 #define CLPAD_SESSION_SETTINGS "settings"

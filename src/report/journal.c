@@ -211,11 +211,14 @@ bool clpad_journal_collect(clpad_journal *journal, bool last, clpad_report *repo
         if (a->entry && !strcmp(a->entry->finding.kind, CLPAD_KIND_UNCHECKED)) launches->unchecked += count;
         if (a->record == CLPAD_RECORD_SKIPPED) launches->skipped += count;
         if (a->record == CLPAD_RECORD_REFUSED) launches->refused += count;
+        if (a->record == CLPAD_RECORD_PROVED) launches->proved += count;
+        if (a->record == CLPAD_RECORD_REUSED) launches->reused += count;
         if (a->record == CLPAD_RECORD_CHECKED) {
             launches->checked += count;
             launches->kernels += count != 0;
         }
     }
+    launches->checked += launches->proved + launches->reused;
     return !journal->tally->lost;
 }
 

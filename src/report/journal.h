@@ -9,7 +9,9 @@
 typedef enum {
     CLPAD_RECORD_FINDING,
     CLPAD_RECORD_IN_FLIGHT, /* a finding that is added at launch and taken back later: true if the process dies */
-    CLPAD_RECORD_CHECKED,   /* these three count launches; only the finding's kernel matters */
+    CLPAD_RECORD_CHECKED,   /* these five count launches; only the finding's kernel matters */
+    CLPAD_RECORD_PROVED,    /* this and the next are checked too, without a twin */
+    CLPAD_RECORD_REUSED,
     CLPAD_RECORD_SKIPPED,
     CLPAD_RECORD_REFUSED,
     CLPAD_RECORD_DELAY, /* added while clpad keeps the application waiting, and then taken back; its message says why */

@@ -15,9 +15,10 @@ typedef struct clpad_entry {
 
 typedef struct {
     uint64_t checked, unchecked;
-    uint64_t skipped; /* left out by the user's options */
-    uint64_t refused; /* never ran */
-    uint64_t kernels; /* names among the checked */
+    uint64_t proved, reused; /* of the checked: by a proof, and by an earlier launch's verdict */
+    uint64_t skipped;        /* left out by the user's options */
+    uint64_t refused;        /* never ran */
+    uint64_t kernels;        /* names among the checked */
 } clpad_launch_counts;
 
 /* Set the first three fields, and leave the rest zero. */

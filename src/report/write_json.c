@@ -55,6 +55,9 @@ void clpad_write_json(clpad_text *text, const clpad_report *report) {
         clpad_document_count(text, launches, "unchecked", report->launches->unchecked);
         clpad_document_count(text, launches, "skipped", report->launches->skipped);
         clpad_document_count(text, launches, "refused", report->launches->refused);
+        json_t *settled = clpad_document_set(text, root, "settled", json_object());
+        clpad_document_count(text, settled, "proved", report->launches->proved);
+        clpad_document_count(text, settled, "reused", report->launches->reused);
     }
     if (report->kernels) clpad_document_set(text, root, "kernels", clpad_describe_kernels(text, report));
     clpad_text signal = {0};

@@ -21,6 +21,7 @@ clpad_score(exact --exact memory group trust)
 if(NOT CLPAD_SANITIZE)
   clpad_score(host --exact host)
   clpad_score(global --exact global undefined)
+  clpad_score(relaunch --exact relaunch)
   clpad_score(unwritten --exact "--options=--checks all,global-uninit" unwritten)
 endif()
 
@@ -34,11 +35,14 @@ add_test(NAME generate_values COMMAND Python3::Interpreter ${cases}/generate_val
 add_test(NAME generate_ordinary COMMAND Python3::Interpreter ${cases}/generate_ordinary.py ${generated}/ordinary --count 12)
 add_test(NAME generate_races COMMAND Python3::Interpreter ${cases}/generate_races.py ${generated}/races --count 8)
 add_test(NAME generate_unwritten COMMAND Python3::Interpreter ${cases}/generate_unwritten.py ${generated}/unwritten --count 6)
-set_tests_properties(generate generate_races generate_flow generate_values generate_ordinary generate_unwritten remove_barriers
-                     PROPERTIES FIXTURES_SETUP generated)
+add_test(NAME generate_relaunches
+         COMMAND Python3::Interpreter ${cases}/generate_relaunches.py ${generated}/relaunches --count 8)
+set_tests_properties(generate generate_races generate_flow generate_values generate_ordinary generate_unwritten
+                     generate_relaunches remove_barriers PROPERTIES FIXTURES_SETUP generated)
 clpad_score(generated_unwritten --exact "--options=--checks all,global-uninit" ${generated}/unwritten)
 clpad_score(barriers --exact ${generated}/barriers)
-clpad_score(generated --exact ${generated}/seeds ${generated}/flow ${generated}/values ${generated}/races)
+clpad_score(generated --exact ${generated}/seeds ${generated}/flow ${generated}/values ${generated}/races
+            ${generated}/relaunches)
 add_test(NAME cases_ordinary COMMAND Python3::Interpreter ${cases}/compare.py ${CLPAD_BUILD_BIN_DIR}/clpad
                                      $<TARGET_FILE:run_case> ${generated}/ordinary)
 set_tests_properties(cases_barriers cases_generated cases_generated_unwritten cases_ordinary

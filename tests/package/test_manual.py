@@ -70,7 +70,7 @@ class Manual(unittest.TestCase):
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "a b.supp").touch()
             for expected, *words in ((["race"], "--checks", "r"), (["race"], "--checks", "=", "r"),
-                                     (["race,barrier", "race,host", "race,memory", "race,uninit"], "--checks", "race,"),
+                                     (["race,undefined", "race,uninit"], "--checks", "race,un"),
                                      (["a b.supp"], "--suppress", "a"), (["a b.supp"], "--log", "="),
                                      (["--strict"], "--log", "=", "x", "--stri"), ([], "./app", "--stri"),
                                      ([], "--", "--stri"), (["a b.supp"], "--strict", "./app", "a")):

@@ -1,6 +1,7 @@
 /* Finds which values can be tainted at all, with no regard for the order of statements. */
 #include "checks/flow/plan.h"
 
+#include "checks/shadow/plan.h"
 #include "frontend/analysis/objects.h"
 #include "frontend/analysis/sites.h"
 #include "frontend/clang/types.h"
@@ -140,7 +141,7 @@ static void list_variables(program *p, const function *f) {
     }
     for (size_t i = 0; i < f->variables.count; i++) {
         flow_variable *own = &flow_of(p)->variables[f->variables.at[i]->id];
-        if (own->is_followed && own->is_unset) own->level = TAINTED;
+        if (own->is_followed && own->is_unset) own->level = TAINTED, p->needs.every_choice = true;
     }
 }
 
@@ -210,6 +211,8 @@ void plan_flow(program *p) {
     all->group = TAINTED;
     list_buffers(p);
     for (size_t i = 0; i < p->reachable.count; i++) list_variables(p, p->reachable.at[i]);
+    p->needs.every_choice |= shadow_of(p)->sites.count != 0;
+    p->needs.always_runs |= p->needs.every_choice;
     for (walk w = {p, all, true}; w.changed;) {
         w.changed = false;
         for (size_t i = 0; i < p->reachable.count; i++)

@@ -159,6 +159,7 @@ __CK_HOT bool __ck_join_history(__ck_visit v, ulong word, __ck_stamp me, ulong2 
     if (old.kind == __CK_STORES && me.kind == __CK_STORES) {
         __CK_PUBLISH();
         repeats = __ck_holds(v.address, __CK_GRANULE_OF(v.format), value);
+        if (repeats) __ck_lean_on_values(v.log);
         if (!repeats) __CK_PUBLISH();
         if (!repeats && __ck_peek(v.head, v.format) != word) return false;
     }

@@ -20,6 +20,7 @@ static void plan(program *p) {
     if (!is_on(p, CLPAD_CHECK_host)) return;
     if (p->sites.count >> __CK_WHICH_SHIFT) refuse(p, NULL, "the kernel has too many accesses");
     *all = (state){{find_uses(p), p->kernel->parameters.count}, plan_images(p), plan_copies(p)};
+    p->needs.always_runs |= all->images.has_accesses || all->copies.copies.count || all->copies.compares;
 }
 
 static json_t *describe(program *p) { return clpad_schema_write(&clpad_host_schema, &state_of(p)->part); }

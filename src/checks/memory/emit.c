@@ -10,7 +10,12 @@ static void request(program *p) {
 }
 
 static void plan(program *p) {
-    p->check_state[CLPAD_CHECK_memory] = (void *)plan_proofs(p, is_on(p, CLPAD_CHECK_memory));
+    const proofs *all = plan_proofs(p, is_on(p, CLPAD_CHECK_memory));
+    p->check_state[CLPAD_CHECK_memory] = (void *)all;
+    for (size_t i = 0; is_on(p, CLPAD_CHECK_memory) && i < p->sites.count; i++) {
+        const site *s = p->sites.at[i];
+        p->needs.always_runs |= s->access != A_CONTROL && !s->proved && !(all->numbers[i] && all->part.claim_count);
+    }
 }
 
 static json_t *describe(program *p) { return clpad_schema_write(&clpad_memory_schema, &proofs_of(p)->part); }

@@ -15,18 +15,22 @@ static bool holds(const clpad_twin_plan *plan, const clpad_launch_facts *facts, 
            offsets.low % claim->align == 0 && offsets.step % claim->align == 0 && extent.address % claim->align == 0;
 }
 
-void clpad_prove(const clpad_twin_plan *plan, const clpad_launch_facts *facts,
+bool clpad_prove(const clpad_twin_plan *plan, const clpad_launch_facts *facts,
                  uint64_t proved[CLPAD_MOST_PROOFS / 64]) {
     const clpad_memory_part *part = plan->parts[CLPAD_CHECK_memory];
     memset(proved, 0, CLPAD_MOST_PROOFS / 8);
     clpad_values *all = calloc(part->term_count + 1, sizeof *all);
-    if (!all) return;
+    if (!all) return false;
     for (size_t i = 0; i < part->term_count; i++) all[i] = clpad_evaluate_term(&part->terms[i], all, facts);
     const clpad_claim *end = part->claims + part->claim_count;
     for (const clpad_claim *claim = part->claims; claim < end; claim++)
         proved[claim->proof / 64] |= UINT64_C(1) << claim->proof % 64;
-    for (const clpad_claim *claim = part->claims; claim < end; claim++)
-        if (!holds(plan, facts, claim, all[claim->offset]))
-            proved[claim->proof / 64] &= ~(UINT64_C(1) << claim->proof % 64);
+    bool all_hold = true;
+    for (const clpad_claim *claim = part->claims; claim < end; claim++) {
+        if (holds(plan, facts, claim, all[claim->offset])) continue;
+        proved[claim->proof / 64] &= ~(UINT64_C(1) << claim->proof % 64);
+        all_hold = false;
+    }
     free(all);
+    return all_hold;
 }

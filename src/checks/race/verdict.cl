@@ -49,6 +49,7 @@ __CK_COLD void __ck_sweep(__CK_COLD_PARAMETERS, __global uint *log, uint first, 
         if (suspect || several || entry[__CK_ONES] | entry[__CK_ZEROS])
             for (int i = 0; i < __CK_LEDGER_WORDS; i++) entry[i] = 0;
 
+        if (several) __ck_lean_on_values(log);
         if (raced) __ck_report_race(log, who, writes.x, writes.y, cell);
         raced |= __ck_pair(log, who, cell, writes, reads);
         raced |= __ck_pair(log, who, cell, writes, atomics);

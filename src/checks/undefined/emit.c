@@ -35,6 +35,7 @@ static void plan(program *p) {
             all->numbers[n->id] = (unsigned)all->found.count;
             n->owner->takes_context = true;
         }
+    p->needs.always_runs |= all->found.count != 0;
     pass_context_down(p);
 }
 

@@ -199,6 +199,11 @@ __CK_HOT bool __ck_comes_first(volatile __global __ck_record *record, ulong who,
     return who < first || (who == first && offset < record->offset);
 }
 
+/* Stores have been excused for being equal, which they need not be in the next launch. */
+__CK_HOT void __ck_lean_on_values(volatile __global uint *log) {
+    if (__CK_CAN_REPEAT && !log[__CK_LOG_USED]) log[__CK_LOG_USED] = 1;
+}
+
 __CK_COLD void __ck_report(__global uint *log, uint key, ulong who, uint tag, uint align, ulong offset, ulong bytes,
                            ulong size, ulong address) {
     volatile __global __ck_record *record = __ck_find_record(log, key);

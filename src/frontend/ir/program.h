@@ -16,6 +16,8 @@ typedef struct {
     bool group_memory;       /* the twin takes CLPAD_EXTRA_SHADOW, and has a barrier once the checks have set it up */
     bool private_states;     /* each private variable may get a companion of up to twice its size */
     bool ending;             /* every work-item comes to the kernel's end, also by `return` */
+    bool always_runs;        /* the twin has something to look for in every launch, whatever the host can prove */
+    bool every_choice;       /* a verdict depends also on conditions that guard nothing but arithmetic */
 } needs;
 
 struct program {

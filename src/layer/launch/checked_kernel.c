@@ -41,6 +41,7 @@ static void destroy(clpad_checked_kernel *checked) {
     forget_plan(checked);
     clpad_inquiry_end(&checked->inquiry);
     clpad_source_release(checked->source);
+    free(checked->verdicts);
     pthread_mutex_destroy(&checked->mutex);
     free(checked->name);
     free(checked);

@@ -5,6 +5,7 @@
 
 #include "layer/launch/inquiry.h"
 #include "layer/launch/twin.h"
+#include "layer/launch/verdicts.h"
 
 #include "layer/state/kernel.h"
 #include "report/finding.h"
@@ -33,6 +34,8 @@ typedef struct clpad_checked_kernel {
     void *memory;      /* what binding keeps between launches */
     clpad_twin *twins;
     size_t twin_count;
+    bool has_run;             /* a twin has, which also shows that the plan is of the source that the driver sees */
+    clpad_verdicts *verdicts; /* made before a launch that may add one; it needs no lock */
     struct clpad_portrait *portrait; /* host/portrait.h; made on demand */
     _Atomic(char **) file_names;
 } clpad_checked_kernel;

@@ -37,6 +37,7 @@ struct clpad_pending {
     clpad_log *log;
     clpad_watch *watch;
     char *gap;
+    uint64_t verdict_key;
     cl_event event;
     cl_int status;
     cl_uint first_word;
@@ -145,6 +146,7 @@ static const char *read_log(clpad_pending *p) {
 static void record(clpad_pending *p) {
     clpad_checked_kernel *checked = p->checked;
     p->clean = p->status == CL_COMPLETE && !p->first_word;
+    if (p->clean && p->verdict_key && !p->gap) clpad_verdicts_add(checked->verdicts, p->verdict_key);
     char *failure = p->status == CL_COMPLETE
                         ? NULL
                         : clpad_format("it failed on the device, or what it waited for did (%s, %d)",
@@ -296,6 +298,8 @@ clpad_pending *clpad_pending_reserve(void) {
 
 bool clpad_pending_note_gap(clpad_pending *pending, const char *reason) { return (pending->gap = strdup(reason)); }
 
+void clpad_pending_seek_verdict(clpad_pending *pending, uint64_t key) { pending->verdict_key = key; }
+
 void clpad_pending_cancel(clpad_pending *pending) {
     free(pending->gap);
     free(pending);
@@ -306,8 +310,8 @@ void clpad_pending_submit(clpad_pending *pending, clpad_checked_kernel *checked,
                           cl_event event, bool compiles) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, register_exit);
-    *pending = (clpad_pending){
-        .checked = checked, .log = log, .watch = watch, .gap = pending->gap, .event = event, .compiles = compiles};
+    pending->checked = checked, pending->log = log, pending->watch = watch;
+    pending->event = event, pending->compiles = compiles;
     unrecorded++;
     clpad_checked_kernel_retain(checked);
     clpad_hidden_enter_again(checked->state);

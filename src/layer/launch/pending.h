@@ -18,6 +18,9 @@ void clpad_pending_cancel(clpad_pending *pending);
 /* Makes it count as unchecked, for this reason, whatever its log says. False if memory runs out. */
 bool clpad_pending_note_gap(clpad_pending *pending, const char *reason);
 
+/* If its log stays empty, the key goes to its kernel's verdicts. */
+void clpad_pending_seek_verdict(clpad_pending *pending, uint64_t key);
+
 /* Takes over the log, the watch if there is one, and one reference to the event, and keeps the checked kernel and its
  * context. `compiles` says that the driver may have more building to do before this launch can run. */
 void clpad_pending_submit(clpad_pending *pending, clpad_checked_kernel *checked, clpad_log *log, clpad_watch *watch,

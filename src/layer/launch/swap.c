@@ -1,8 +1,10 @@
 /* Launches a twin in place of the application's kernel: binds the plan to this launch, picks the twin, gives it
  * the application's arguments and its own, and leaves it to be harvested. A twin needs more registers and local
- * memory than its original, so it is tried with fewer of each before the launch is given up as unchecked. */
+ * memory than its original, so it is tried with fewer of each before the launch is given up as unchecked.
+ * A launch that a proof or an earlier verdict shows to be clean runs the original. */
 #include "layer/launch/swap.h"
 
+#include "checks/reuse/host.h"
 #include "layer/launch/arguments.h"
 #include "layer/launch/extras.h"
 #include "layer/launch/group.h"
@@ -38,7 +40,8 @@ typedef struct {
     uint64_t *svm;
     clpad_loan *loan; /* NULL unless buffers' bytes are followed */
     clpad_extras extras;
-    cl_int error; /* of the last try to launch */
+    uint64_t verdict_key; /* 0 for none */
+    cl_int error;         /* of the last try to launch */
 } swap;
 
 CLPAD_PRINTF(3, 4) static outcome give_up(swap *s, outcome result, const char *format, ...) {
@@ -213,6 +216,16 @@ static void describe(const swap *s) {
     free(site);
 }
 
+/* The kernel has been enqueued. `event` is a twin's. Returns the watch if there is one to read. */
+static clpad_watch *commit(swap *s, cl_event event) {
+    if (s->loan) clpad_loan_settle(s->loan, s->launch->queue, event), *s->launch->is_followed = true;
+    s->checked->launches++;
+    if (clpad_settings.describes_kernels) describe(s);
+    clpad_watch *watch = s->watch ? clpad_watch_commit(s->watch, s->launch->deed, event && is_watched(s)) : NULL;
+    s->watch = NULL;
+    return watch;
+}
+
 static outcome launch_twin(swap *s, clpad_twin *twin) {
     clpad_pending *pending = clpad_pending_reserve();
     if (!pending) return give_up(s, HOPELESS, "too many launches were waiting at once");
@@ -236,29 +249,30 @@ static outcome launch_twin(swap *s, clpad_twin *twin) {
         clpad_next.clRetainEvent(event);
         *s->launch->event = event;
     }
-    if (s->loan) clpad_loan_settle(s->loan, s->launch->queue, event), *s->launch->is_followed = true;
-    s->checked->launches++;
-    if (clpad_settings.describes_kernels) describe(s);
-    clpad_watch *watch = s->watch ? clpad_watch_commit(s->watch, s->launch->deed, is_watched(s)) : NULL;
-    s->watch = NULL;
-    clpad_pending_submit(pending, s->checked, log, watch, event, !twin->has_run && s->state->driver.facts.is_cpu);
-    twin->has_run = true;
+    if (s->verdict_key && !s->checked->verdicts) s->checked->verdicts = clpad_verdicts_make();
+    if (s->checked->verdicts) clpad_pending_seek_verdict(pending, s->verdict_key);
+    clpad_pending_submit(pending, s->checked, log, commit(s, event), event,
+                         !twin->has_run && s->state->driver.facts.is_cpu);
+    twin->has_run = s->checked->has_run = true;
     return LAUNCHED;
 }
 
-/* For a launch that is proven clean. */
-static outcome launch_original(swap *s) {
+/* For a launch that is known to be clean; `how` is its count. */
+static outcome launch_original(swap *s, clpad_record how) {
     s->error = clpad_launch_enqueue(s->launch, s->launch->handle, s->launch->event);
     if (s->error) return give_up(s, HOPELESS, "the driver refused it at first (%s)", clpad_opencl_error_name(s->error));
-    s->checked->launches++;
-    clpad_count_launch(CLPAD_RECORD_CHECKED, s->checked->name);
+    commit(s, NULL);
+    clpad_count_launch(how, s->checked->name);
     return LAUNCHED;
 }
 
 static outcome attempt(swap *s) {
+    if (s->verdict_key && s->checked->verdicts && clpad_verdicts_have(s->checked->verdicts, s->verdict_key))
+        return launch_original(s, CLPAD_RECORD_REUSED);
     const char *refusal = bind_plan(s);
     if (refusal) return give_up(s, HOPELESS, "%s", refusal);
-    if (clpad_settings.checks_only_stamps && !s->binding.stamp_bytes && !*s->binding.gap) return launch_original(s);
+    if (s->checked->has_run && clpad_launch_is_proved(s->checked->plan, &s->facts, &s->binding))
+        return launch_original(s, CLPAD_RECORD_PROVED);
     bool revised = false;
     clpad_twin *twin = clpad_checked_kernel_twin(s->checked, s->binding.variant, "", &revised);
     clpad_twin *lean = twin && twin->kernel ? make_room(s, twin, &revised) : NULL;
@@ -284,6 +298,8 @@ static outcome attempt_plan(swap *s) {
     prepare_watch(s);
     if (clpad_settings.checks_buffers) s->loan = clpad_loan_take(s->launch->kernel, s->checked->plan, s->state->device);
     s->facts.has_maps = clpad_loan_has_maps(s->loan);
+    if (clpad_settings.reuses_verdicts)
+        s->verdict_key = clpad_verdict_key(s->checked->plan, s->launch->kernel, s->launch->dimensions, &s->facts);
     outcome result = attempt(s);
     if (result == REFUSED && clpad_made_room_after(s->error)) result = attempt(s);
     if (result == REFUSED && s->binding.stamp_bytes && clpad_is_shortage(s->error)) {

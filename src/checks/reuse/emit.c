@@ -1,0 +1,26 @@
+/* No check, but a verdict on the others: when is there no need to run them? So it comes last. */
+#include "checks/order/plan.h"
+#include "checks/reuse/part.h"
+#include "checks/reuse/steering.h"
+#include "frontend/emit/hooks.h"
+
+static const clpad_reuse_part *part_of(const program *p) { return p->check_state[CLPAD_CHECK_reuse]; }
+
+static void plan(program *p) {
+    clpad_reuse_part *part = p->check_state[CLPAD_CHECK_reuse] = NEW(p, clpad_reuse_part);
+    if (p->recalls || json_object_get(p->request, "profile")) return;
+    part->can_be_proved = !p->needs.always_runs;
+    /* What an acquire orders depends on the value that it finds. */
+    influence steering = order_of(p)->orders_local || order_of(p)->orders_global ? OF_DATA : find_steering(p);
+    if (steering & OF_DATA) return;
+    LIST(clpad_steering_argument) arguments = {0};
+    for (size_t i = 0; i < p->kernel->parameters.count; i++)
+        if (steering & of_argument(i) && !p->objects.at[i]->space) PUSH(p, arguments, (clpad_steering_argument){i});
+    *part = (clpad_reuse_part){part->can_be_proved, true, steering & OF_ADDRESSES, arguments.at, arguments.count};
+}
+
+static json_t *describe(program *p) { return clpad_schema_write(&clpad_reuse_schema, part_of(p)); }
+
+static void define(emitter *e) { put_switch(e, "CAN_REPEAT", part_of(e->p)->can_repeat); }
+
+const check_hooks reuse_hooks = {.plan = plan, .describe = describe, .define = define};

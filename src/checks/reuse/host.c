@@ -1,0 +1,22 @@
+#include "checks/reuse/host.h"
+
+#include "checks/check.h"
+#include "checks/memory/prove.h"
+#include "checks/reuse/part.h"
+
+static bool vet(const clpad_twin_plan *plan, void *data) {
+    const clpad_reuse_part *part = data;
+    bool sound = true;
+    for (size_t i = 0; i < part->argument_count; i++) sound &= part->arguments[i].argument < plan->argument_count;
+    return sound;
+}
+
+bool clpad_launch_is_proved(const clpad_twin_plan *plan, const clpad_launch_facts *facts,
+                            const clpad_binding *binding) {
+    const clpad_reuse_part *part = plan->parts[CLPAD_CHECK_reuse];
+    uint64_t proved[CLPAD_MOST_PROOFS / 64];
+    return part->can_be_proved && !facts->watch_bytes && !facts->has_maps && !binding->stamp_bytes && !*binding->gap &&
+           clpad_prove(plan, facts, proved);
+}
+
+const clpad_check clpad_reuse_check = {.schema = &clpad_reuse_schema, .vet = vet};

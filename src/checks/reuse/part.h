@@ -1,0 +1,21 @@
+/* This part of a twin's plan says when a launch can do without the twin. */
+#ifndef CLPAD_CHECKS_REUSE_PART_H
+#define CLPAD_CHECKS_REUSE_PART_H
+
+#include "protocol/twin_plan.h"
+
+typedef struct {
+    size_t argument;
+} clpad_steering_argument;
+
+typedef struct {
+    bool can_be_proved;   /* if all of memory's proofs hold, the twin does only what the launch's binding asks for */
+    bool can_repeat;      /* its verdict follows from the NDRange, the extents of the arguments, and the next two */
+    bool minds_addresses; /* which memory it is given, and not just how much */
+    const clpad_steering_argument *arguments; /* by value */
+    size_t argument_count;
+} clpad_reuse_part;
+
+extern const clpad_schema clpad_reuse_schema;
+
+#endif

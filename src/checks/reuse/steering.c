@@ -1,0 +1,176 @@
+/* A verdict depends on which accesses, barriers and tested operands a work-item comes to, and on their addresses and
+ * values. So each value has a set of influences, which only ever grows, and the walk carries those of the conditions
+ * around it. A condition that guards nothing but arithmetic thus steers nothing by itself. */
+#include "checks/reuse/steering.h"
+
+#include "frontend/emit/hooks.h"
+#include "frontend/ir/builtins.h"
+
+typedef struct {
+    influence entry; /* whether it is called, and how much of it runs */
+    influence result;
+} function_influences;
+
+typedef struct {
+    program *p;
+    influence *variables, *loops; /* by id; the latter also of switches */
+    function_influences *functions;
+    influence verdict;
+    bool changed;
+} walker;
+
+static void spread(walker *w, influence *old, influence more) {
+    w->changed |= (more & ~*old) != 0;
+    *old |= more;
+}
+
+static influence walk(walker *w, const node *n, influence guard);
+
+static influence walk_children(walker *w, const node *n, influence guard) {
+    influence all = 0;
+    for (size_t i = 0; i < n->children.count; i++) all |= walk(w, n->children.at[i], guard);
+    return all;
+}
+
+static bool is_followed(const variable *v) {
+    return v && v->owner && !v->is_static && !v->addressed && (!v->type->space || v->type->space == __CK_PRIVATE);
+}
+
+static influence of_contents(const walker *w, const node *lvalue) {
+    const variable *v = root_variable(lvalue);
+    if (v && v->type->space == __CK_CONSTANT) return 0;
+    return is_followed(v) ? w->variables[v->id] : OF_DATA;
+}
+
+static influence walk_address(walker *w, const node *n, influence guard) {
+    influence address = 0;
+    const node *outer = n->kind == N_PAREN ? n->operand : is_lvalue(n) ? enclosing_lvalue(n) : NULL;
+    if (outer)
+        address = walk_address(w, outer, guard) | (n->kind == N_INDEX ? walk(w, n->index, guard) : 0);
+    else
+        address = walk_children(w, n, guard);
+    if (n->site) w->verdict |= guard | address;
+    return address;
+}
+
+static bool is_tested(const program *p, const node *n) {
+    FOR_CHECKS(check, p, tests_value) if (check->tests_value(p, n)) return true;
+    return false;
+}
+
+static influence walk_change(walker *w, const node *n, influence guard) {
+    const node *right = n->kind == N_ASSIGN ? n->right : NULL;
+    influence address = walk_address(w, n->left, guard), value = walk(w, right, guard);
+    if (n->op != OP_ASSIGN) value |= address | of_contents(w, n->left);
+    /* In `i += x` it is the sum that is converted. */
+    if (right && right->type->kind != T_INTEGER && is_tested(w->p, right)) w->verdict |= value;
+    const variable *v = root_variable(n->left);
+    if (v) spread(w, &w->variables[v->id], guard | address | value);
+    return value;
+}
+
+/* The pointers through which a builtin makes its accesses have sites, and steer as those do. */
+static bool is_steering_argument(const program *p, const node *call, size_t index) {
+    size_t from_end = call->children.count - index;
+    if (builtin_is(call, B_VECTOR)) return from_end == 2;
+    if (clpad_starts_with(call->name, "write_image")) return call->control && from_end > 1;
+    if (is(call->name, "select")) return p->needs.every_choice && from_end == 1;
+    return (call->control || builtin_syncs(call->builtin)) && !builtin_is(call, B_COLLECTIVE);
+}
+
+static influence walk_call(walker *w, const node *n, influence guard) {
+    influence all = 0;
+    for (size_t i = 0; i < n->children.count; i++) {
+        influence argument = walk(w, n->children.at[i], guard);
+        if (n->callee && i < n->callee->parameters.count)
+            spread(w, &w->variables[n->callee->parameters.at[i]->id], argument);
+        if (n->builtin && is_steering_argument(w->p, n, i)) w->verdict |= argument;
+        all |= argument;
+    }
+    if (n->callee) {
+        spread(w, &w->functions[n->callee->id].entry, guard);
+        return w->functions[n->callee->id].result;
+    }
+    if (n->control || builtin_syncs(n->builtin) || builtin_is(n, B_FENCE)) w->verdict |= guard;
+    return builtin_is(n, B_PLAIN) || builtin_is(n, B_CONVERT) || is_work_item_query(n) ? all : OF_DATA;
+}
+
+static influence walk_condition(walker *w, const node *condition, influence guard) {
+    influence choice = walk(w, condition, guard);
+    if (w->p->needs.every_choice) w->verdict |= choice;
+    return choice;
+}
+
+static influence walk_loop(walker *w, const node *n, influence guard) {
+    influence *turns = &w->loops[n->id];
+    walk(w, n->start, guard);
+    spread(w, turns, walk_condition(w, n->condition, guard | *turns));
+    walk(w, n->body, guard | *turns);
+    walk(w, n->step, guard | *turns);
+    return 0;
+}
+
+static influence walk_choice(walker *w, const node *n, influence guard) {
+    influence choice = walk_condition(w, n->condition, guard), all = choice;
+    for (size_t i = 1; i < n->children.count; i++) all |= walk(w, n->children.at[i], guard | choice);
+    return all;
+}
+
+static influence walk_jump(walker *w, const node *n, influence guard) {
+    function_influences *own = &w->functions[n->owner->id];
+    if (n->kind == N_RETURN) spread(w, &own->result, walk_children(w, n, guard) | guard);
+    spread(w, n->kind == N_BREAK || n->kind == N_CONTINUE ? &w->loops[n->target->id] : &own->entry, guard);
+    return 0;
+}
+
+static bool looks_at_addresses(const node *n) {
+    if (!n->type || is_pointer(n->type) || n->type->is_bool || !n->children.count) return false;
+    if (n->kind == N_BINARY)
+        return is_pointer(n->left->type) && (compares(n->op) || n->op == OP_SUBTRACT) && n->op != OP_EQUAL &&
+               n->op != OP_UNEQUAL;
+    return (n->kind == N_CAST || n->kind == N_IMPLICIT || n->kind == N_REARRANGE) &&
+           is_pointer(n->children.at[n->children.count - 1]->type);
+}
+
+static influence walk_by_kind(walker *w, const node *n, influence guard) {
+    if (changed_lvalue(n)) return walk_change(w, n, guard);
+    if (n->op == OP_ADDRESS) return walk_address(w, n->operand, guard);
+    if (n->type && is_lvalue(n)) return walk_address(w, n, guard) | (n->type->kind == T_ARRAY ? 0 : of_contents(w, n));
+    if (is_loop(n) || n->kind == N_SWITCH) return walk_loop(w, n, guard);
+    if (is_choice(n)) return walk_choice(w, n, guard);
+    switch (n->kind) {
+    case N_DECLARE: spread(w, &w->variables[n->variable->id], walk(w, n->initializer, guard)); return 0;
+    case N_CALL: return walk_call(w, n, guard);
+    case N_RETURN:
+    case N_BREAK:
+    case N_CONTINUE:
+    case N_GOTO: return walk_jump(w, n, guard);
+    case N_ASM: w->verdict |= OF_DATA; return 0;
+    default: return walk_children(w, n, guard) | (looks_at_addresses(n) ? OF_ADDRESSES : 0);
+    }
+}
+
+/* `guard` decides whether, and how often, `n` is evaluated. Returns the influences on its value. */
+static influence walk(walker *w, const node *n, influence guard) {
+    if (!n || n->unevaluated) return 0;
+    influence value = walk_by_kind(w, n, guard);
+    if ((n->site && n->site->call) || is_tested(w->p, n)) w->verdict |= guard | value;
+    return value;
+}
+
+influence find_steering(program *p) {
+    walker w = {.p = p,
+                .variables = allocate(p, p->variable_count + 1, sizeof(influence)),
+                .loops = allocate(p, p->node_count + 1, sizeof(influence)),
+                .functions = allocate(p, p->reachable.count, sizeof *w.functions),
+                .changed = true};
+    for (size_t i = 0; i < p->kernel->parameters.count; i++) {
+        const variable *parameter = p->kernel->parameters.at[i];
+        if (!is_pointer(parameter->type)) w.variables[parameter->id] = of_argument(i);
+    }
+    while (w.changed && !(w.verdict & OF_DATA)) {
+        w.changed = false;
+        for (size_t i = p->reachable.count; i--;) walk(&w, p->reachable.at[i]->body, w.functions[i].entry);
+    }
+    return w.verdict;
+}

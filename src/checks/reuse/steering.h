@@ -1,0 +1,21 @@
+/* What a twin's verdict depends on, besides the NDRange and the sizes of its arguments' memory. */
+#ifndef CLPAD_CHECKS_REUSE_STEERING_H
+#define CLPAD_CHECKS_REUSE_STEERING_H
+
+#include "frontend/ir/program.h"
+
+/* A set of the two below, and of arguments. */
+typedef uint64_t influence;
+
+enum {
+    OF_DATA = 1,      /* what memory holds, or anything else that the host does not know */
+    OF_ADDRESSES = 2, /* where memory lies */
+};
+
+/* The last bit stands for all further arguments. */
+static inline influence of_argument(size_t index) { return UINT64_C(4) << (index < 61 ? index : 61); }
+
+/* Call after the other checks have made their plans. */
+influence find_steering(program *p);
+
+#endif
