@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 enum { LARGEST_ENTRY = 1 << 30 };
@@ -39,6 +40,7 @@ static char *entry_path(const char *section, clpad_key key) {
 bool clpad_cache_get(const char *section, clpad_key key, clpad_text *value) {
     char *path = entry_path(section, key);
     bool whole = path && clpad_read_file(path, LARGEST_ENTRY, value) && value->length >= sizeof key;
+    if (whole) utimes(path, NULL);
     free(path);
     if (whole) {
         value->length -= sizeof key;

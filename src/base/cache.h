@@ -7,10 +7,15 @@
 #include "base/hash.h"
 #include "base/text.h"
 
+/* The sections that grow with use, and that the command trims. */
+#define CLPAD_CACHE_REPLIES "replies"
+#define CLPAD_CACHE_TWIN_BINARIES "twin-binaries"
+#define CLPAD_CACHE_SOURCES "sources"
+
 /* The folder of one section, made if need be, for the caller to free. NULL if there is no usable one. */
 char *clpad_cache_folder(const char *section);
 
-/* Fills the empty `value` and returns true, or leaves it empty. */
+/* Fills the empty `value` and returns true, or leaves it empty. Stamps the entry with the time. */
 bool clpad_cache_get(const char *section, clpad_key key, clpad_text *value);
 bool clpad_cache_put(const char *section, clpad_key key, const void *bytes, size_t length);
 

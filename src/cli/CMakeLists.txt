@@ -1,5 +1,5 @@
 add_executable(clpad_command application.c check.c children.c command_line.c compile.c complain.c devices.c
-                             environment.c folder.c frontend.c main.c outputs.c request.c run.c service.c target.c)
+                             environment.c eviction.c folder.c frontend.c main.c outputs.c request.c run.c service.c target.c)
 
 target_compile_definitions(clpad_command PRIVATE
   CLPAD_PRIVATE_DIR="${CLPAD_PRIVATE_DIR}" CLPAD_LAYER_FILE="$<TARGET_FILE_NAME:clpad_layer>"

@@ -3,6 +3,7 @@
 #include "checks/twin.h"
 #include "cli/commands.h"
 #include "cli/complain.h"
+#include "cli/eviction.h"
 #include "cli/outputs.h"
 #include "cli/request.h"
 #include "cli/target.h"
@@ -185,8 +186,9 @@ static int check_parsed(check *c) {
 
 int clpad_check_command(int argc, char **argv) {
     check c = {0};
-    int status =
-        clpad_command_line_parse(&c.options, CLPAD_FOR_CHECK, argc, argv) ? check_parsed(&c) : CLPAD_EXIT_FAILURE;
+    bool parsed = clpad_command_line_parse(&c.options, CLPAD_FOR_CHECK, argc, argv);
+    int status = parsed ? check_parsed(&c) : CLPAD_EXIT_FAILURE;
+    if (parsed && !c.options.help) clpad_trim_cache(&c.options);
     clpad_command_line_free(&c.options);
     return status;
 }

@@ -2,6 +2,7 @@
  * cannot change what an existing script means. */
 #include "cli/command_line.h"
 
+#include "base/clock.h"
 #include "base/words.h"
 #include "cli/complain.h"
 #include "protocol/checks.h"
@@ -69,7 +70,8 @@ static bool set_size(const option *o, void *field, const char *value) {
     static const struct {
         const char *name;
         unsigned shift;
-    } units[] = {{"", 0}, {"K", 10}, {"KB", 10}, {"KiB", 10}, {"M", 20}, {"MB", 20}, {"MiB", 20}};
+    } units[] = {{"", 0},    {"K", 10},   {"KB", 10}, {"KiB", 10}, {"M", 20},
+                 {"MB", 20}, {"MiB", 20}, {"G", 30},  {"GB", 30},  {"GiB", 30}};
     uint64_t number;
     const char *unit = read_digits(value, &number);
     for (size_t i = 0; unit && i < CLPAD_COUNT_OF(units); i++) {
@@ -77,8 +79,9 @@ static bool set_size(const option *o, void *field, const char *value) {
         *(uint64_t *)field = number << units[i].shift;
         return true;
     }
-    return clpad_complain("%s takes a size from %" PRIu64 " byte to %" PRIu64 "M, such as 32768 or 32K, not '%s'",
-                          o->name, o->least, o->most >> 20, value);
+    return clpad_complain("%s takes a size from %" PRIu64 " to %" PRIu64
+                          "G bytes, such as 32768, 32K or 500M, not '%s'",
+                          o->name, o->least, o->most >> 30, value);
 }
 
 static bool is_word(const char *at, size_t length, const char *word) {
@@ -189,14 +192,18 @@ static bool set_defaults(clpad_command_line *options, size_t argument_count) {
                                     .instrument_timeout = 120,
                                     .warp_size = 32,
                                     .banks = 32,
-                                    .device = UINT64_MAX};
+                                    .device = UINT64_MAX,
+                                    .cache_size = 1 << 30,
+                                    .start = clpad_now()};
     clpad_strings *lists[] = {&options->checks, &options->kernels, &options->skipped_kernels,
                               &options->undropped_kernels, &options->suppression_files};
     for (size_t i = 0; i < CLPAD_COUNT_OF(lists); i++) {
         lists[i]->items = clpad_arena_alloc(&options->arena, argument_count + CLPAD_CHECK_COUNT, sizeof(char *));
         if (!lists[i]->items) return clpad_complain("out of memory");
     }
-    return true;
+    static const option variable = {.name = "CLPAD_CACHE_SIZE", .most = UINT64_C(1) << 40};
+    const char *size = getenv(variable.name);
+    return !size || !*size || set_size(&variable, &options->cache_size, size);
 }
 
 void clpad_command_line_quote(clpad_text *text, const char *name, const char *value) {

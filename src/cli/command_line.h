@@ -26,6 +26,8 @@ typedef struct {
     const char *standard;     /* of -cl-std=, as "CL1.2" */
     uint64_t local_mem_size, error_exitcode, instrument_timeout, warp_size, banks, lockstep, child_seconds;
     uint64_t device; /* UINT64_MAX for none */
+    uint64_t cache_size;
+    int64_t start; /* when the command began, by clpad_now */
     bool strict, gen_suppressions, profile, dynamic_arrays, no_reuse, help;
     char **operands; /* what is no option, up to a NULL */
 } clpad_command_line;

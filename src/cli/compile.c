@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "cli/commands.h"
 #include "cli/complain.h"
+#include "cli/eviction.h"
 #include "cli/request.h"
 #include "library/plan/manifest.h"
 #include "report/escape.h"
@@ -141,8 +142,9 @@ static int compile_parsed(const clpad_command_line *options) {
 
 int clpad_compile_command(int argc, char **argv) {
     clpad_command_line options = {0};
-    int status = clpad_command_line_parse(&options, CLPAD_FOR_COMPILE, argc, argv) ? compile_parsed(&options)
-                                                                                   : CLPAD_EXIT_FAILURE;
+    bool parsed = clpad_command_line_parse(&options, CLPAD_FOR_COMPILE, argc, argv);
+    int status = parsed ? compile_parsed(&options) : CLPAD_EXIT_FAILURE;
+    if (parsed && !options.help) clpad_trim_cache(&options);
     clpad_command_line_free(&options);
     return status;
 }

@@ -69,7 +69,7 @@ char *clpad_session_folder_make(const clpad_command_line *options) {
         return clpad_complain("cannot make a temporary folder: %s; set TMPDIR to a short, writable path",
                               strerror(errno)),
                NULL;
-    char *sources = writable_cache("sources");
+    char *sources = writable_cache(CLPAD_CACHE_SOURCES);
     bool cached = sources != NULL;
     /* Saved sources must outlast the session folder. */
     if (!cached) sources = clpad_format("%s-sources", folder);

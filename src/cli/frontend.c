@@ -21,8 +21,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define CACHE_SECTION "replies"
-
 enum { TIDYING_MS = 500 };
 
 char *clpad_private_file(const char *name, int mode) {
@@ -140,7 +138,7 @@ static void keep_reply(clpad_key key, const json_t *parsed, const clpad_text *re
     bool is_lasting = json_is_true(json_object_get(parsed, "self_contained"));
     const char *digest = is_lasting ? "" : json_string_value(json_object_get(parsed, "digest"));
     char *entry = digest ? clpad_format("%s\n%s", digest, clpad_text_string(reply)) : NULL;
-    if (entry) clpad_cache_put(CACHE_SECTION, key, entry, strlen(entry));
+    if (entry) clpad_cache_put(CLPAD_CACHE_REPLIES, key, entry, strlen(entry));
     free(entry);
 }
 
@@ -165,7 +163,7 @@ static bool ask_afresh(const clpad_frontend *frontend, const clpad_text *request
 void clpad_frontend_ask(const clpad_frontend *frontend, const clpad_text *request, clpad_text *reply) {
     clpad_key key = cache_key(frontend->path, request);
     clpad_text entry = {0};
-    char *kept = clpad_cache_get(CACHE_SECTION, key, &entry) ? strchr(clpad_text_string(&entry), '\n') : NULL;
+    char *kept = clpad_cache_get(CLPAD_CACHE_REPLIES, key, &entry) ? strchr(clpad_text_string(&entry), '\n') : NULL;
     if (kept) *kept++ = '\0';
     const char *digest = kept ? clpad_text_string(&entry) : NULL;
     if ((digest && !*digest) || !ask_afresh(frontend, request, key, digest, reply)) clpad_text_puts(reply, kept);

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/complain.h"
 #include "cli/environment.h"
+#include "cli/eviction.h"
 #include "cli/folder.h"
 #include "cli/outputs.h"
 #include "cli/service.h"
@@ -160,6 +161,7 @@ static int run_parsed(run *r) {
     }
     int status = clpad_outputs_open(&r->outputs, &r->options) ? run_session(r) : CLPAD_EXIT_FAILURE;
     clpad_outputs_close(&r->outputs);
+    clpad_trim_cache(&r->options);
     return status;
 }
 

@@ -46,7 +46,7 @@ foreach(file clpad-frontend libclpad-relay.so)
   file(CREATE_LINK ${CLPAD_BUILD_PRIVATE_DIR}/${file} ${rigged}/${CLPAD_PRIVATE_DIR}/${file} SYMBOLIC)
 endforeach()
 
-foreach(suite api command host loaders lockstep reuse sameness scarcity shadows trouble written)
+foreach(suite api cache command host loaders lockstep reuse sameness scarcity shadows trouble written)
   add_test(NAME run_${suite} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${suite}.py)
   set_tests_properties(run_${suite} PROPERTIES LABELS layer ENVIRONMENT CLPAD_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 900)
 endforeach()
