@@ -1,4 +1,4 @@
-foreach(bench commands launch placement)
+foreach(bench commands launch launches placement)
   add_executable(bench_${bench} ${bench}.c setup.c)
   target_link_libraries(bench_${bench} PRIVATE clpad::clpad)
 endforeach()

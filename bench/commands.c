@@ -4,15 +4,8 @@
 
 #include <stdio.h>
 #include <sys/resource.h>
-#include <time.h>
 
 enum { TENTH = 100000, ROUND = 4, ROUNDS_UNWAITED = 50, ITEMS = 64 };
-
-static double seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 static double peak_mebibytes(void) {
     struct rusage usage;
@@ -48,9 +41,9 @@ int main(void) {
     CHECK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer));
     double times[10], peaks[10];
     for (int i = 0; i < 10; i++) {
-        double start = seconds();
+        double start = bench_seconds();
         run_tenth(setup.queue, second, kernel, buffer);
-        times[i] = seconds() - start;
+        times[i] = bench_seconds() - start;
         peaks[i] = peak_mebibytes();
     }
     printf("a command: %.1f us, then %.2fx\npeak memory: %.1f MiB, then %.2fx\n", times[1] * 1e6 / TENTH,

@@ -3,7 +3,6 @@
 #include "setup.h"
 
 #include <stdio.h>
-#include <time.h>
 
 enum { ROUNDS = 301, BATCH = 100, GROUP = 32 };
 
@@ -14,11 +13,7 @@ static const char padded_source[] = "#define FENCE CLK_LOCAL_MEM_FENCE\n"
                                     "__kernel void copy(__global int *out, CLPAD_SHARED(int, tile)) {"
                                     "CLPAD_BEGIN(copy); uint n = CLPAD_COUNT(tile);" BODY "CLPAD_END; }";
 
-static double microseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
-}
+static double microseconds(void) { return bench_seconds() * 1e6; }
 
 static double time_batch(cl_command_queue queue, cl_kernel plain, clpad_kernel *padded, bool change_count) {
     size_t size = GROUP;

@@ -22,9 +22,10 @@ def measure(command: list[str]) -> tuple[float, str, str]:
     return float(found[1]), done.stdout, found[2]
 
 
-def measure_checked(clpad: str, checks: str, command: list[str], checksums: str) -> float:
+def measure_checked(clpad: str, checks: str, command: list[str], checksums: str, reuses: bool = False) -> float:
     with tempfile.NamedTemporaryFile() as report:
-        time, output, _ = measure([clpad, "run", "--checks", checks, "--json", report.name, "--", *command])
+        options = ["--checks", checks, "--json", report.name] + ["--no-reuse"] * (not reuses)
+        time, output, _ = measure([clpad, "run", *options, "--", *command])
         launches = json.loads(Path(report.name).read_text())["launches"]
     if launches["unchecked"] or not launches["checked"] or output != checksums:
         sys.exit(f"{command[-1]} ran unchecked or gave other results")
@@ -37,6 +38,7 @@ def main() -> None:
     parser.add_argument("host", help="the run_case executable")
     parser.add_argument("cases", nargs="*", type=Path, default=sorted(SPEED_CASES.glob("*.cl")))
     parser.add_argument("--checks", action="append", help="a column for each; memory and all by default")
+    parser.add_argument("--reuse", action="store_true", help="let repeated launches reuse a verdict, as users' do")
     parser.add_argument("--clblast", action="store_true", help="also two kernels of CLBlast, which must be installed")
     args = parser.parse_args()
     commands = {case.stem: [args.host, str(case)] for case in args.cases}
@@ -48,7 +50,7 @@ def main() -> None:
     for name, command in commands.items():
         plain, checksums, device = measure(command)
         for checks, ratios in columns.items():
-            ratios.append(measure_checked(args.clpad, checks, command, checksums) / plain)
+            ratios.append(measure_checked(args.clpad, checks, command, checksums, args.reuse) / plain)
         print(f"{name:<16}{plain:>10.4f}" + "".join(f"{r[-1]:>9.2f}x" for r in columns.values()), flush=True)
     print(f"{'geometric mean':<26}" + "".join(f"{statistics.geometric_mean(r):>9.2f}x" for r in columns.values()))
     print(f"device: {device}")

@@ -22,6 +22,8 @@ void bench_check(cl_int error, const char *what);
 /* A plain OpenCL kernel, or NULL if it does not build. */
 cl_kernel bench_build(const bench_setup *setup, const char *source, const char *options, const char *name);
 
+double bench_seconds(void);
+
 /* Sorts the values. */
 double bench_median(double *values, size_t count);
 

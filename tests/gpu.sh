@@ -90,7 +90,11 @@ part() {
         env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS="$work/vendors/" python3 tests/real/run.py "$build/bin/clpad" "${suites[@]}"
         ;;
     sanitizer) python3 bench/peers.py sanitizer "$build/bin/clpad" "$build/tests/run_case" ;;
-    overhead) python3 bench/overhead.py --clblast "$build/bin/clpad" "$build/tests/run_case" ;;
+    overhead)
+        python3 bench/launches.py "$build/bin/clpad" "$build/bench/bench_launches" || return
+        python3 bench/overhead.py --clblast "$build/bin/clpad" "$build/tests/run_case" $cases/{speed,irregular}/*.cl || return
+        python3 bench/overhead.py --reuse "$build/bin/clpad" "$build/tests/run_case" $cases/{speed,irregular}/*.cl
+        ;;
     *) echo "tests/gpu.sh: no part named '$1'" >&2 && return 2 ;;
     esac
 }
