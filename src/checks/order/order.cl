@@ -31,17 +31,13 @@
 #define __CK_ATOMICS_BIT 1u
 #define __CK_SITE_BIT(number) (2u << (number) % 31)
 
-/* The words of a work-item's slot, and of a group's. */
-enum {
-    __CK_NOT_TICKET,
-    __CK_HORIZON,
-    __CK_SIGNALLED,
-    __CK_RELEASED,
-    __CK_RELEASED_LOCAL = __CK_RELEASED + __CK_REACHES
-};
+/* The words of a work-item's slot, and of a group's. It has two shares: of what was released on its first signal, and
+ * on all others. So a lock that was given up early does not vouch for what a later counter covers. */
+enum { __CK_NOT_TICKET, __CK_HORIZON, __CK_SHARES };
+enum { __CK_SIGNALLED, __CK_RELEASED, __CK_RELEASED_LOCAL = __CK_RELEASED + __CK_REACHES, __CK_SHARE };
 /* Two sets of these take turns, so that a slow work-item does not inherit what a fast one acquires after the barrier.
  */
-#define __CK_GROUP_ACQUIRED(time) (__CK_RELEASED + __CK_REACHES * (1 + (time) % 2))
+#define __CK_GROUP_ACQUIRED(time) (__CK_SHARES + 2 * __CK_SHARE + __CK_REACHES * ((time) % 2))
 
 __CK_HOT volatile __global uint *__ck_slot(volatile __global uint *table, uint shape, ulong who, bool of_group) {
     uint bits = shape & 0xFF;
@@ -79,6 +75,11 @@ __CK_HOT void __ck_cover(__ck_context *context, uint covers, uint reach) {
 
 __CK_HOT uint __ck_signal(size_t address) { return (uint)(address >> 2) % __CK_SIGNALS; }
 
+__CK_HOT volatile __global uint *__ck_share_for(volatile __global uint *slot, uint signal) {
+    uint first = slot[__CK_SHARES + __CK_SIGNALLED];
+    return slot + __CK_SHARES + (first && !(first >> signal & 1) ? __CK_SHARE : 0);
+}
+
 __CK_COLD void __ck_enter_release(volatile __global uint *table, uint shape, ulong who, uint signal, uint passed_on,
                                   uint4 sites, uint4 times, bool is_first) {
     volatile __global uint *own = __ck_slot(table, shape, who, false), *group = __ck_slot(table, shape, who, true);
@@ -87,6 +88,7 @@ __CK_COLD void __ck_enter_release(volatile __global uint *table, uint shape, ulo
         atomic_max(own + __CK_NOT_TICKET, ~ticket);
         if (~ticket > group[__CK_NOT_TICKET]) atomic_max(group + __CK_NOT_TICKET, ~ticket);
     }
+    own = __ck_share_for(own, signal), group = __ck_share_for(group, signal);
     __ck_join_bits(table + signal, passed_on);
     __ck_join_bits(own + __CK_SIGNALLED, 1u << signal);
     __ck_join_bits(group + __CK_SIGNALLED, 1u << signal);
@@ -155,24 +157,24 @@ __CK_HOT void __ck_share_signals(__ck_context *context) {
 #endif
 }
 
-/* The signals on which the owner of a slot may have released something to `me`. */
-__CK_HOT uint __ck_signals_to(volatile __global uint *table, uint shape, ulong me, ulong who, bool of_group) {
-    volatile __global uint *slot = __ck_slot(table, shape, who, of_group);
-    return ~slot[__CK_NOT_TICKET] < __ck_slot(table, shape, me, false)[__CK_HORIZON] ? slot[__CK_SIGNALLED] : 0;
+/* All signals if the owner of a slot may have released something before `me` acquired, and else none. */
+__CK_HOT uint __ck_in_time(volatile __global uint *table, uint shape, ulong me, volatile __global uint *slot) {
+    return ~slot[__CK_NOT_TICKET] < __ck_slot(table, shape, me, false)[__CK_HORIZON] ? __CK_ALL_SIGNALS : 0;
 }
 
 /* The furthest reach with which an access to global memory lies before now; -1 if it does not. */
 __CK_HOT int __ck_reach_after(volatile __global uint *table, uint shape, ulong me, ulong acquired, ulong who,
                               uint site_bit, uint time) {
     volatile __global uint *own = __ck_slot(table, shape, who, false), *group = __ck_slot(table, shape, who, true);
-    uint from_item = __ck_signals_to(table, shape, me, who, false),
-         from_group = __ck_signals_to(table, shape, me, who, true);
+    uint from_item = __ck_in_time(table, shape, me, own), from_group = __ck_in_time(table, shape, me, group);
     int reach = __CK_TO_DEVICE;
     for (; reach >= 0; reach--) {
-        uint signals = __CK_SIGNALS_AT(acquired, reach);
-        if ((signals & from_item && site_bit & own[__CK_RELEASED + reach]) ||
-            (signals & from_group && time < group[__CK_RELEASED + reach]))
-            break;
+        uint signals = 0;
+        for (int at = __CK_SHARES; at < __CK_SHARES + 2 * __CK_SHARE; at += __CK_SHARE) {
+            if (site_bit & own[at + __CK_RELEASED + reach]) signals |= from_item & own[at + __CK_SIGNALLED];
+            if (time < group[at + __CK_RELEASED + reach]) signals |= from_group & group[at + __CK_SIGNALLED];
+        }
+        if (signals & __CK_SIGNALS_AT(acquired, reach)) break;
     }
     return reach;
 }
@@ -180,8 +182,11 @@ __CK_HOT int __ck_reach_after(volatile __global uint *table, uint shape, ulong m
 /* Whether an access to local memory lies before now. */
 __CK_HOT bool __ck_is_after(volatile __global uint *table, uint shape, ulong me, ulong acquired, ulong who,
                             uint site_bit) {
-    return __CK_SIGNALS_AT(acquired, __CK_TO_GROUP) & __ck_signals_to(table, shape, me, who, false) &&
-           site_bit & __ck_slot(table, shape, who, false)[__CK_RELEASED_LOCAL];
+    volatile __global uint *own = __ck_slot(table, shape, who, false);
+    uint signals = 0;
+    for (int at = __CK_SHARES; at < __CK_SHARES + 2 * __CK_SHARE; at += __CK_SHARE)
+        if (site_bit & own[at + __CK_RELEASED_LOCAL]) signals |= own[at + __CK_SIGNALLED];
+    return signals & __CK_SIGNALS_AT(acquired, __CK_TO_GROUP) & __ck_in_time(table, shape, me, own);
 }
 
 #define __CK_IF_ORDERS(...) __VA_ARGS__
