@@ -16,10 +16,10 @@ source "$(dirname "$0")/common.sh"
 
 packages_of() {
     case $1 in
-    build) echo gcc libc6-dev cmake ninja-build "clang-$llvm" "libclang-$llvm-dev" libjansson-dev libxxhash-dev \
+    build) echo gcc libc6-dev cmake ninja-build "clang-$llvm" "libclang-$llvm-dev" libjansson-dev libxxhash-dev libdw-dev \
         ocl-icd-opencl-dev ocl-icd-libopencl1 pocl-opencl-icd ;;
     lint) echo "clang-format-$llvm" "clang-tidy-$llvm" shellcheck flake8 mypy libcmocka-dev ;;
-    test) echo libcmocka-dev g++ pkgconf git "llvm-$llvm" python3 python3-jsonschema groff-base zsh \
+    test) echo libcmocka-dev g++ pkgconf git "llvm-$llvm" python3 python3-jsonschema groff-base zsh gdb \
         clblast-tests clfft-client piglit python3-pyopencl python3-mako ;;
     real) packages_of test && echo hashcat python3-opencv python3-venv ;;
     fuzz) echo "libclang-rt-$llvm-dev" "llvm-$llvm" libcmocka-dev python3 ;;

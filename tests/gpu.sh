@@ -62,7 +62,7 @@ part() {
         score "$work/values"
         ;;
     layer)
-        for suite in api command host loaders lockstep reuse sameness shadows trouble written; do
+        for suite in api command host loaders lockstep replay reuse sameness shadows trail trouble written; do
             CLPAD_BUILD=$build python3 tests/layer/test_$suite.py || return
         done
         ;;

@@ -74,6 +74,11 @@ bool clpad_write_file(const char *path, const void *bytes, size_t length, mode_t
     return !error || fail(error);
 }
 
+const char *clpad_relative_path(const char *path, const char *folder) {
+    size_t length = strlen(folder);
+    return length && clpad_starts_with(path, folder) && path[length] == '/' ? path + length + 1 : path;
+}
+
 bool clpad_make_folders(const char *path) {
     if (!mkdir(path, 0700) || errno == EEXIST) return true;
     const char *slash = strrchr(path, '/');

@@ -15,6 +15,9 @@ bool clpad_write_all(int descriptor, const void *bytes, size_t length);
 /* Readers see the old file or the new one, never a part. The umask applies to `mode`. */
 bool clpad_write_file(const char *path, const void *bytes, size_t length, mode_t mode);
 
+/* The end of `path` that follows `folder`, if it lies there; else all of it. */
+const char *clpad_relative_path(const char *path, const char *folder);
+
 /* Makes a folder and its missing parents, open to the user alone. */
 bool clpad_make_folders(const char *path);
 

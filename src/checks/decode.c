@@ -1,4 +1,5 @@
 /* Reads a log: its records in a fixed order, causes first, each by the check that made it. */
+#include "checks/calls/part.h"
 #include "checks/table.h"
 #include "checks/twin.h"
 
@@ -8,9 +9,16 @@
 _Static_assert(__CK_LOG_HEADER * sizeof(uint32_t) + __CK_LOG_RECORDS * sizeof(__ck_record) <= CLPAD_LOG_BYTES,
                "the log fits");
 
-static int by_key(const void *a, const void *b) {
-    unsigned left = ((const __ck_record *)a)->key, right = ((const __ck_record *)b)->key;
-    return (left > right) - (left < right);
+static uint64_t rank_of(const __ck_record *record) { return (uint64_t)record->key << 32 | record->lock; }
+
+static int by_key(const void *a, const void *b) { return (rank_of(a) > rank_of(b)) - (rank_of(a) < rank_of(b)); }
+
+/* Moves the route out of its key, as draft.h says. */
+static __ck_record part_route(__ck_record record) {
+    unsigned mask = clpad_has_route(record.key >> __CK_KIND_SHIFT) ? (1U << CLPAD_ROUTE_BITS) - 1 : 0;
+    record.lock = record.key >> CLPAD_ROUTE_SHIFT & mask;
+    record.key &= ~(mask << CLPAD_ROUTE_SHIFT);
+    return record;
 }
 
 /* Returns NULL, or why the launch is unchecked. */
@@ -29,7 +37,7 @@ static const char *explain_all(clpad_draft *draft, uint32_t *log) {
     draft->header = log;
     draft->records = (__ck_record *)(void *)(log + __CK_LOG_HEADER);
     for (size_t i = 0; i < __CK_LOG_RECORDS; i++)
-        if (draft->records[i].key) draft->records[draft->record_count++] = draft->records[i];
+        if (draft->records[i].key) draft->records[draft->record_count++] = part_route(draft->records[i]);
     qsort(draft->records, draft->record_count, sizeof *draft->records, by_key);
     const char *unchecked = NULL;
     for (size_t i = 0; i < draft->record_count; i++) {

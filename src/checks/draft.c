@@ -1,6 +1,8 @@
 /* What all explanations have in common. */
 #include "checks/draft.h"
 
+#include "checks/calls/part.h"
+
 #include <inttypes.h>
 
 const char *clpad_draft_format(clpad_draft *draft, const char *format, ...) {
@@ -38,6 +40,32 @@ const char *clpad_draft_who(clpad_draft *draft, uint64_t who) {
                               clpad_draft_group(draft, who));
 }
 
+/* Without a route, only an only call is certain. */
+static const clpad_helper_call *find_call(const clpad_calls_part *part, unsigned helper, const unsigned *route) {
+    const clpad_helper_call *found = NULL;
+    for (const clpad_helper_call *c = part->calls; c && c < part->calls + part->count; c++) {
+        if (c->callee != helper || (route && *route - c->first_route >= c->route_count)) continue;
+        if (found) return NULL;
+        found = c;
+    }
+    return found;
+}
+
+static void list_calls(clpad_draft *draft, unsigned helper) {
+    const clpad_calls_part *part = draft->plan->parts[CLPAD_CHECK_calls];
+    clpad_frame *frames = helper ? clpad_arena_alloc(&draft->arena, part->count + 1, sizeof *frames) : NULL;
+    unsigned route = draft->record->lock;
+    draft->minds_calls = clpad_has_route(draft->record->key >> __CK_KIND_SHIFT);
+    draft->trail = (clpad_trail){.calls = frames};
+    for (const clpad_helper_call *c; frames && (c = find_call(part, helper, draft->minds_calls ? &route : NULL));) {
+        frames[draft->trail.call_count++] =
+            (clpad_frame){.function = c->name, .file = draft->file_names[c->file], .line = c->line};
+        helper = c->caller;
+        route -= c->first_route;
+    }
+    if (draft->trail.call_count) draft->finding.trail = &draft->trail;
+}
+
 void clpad_draft_start(clpad_draft *draft, const char *kind, clpad_severity severity, const clpad_site *site) {
     draft->finding = (clpad_finding){
         .kind = kind,
@@ -47,6 +75,7 @@ void clpad_draft_start(clpad_draft *draft, const char *kind, clpad_severity seve
         .item = clpad_draft_who(draft, draft->record->who),
         .count = draft->record->count,
     };
+    list_calls(draft, site->helper);
 }
 
 void clpad_draft_remark(clpad_draft *draft, size_t file, unsigned line, const char *message) {
@@ -70,6 +99,10 @@ const char *clpad_draft_access(clpad_draft *draft, const clpad_site *site, uint6
 }
 
 bool clpad_draft_report(clpad_draft *draft) {
+    clpad_finding *finding = &draft->finding;
+    for (size_t i = 0; draft->minds_calls && finding->trail && i < finding->trail->call_count; i++)
+        finding->site = clpad_draft_format(draft, "%s %s %u", finding->site ? finding->site : "",
+                                           finding->trail->calls[i].file, finding->trail->calls[i].line);
     draft->report(draft->user, &draft->finding);
     return true;
 }

@@ -4,16 +4,20 @@
 
 #include "protocol/twin_plan.h"
 #include "report/finding.h"
+#include "report/trail.h"
 
 /* A finding in the making. Its strings live in the arena. */
 typedef struct {
     const clpad_twin_plan *plan;
     const uint32_t *header; /* of the log */
     const char *const *file_names;
-    __ck_record *records, *record; /* all of the log's, and the one being explained */
+    __ck_record *records,
+        *record; /* all of the log's, and the one being explained. `lock` is its route (calls/part.h) */
     size_t record_count;
     clpad_arena arena;
     clpad_finding finding;
+    clpad_trail trail;
+    bool minds_calls; /* the same fault by other calls is another finding */
     void (*report)(void *user, const clpad_finding *finding);
     void *user;
     const char *gap; /* a constant: why the launch must count as unchecked */

@@ -1,5 +1,7 @@
 add_executable(clpad_command application.c check.c children.c command_line.c compile.c complain.c devices.c
-                             environment.c eviction.c folder.c frontend.c main.c outputs.c request.c run.c service.c target.c)
+                             environment.c eviction.c folder.c frontend.c main.c outputs.c request.c run.c service.c target.c
+                             replay/command.c replay/folder.c replay/player.c replay/vetting.c
+                             trace/directives.c trace/frames.c trace/passages.c trace/tracer.c)
 
 target_compile_definitions(clpad_command PRIVATE
   CLPAD_PRIVATE_DIR="${CLPAD_PRIVATE_DIR}" CLPAD_LAYER_FILE="$<TARGET_FILE_NAME:clpad_layer>"
@@ -7,7 +9,7 @@ target_compile_definitions(clpad_command PRIVATE
 target_link_libraries(clpad_command PRIVATE clpad_cl_objects clpad_facts_objects clpad_plan_objects clpad_compiler
                                             clpad_checks clpad_report OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(clpad_command PROPERTIES OUTPUT_NAME clpad RUNTIME_OUTPUT_DIRECTORY ${CLPAD_BUILD_BIN_DIR})
-add_dependencies(clpad_command clpad_layer clpad_relay)
+add_dependencies(clpad_command clpad_layer clpad_relay clpad-symbols)
 
 # Not CMAKE_INSTALL_BINDIR: the command finds its private folder by a fixed relative path.
 install(TARGETS clpad_command RUNTIME DESTINATION bin)

@@ -126,39 +126,49 @@ static bool set_checks(const option *o, void *field, const char *value) {
 }
 
 /* In the table's order whatever the user's, so that equal choices share cache entries. */
-static void name_checks(clpad_command_line *options) {
+void clpad_command_line_choose(clpad_command_line *options, unsigned checks) {
+    options->chosen_checks = checks, options->checks.count = 0;
     for (size_t i = 0; i < CLPAD_CHECK_COUNT; i++)
         if ((options->chosen_checks & ~options->skipped_checks) >> i & 1 && clpad_check_name(i))
             options->checks.items[options->checks.count++] = clpad_check_name(i);
 }
 
-#define REPORTING (CLPAD_FOR_RUN | CLPAD_FOR_CHECK)
+#define RUNNING (CLPAD_FOR_RUN | CLPAD_FOR_REPLAY)
+#define REPORTING (RUNNING | CLPAD_FOR_CHECK)
 #define BUILDING (CLPAD_FOR_CHECK | CLPAD_FOR_COMPILE)
 #define FIELD(name) offsetof(clpad_command_line, name)
 
 static const option table[] = {
-    {"--checks", "LIST", CLPAD_FOR_RUN, set_checks, FIELD(chosen_checks), 0, 0, "; or all (default), or none"},
-    {"--skip-checks", "LIST", CLPAD_FOR_RUN, add_checks, FIELD(skipped_checks), 0, 0,
-     "leave these checks out (may repeat)"},
-    {"--kernel", "GLOB", CLPAD_FOR_RUN, add_string, FIELD(kernels), 0, 0, "check only these kernels (may repeat)"},
-    {"--skip-kernel", "GLOB", CLPAD_FOR_RUN, add_string, FIELD(skipped_kernels), 0, 0,
+    {"--checks", "LIST", RUNNING, set_checks, FIELD(chosen_checks), 0, 0, "; or all (default), or none"},
+    {"--skip-checks", "LIST", RUNNING, add_checks, FIELD(skipped_checks), 0, 0, "leave these checks out (may repeat)"},
+    {"--kernel", "GLOB", RUNNING, add_string, FIELD(kernels), 0, 0, "check only these kernels (may repeat)"},
+    {"--skip-kernel", "GLOB", RUNNING, add_string, FIELD(skipped_kernels), 0, 0,
      "leave these kernels alone (may repeat)"},
-    {"--no-drop", "GLOB", CLPAD_FOR_RUN, add_string, FIELD(undropped_kernels), 0, 0,
+    {"--no-drop", "GLOB", RUNNING, add_string, FIELD(undropped_kernels), 0, 0,
      "let these kernels make their faulty accesses (may repeat)"},
-    {"--assume-lockstep", "N", CLPAD_FOR_RUN, set_power_of_two, FIELD(lockstep), 1, 1024,
+    {"--assume-lockstep", "N", RUNNING, set_power_of_two, FIELD(lockstep), 1, 1024,
      "accept races within each run of N work-items, as in a warp"},
-    {"--no-reuse", NULL, CLPAD_FOR_RUN, set_flag, FIELD(no_reuse), 0, 0,
+    {"--no-reuse", NULL, RUNNING, set_flag, FIELD(no_reuse), 0, 0,
      "check every launch afresh, also one that repeats a clean one"},
     {"--local-mem-size", "N", REPORTING, set_size, FIELD(local_mem_size), 1, 1 << 30,
      "act as a device with N bytes; 32K is the portable minimum"},
     {"--device", "N", CLPAD_FOR_CHECK, set_number, FIELD(device), 0, 1023,
      "take the macros and limits of device N of 'clpad devices'"},
-    {"--dynamic-arrays", NULL, CLPAD_FOR_RUN, set_flag, FIELD(dynamic_arrays), 0, 0,
+    {"--device", "N", CLPAD_FOR_REPLAY, set_number, FIELD(device), 0, 1023,
+     "run on device N of 'clpad devices' (default 0)"},
+    {"--source", "FILE", CLPAD_FOR_REPLAY, set_once, FIELD(source), 0, 0, "build this in place of the captured source"},
+    {"--source-path", "FOLDER", RUNNING, add_string, FIELD(source_paths), 0, 0,
+     "also look there for the kernels' files (may repeat)"},
+    {"--full-stacks", NULL, RUNNING, set_flag, FIELD(full_stacks), 0, 0, "note the host's whole stack at every launch"},
+    {"--stop-on-error", NULL, RUNNING, set_flag, FIELD(stop_on_error), 0, 0,
+     "raise SIGTRAP in the call that caused the first error"},
+    {"--capture", "FOLDER", RUNNING, set_once, FIELD(capture), 0, 0,
+     "save each kernel's first faulty launch there, for 'clpad replay'"},
+    {"--dynamic-arrays", NULL, RUNNING, set_flag, FIELD(dynamic_arrays), 0, 0,
      "accept run-time-sized arrays in kernels"},
-    {"--profile", NULL, CLPAD_FOR_RUN, set_flag, FIELD(profile), 0, 0,
-     "report bank conflicts and uncoalesced accesses"},
-    {"--warp-size", "N", CLPAD_FOR_RUN, set_number, FIELD(warp_size), 1, 128, "work-items in a warp (default 32)"},
-    {"--banks", "N", CLPAD_FOR_RUN, set_number, FIELD(banks), 1, 128, "4-byte banks of local memory (default 32)"},
+    {"--profile", NULL, RUNNING, set_flag, FIELD(profile), 0, 0, "report bank conflicts and uncoalesced accesses"},
+    {"--warp-size", "N", RUNNING, set_number, FIELD(warp_size), 1, 128, "work-items in a warp (default 32)"},
+    {"--banks", "N", RUNNING, set_number, FIELD(banks), 1, 128, "4-byte banks of local memory (default 32)"},
     {"-o", "FILE", CLPAD_FOR_COMPILE, set_once, FIELD(output), 0, 0, "write the result there"},
     {"--suppress", "FILE", REPORTING, add_string, FIELD(suppression_files), 0, 0,
      "accept the findings that FILE lists (may repeat)"},
@@ -169,11 +179,11 @@ static const option table[] = {
     {"--sarif", "FILE", REPORTING, set_once, FIELD(sarif), 0, 0, "also write it as SARIF 2.1.0"},
     {"--html", "FILE", REPORTING, set_once, FIELD(html), 0, 0, "also write it as one web page"},
     {"--strict", NULL, REPORTING, set_flag, FIELD(strict), 0, 0, "count warnings and unchecked launches as errors"},
-    {"--error-exitcode", "N", CLPAD_FOR_RUN, set_number, FIELD(error_exitcode), 0, 255,
+    {"--error-exitcode", "N", RUNNING, set_number, FIELD(error_exitcode), 0, 255,
      "exit with N after an error (default 1; 0 for no change)"},
     {"--instrument-timeout", "S", ~0u, set_number, FIELD(instrument_timeout), 1, 86400,
      "seconds to spend on one kernel or file (default 120)"},
-    {"--wait-for-children", "S", CLPAD_FOR_RUN, set_number, FIELD(child_seconds), 0, 86400,
+    {"--wait-for-children", "S", RUNNING, set_number, FIELD(child_seconds), 0, 86400,
      "seconds to wait for what the application leaves running (default 10)"},
     {"--help", NULL, ~0u, set_flag, FIELD(help), 0, 0, "print this"},
 };
@@ -195,8 +205,12 @@ static bool set_defaults(clpad_command_line *options, size_t argument_count) {
                                     .device = UINT64_MAX,
                                     .cache_size = 1 << 30,
                                     .start = clpad_now()};
-    clpad_strings *lists[] = {&options->checks, &options->kernels, &options->skipped_kernels,
-                              &options->undropped_kernels, &options->suppression_files};
+    clpad_strings *lists[] = {&options->checks,
+                              &options->kernels,
+                              &options->skipped_kernels,
+                              &options->undropped_kernels,
+                              &options->suppression_files,
+                              &options->source_paths};
     for (size_t i = 0; i < CLPAD_COUNT_OF(lists); i++) {
         lists[i]->items = clpad_arena_alloc(&options->arena, argument_count + CLPAD_CHECK_COUNT, sizeof(char *));
         if (!lists[i]->items) return clpad_complain("out of memory");
@@ -249,6 +263,7 @@ static bool read_option(clpad_command_line *options, clpad_subcommand command, c
     if (value) value++;
     if (!value && o->value_name && **next && !clpad_starts_with(**next, "--")) value = *(*next)++;
     if (o->value_name && (!value || !*value)) return clpad_complain("%s needs its %s", o->name, o->value_name);
+    options->has_checks |= o->set == set_checks;
     return o->set(o, (char *)options + o->field, value);
 }
 
@@ -268,7 +283,7 @@ bool clpad_command_line_parse(clpad_command_line *options, clpad_subcommand comm
             return false;
         }
     }
-    name_checks(options);
+    clpad_command_line_choose(options, options->chosen_checks);
     return !options->build_options.failed || clpad_complain("out of memory");
 }
 

@@ -6,8 +6,14 @@
 enum { CLPAD_EXIT_FAILURE = 125, CLPAD_EXIT_CANNOT_RUN = 126, CLPAD_EXIT_NOT_FOUND = 127 };
 
 int clpad_run_command(int argc, char **argv);
+int clpad_replay_command(int argc, char **argv);
 int clpad_check_command(int argc, char **argv);
 int clpad_compile_command(int argc, char **argv);
 int clpad_devices_command(int argc, char **argv);
+
+/* Not for users: the application that `clpad replay` runs. Takes a capture, a device's number, "own" or "captured", and
+ * the source. */
+#define CLPAD_PLAYER "replay-player"
+int clpad_player_command(int argc, char **argv);
 
 #endif

@@ -38,7 +38,8 @@ static json_t *pack_strings(clpad_text *text, const clpad_strings *strings) {
     return array;
 }
 
-static bool write_settings(const char *folder, const clpad_command_line *options, const char *sources) {
+static bool write_settings(const char *folder, const clpad_command_line *options, const char *sources,
+                           const char *capture) {
     clpad_text text = {0};
     char *directory = getcwd(NULL, 0), *path = clpad_format("%s/" CLPAD_SESSION_SETTINGS, folder);
     json_t *settings =
@@ -50,6 +51,10 @@ static bool write_settings(const char *folder, const clpad_command_line *options
     clpad_document_set(&text, settings, "describe", json_boolean(options->profile || options->html));
     clpad_document_set(&text, settings, "dynamic_arrays", json_boolean(options->dynamic_arrays));
     clpad_document_set(&text, settings, "reuse", json_boolean(!options->no_reuse));
+    clpad_document_set(&text, settings, "stop_on_error", json_boolean(options->stop_on_error));
+    clpad_document_set(&text, settings, "full_stacks", json_boolean(options->full_stacks));
+    clpad_document_set(&text, settings, "replay", json_boolean(options->is_replay));
+    if (capture) clpad_document_set(&text, settings, "capture", clpad_json_string(capture));
     clpad_document_set(&text, settings, "lockstep", json_integer((json_int_t)options->lockstep));
     clpad_document_set(&text, settings, "warp", json_integer((json_int_t)options->warp_size));
     if (options->profile)
@@ -63,7 +68,18 @@ static bool write_settings(const char *folder, const clpad_command_line *options
     return written;
 }
 
-char *clpad_session_folder_make(const clpad_command_line *options) {
+static char *make_capture_folder(const char *path) {
+    char *whole = clpad_make_folders(path) ? realpath(path, NULL) : NULL,
+         *inside = whole ? clpad_format("%s/.", whole) : NULL;
+    if (!inside || access(inside, W_OK | X_OK)) {
+        clpad_complain("cannot save captures in '%s': %s", path, strerror(errno));
+        free(whole), whole = NULL;
+    }
+    free(inside);
+    return whole;
+}
+
+static char *make_session_folder(const clpad_command_line *options, const char *capture) {
     char *folder = clpad_make_temporary_folder("clpad");
     if (!folder)
         return clpad_complain("cannot make a temporary folder: %s; set TMPDIR to a short, writable path",
@@ -73,12 +89,19 @@ char *clpad_session_folder_make(const clpad_command_line *options) {
     bool cached = sources != NULL;
     /* Saved sources must outlast the session folder. */
     if (!cached) sources = clpad_format("%s-sources", folder);
-    bool ready = sources && settle_cache(folder, cached) && write_settings(folder, options, sources);
+    bool ready = sources && settle_cache(folder, cached) && write_settings(folder, options, sources, capture);
     if (!ready) clpad_complain("cannot prepare '%s': %s", folder, strerror(errno));
     free(sources);
     if (ready) return folder;
     clpad_session_folder_remove(folder);
     return NULL;
+}
+
+char *clpad_session_folder_make(const clpad_command_line *options) {
+    char *capture = options->capture ? make_capture_folder(options->capture) : NULL;
+    char *folder = capture || !options->capture ? make_session_folder(options, capture) : NULL;
+    free(capture);
+    return folder;
 }
 
 void clpad_session_folder_remove(char *folder) {

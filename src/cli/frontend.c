@@ -23,12 +23,17 @@
 
 enum { TIDYING_MS = 500 };
 
-char *clpad_private_file(const char *name, int mode) {
+char *clpad_private_path(const char *name) {
     char *self = realpath("/proc/self/exe", NULL);
-    if (!self) return clpad_complain("cannot find its own executable: %s", strerror(errno)), NULL;
+    if (!self) return NULL;
     for (int level = 0; level < 2 && strrchr(self, '/'); level++) *strrchr(self, '/') = '\0';
     char *path = clpad_format("%s/" CLPAD_PRIVATE_DIR "/%s", self, name);
     free(self);
+    return path;
+}
+
+char *clpad_private_file(const char *name, int mode) {
+    char *path = clpad_private_path(name);
     if (path && !access(path, mode)) return path;
     clpad_complain("cannot use '%s': %s; is clpad fully installed?", path ? path : name, strerror(errno));
     free(path);

@@ -6,8 +6,9 @@
 
 #include <stdint.h>
 
-/* The path of a file that is installed with clpad for its own use, for the caller to free.
- * Complains and returns NULL unless access(2) grants `mode`. */
+/* The path of a file that is installed with clpad for its own use, for the caller to free; or NULL.
+ * The second complains and returns NULL unless access(2) grants `mode`. */
+char *clpad_private_path(const char *name);
 char *clpad_private_file(const char *name, int mode);
 
 typedef struct {

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "cli/complain.h"
+#include "report/causes.h"
 #include "report/kernels.h"
 #include "report/kinds.h"
 
@@ -162,14 +163,28 @@ static void emit(clpad_outputs *outputs, const clpad_output *output, clpad_text 
     clpad_text_free(text);
 }
 
+/* The entries from `first` on that have this cause, and have not been shown. */
+static void write_effects(clpad_text *text, const clpad_entry *cause, clpad_entry *first, bool colour) {
+    size_t held_back = 0;
+    for (clpad_entry *entry = first; entry; entry = entry->next) {
+        if (entry->cause != cause || entry->shown_count) continue;
+        if (!entry->is_held_back) clpad_write_other_site(text, entry, colour);
+        held_back += entry->is_held_back;
+        entry->shown_count = entry->finding.count;
+    }
+    if (held_back) clpad_write_held_back(text, cause, held_back, colour);
+}
+
 /* The profile waits for the end, when it can be ranked. */
 static void show(clpad_outputs *outputs, bool with_profile) {
     clpad_text text = {0};
+    clpad_link_causes(&outputs->report);
     for (clpad_entry *entry = outputs->report.first; entry; entry = entry->next) {
         if (entry->shown_count || entry->suppressor || !entry->finding.count) continue;
         if (!with_profile && clpad_finding_is_waste(&entry->finding)) continue;
-        clpad_write_finding(&text, entry, outputs->colour);
-        entry->shown_count = entry->finding.count;
+        if (!entry->cause)
+            clpad_write_finding(&text, entry, outputs->colour), entry->shown_count = entry->finding.count;
+        write_effects(&text, entry->cause ? entry->cause : entry, entry, outputs->colour);
     }
     emit(outputs, &outputs->log, &text);
 }
@@ -199,6 +214,7 @@ bool clpad_outputs_finish(clpad_outputs *outputs) {
     const clpad_report *report = &outputs->report;
     clpad_text text = {0};
     clpad_report_rank(&outputs->report);
+    clpad_link_causes(&outputs->report);
     if (outputs->html.path) clpad_write_html(&text, report);
     emit(outputs, &outputs->html, &text);
     if (outputs->json.path) clpad_write_json(&text, report);
@@ -209,8 +225,9 @@ bool clpad_outputs_finish(clpad_outputs *outputs) {
     show(outputs, true);
     if (outputs->shows_kernels) clpad_write_kernels(&text, report);
     for (const clpad_entry *entry = report->first; entry; entry = entry->next)
-        if (entry->shown_count && entry->shown_count < entry->finding.count)
+        if (entry->shown_count && !entry->cause && entry->shown_count < entry->finding.count)
             clpad_write_final_count(&text, entry, outputs->colour);
+    clpad_write_table(&text, report);
     clpad_write_summary(&text, report, outputs->colour);
     emit(outputs, &outputs->log, &text);
     if (outputs->gen_suppressions) write_rules(&text, report);

@@ -1,4 +1,6 @@
 /* `clpad run`: starts the application with the layer in it, serves the layer while it runs, and reports. */
+#include "cli/run.h"
+
 #include "base/clock.h"
 #include "cli/application.h"
 #include "cli/children.h"
@@ -7,8 +9,8 @@
 #include "cli/environment.h"
 #include "cli/eviction.h"
 #include "cli/folder.h"
-#include "cli/outputs.h"
 #include "cli/service.h"
+#include "cli/trace/tracer.h"
 #include "report/journal.h"
 #include "report/kinds.h"
 
@@ -20,7 +22,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SHOW_EVERY_MS = 1000, SLOW_BUILD_MS = 5000, STRAGGLER_GRACE_MS = 2000, STRAGGLER_POLL_MS = 20 };
+enum {
+    SHOW_EVERY_MS = 1000,
+    SLOW_BUILD_MS = 5000,
+    STRAGGLER_GRACE_MS = 2000,
+    STRAGGLER_POLL_MS = 20,
+    ANSWER_EVERY_MS = 10
+};
 
 typedef struct {
     clpad_command_line options;
@@ -30,6 +38,9 @@ typedef struct {
     clpad_journal *journal;
     clpad_launch_counts launches;
     clpad_inherited inherited;
+    clpad_tracer tracer;
+    clpad_closing *closing;
+    void *user;
     uint64_t next_showing;
     bool had_findings, ends_as_application;
 } run;
@@ -44,15 +55,19 @@ static void print_help(void) {
          "failed or saw no OpenCL call, 126 if APP cannot be run, and 127 if it is not found.");
 }
 
-/* Findings are printed now and then, not at once: a short run reads better with each count complete. */
+/* Findings are printed now and then, not at once: a short run reads better with each count complete. But the
+ * application may be waiting to hear what becomes of one. */
 static void serve(run *r, int milliseconds) {
+    bool is_awaited = r->options.stop_on_error || r->options.capture;
+    if (is_awaited) milliseconds = ANSWER_EVERY_MS;
     struct pollfd watch[] = {{r->application.signals, POLLIN, 0}, {r->service.listener, POLLIN, 0}};
     if (poll(watch, CLPAD_COUNT_OF(watch), milliseconds) > 0 && watch[1].revents) clpad_service_accept(&r->service);
     uint64_t now = clpad_milliseconds();
-    if (now < r->next_showing) return;
+    if (now < r->next_showing && !is_awaited) return;
     r->next_showing = now + SHOW_EVERY_MS / 2;
     clpad_journal_collect(r->journal, false, &r->outputs.report, &r->launches);
-    if (r->had_findings) clpad_outputs_show_new(&r->outputs);
+    if (r->had_findings || r->options.stop_on_error) clpad_outputs_show_new(&r->outputs);
+    if (is_awaited) clpad_journal_answer(r->journal);
     clpad_totals totals = clpad_report_totals(&r->outputs.report);
     r->had_findings = totals.errors || totals.warnings || r->launches.unchecked;
     for (const char *delay; (delay = clpad_journal_next_delay(r->journal, now, SLOW_BUILD_MS));)
@@ -108,7 +123,9 @@ static int conclude(run *r) {
     if (!joined && !left)
         report->failure = "nothing was checked: the application made no OpenCL call, found no OpenCL driver, "
                           "or opens a loader of its own that ignores layers";
-    if (!clpad_outputs_finish(&r->outputs) || (report->failure && (joined || !killed))) return CLPAD_EXIT_FAILURE;
+    if (!clpad_outputs_finish(&r->outputs) || (report->failure && (joined || !killed)) ||
+        (r->closing && !r->closing(r->user, &r->outputs, r->application.status)))
+        return CLPAD_EXIT_FAILURE;
     if (clpad_report_totals(report).errors && r->options.error_exitcode) return (int)r->options.error_exitcode;
     r->ends_as_application = true;
     return 0;
@@ -150,24 +167,24 @@ static int run_session(run *r) {
     return status;
 }
 
-static int run_parsed(run *r) {
-    if (r->options.help) {
-        print_help();
-        return 0;
-    }
-    if (!r->options.operands[0]) {
-        clpad_complain("run needs an application, as in 'clpad run ./app'; see 'clpad run --help'");
-        return CLPAD_EXIT_FAILURE;
-    }
-    int status = clpad_outputs_open(&r->outputs, &r->options) ? run_session(r) : CLPAD_EXIT_FAILURE;
-    clpad_outputs_close(&r->outputs);
-    clpad_trim_cache(&r->options);
-    return status;
+int clpad_run(clpad_command_line *options, clpad_closing *closing, void *user) {
+    run r = {.options = *options, .closing = closing, .user = user};
+    int status = CLPAD_EXIT_FAILURE;
+    if (clpad_outputs_open(&r.outputs, &r.options) && clpad_tracer_start(&r.tracer, &r.options, &r.outputs.report))
+        status = run_session(&r);
+    clpad_tracer_stop(&r.tracer);
+    clpad_outputs_close(&r.outputs);
+    clpad_trim_cache(&r.options);
+    clpad_command_line_free(&r.options);
+    return r.ends_as_application ? clpad_application_exit_status(&r.application) : status;
 }
 
 int clpad_run_command(int argc, char **argv) {
-    run r = {0};
-    int status = clpad_command_line_parse(&r.options, CLPAD_FOR_RUN, argc, argv) ? run_parsed(&r) : CLPAD_EXIT_FAILURE;
-    clpad_command_line_free(&r.options);
-    return r.ends_as_application ? clpad_application_exit_status(&r.application) : status;
+    clpad_command_line options;
+    bool parsed = clpad_command_line_parse(&options, CLPAD_FOR_RUN, argc, argv), helps = parsed && options.help;
+    if (parsed && !helps && options.operands[0]) return clpad_run(&options, NULL, NULL);
+    if (helps) print_help();
+    if (parsed && !helps) clpad_complain("run needs an application, as in 'clpad run ./app'; see 'clpad run --help'");
+    clpad_command_line_free(&options);
+    return helps ? 0 : CLPAD_EXIT_FAILURE;
 }

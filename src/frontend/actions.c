@@ -6,6 +6,7 @@
 #include "frontend/clang/parse.h"
 #include "frontend/instrument.h"
 #include "frontend/lower/lower.h"
+#include "frontend/source/units.h"
 
 #include <unistd.h>
 
@@ -22,6 +23,15 @@ static void read_request(program *p) {
     const char *directory = keep_json_string(p, json_object_get(p->request, "directory"));
     /* Only a relative #include needs the folder, and that fails by name. */
     if (*directory && chdir(directory) && chdir(p->folder)) refuse(p, NULL, "cannot enter %s", directory);
+}
+
+static void give_sources(program *p) {
+    if (!preprocess_all(p)) refuse_errors(p);
+    json_t *sources = json_array();
+    for (size_t i = 0; i < p->units.count; i++)
+        if (json_array_append_new(sources, clpad_json_bytes(p->units.at[i]->text, p->units.at[i]->length)))
+            json_decref(sources), run_out_of_memory(p);
+    p->reply = json_pack("{so}", "sources", sources);
 }
 
 static void act(program *p, const char *known_digest) {
@@ -41,6 +51,8 @@ static void act(program *p, const char *known_digest) {
         lower(p);
     else if (is(action, "describe"))
         describe(p);
+    else if (is(action, "preprocess"))
+        give_sources(p);
     else
         refuse(p, NULL, "the request has no known action");
 }

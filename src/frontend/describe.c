@@ -35,6 +35,15 @@ static const char *layout_of(program *p, const object *o) {
     return keep_text(p, &text);
 }
 
+static void describe_number(clpad_object *o, const type *t) {
+    const type *lane = t->kind == T_VECTOR ? t->element : t;
+    if ((lane->kind != T_INTEGER && lane->kind != T_FLOAT) || lane->size > sizeof(uint64_t) || t->count > MOST_LANES)
+        return;
+    o->number = lane->kind == T_FLOAT ? CLPAD_A_FLOAT : lane->is_signed ? CLPAD_AN_INT : CLPAD_A_UINT;
+    o->lane_bytes = (unsigned)lane->size;
+    o->lanes = t->kind == T_VECTOR ? (unsigned)t->count : 1;
+}
+
 static clpad_twin_plan plan_kernel(program *p) {
     clpad_object *objects = allocate(p, p->objects.count, sizeof *objects);
     for (size_t i = 0; i < p->objects.count; i++) {
@@ -52,6 +61,7 @@ static clpad_twin_plan plan_kernel(program *p) {
                                     .carved = o->carved,
                                     .per_item = o->per_item,
                                     .interleaved = o->interleaved};
+        if (o->is_argument) describe_number(&objects[i], o->element);
     }
     place where = place_at(p->kernel->unit, p->kernel->name_at);
     return (clpad_twin_plan){.kernel = p->kernel->name,
@@ -88,7 +98,8 @@ static const clpad_site *plan_sites(program *p) {
                                 .bytes = s->bytes,
                                 .align = s->align,
                                 .name = name_of(p, s),
-                                .type = needed_type(p, s)};
+                                .type = needed_type(p, s),
+                                .helper = helper_number(p, s->node->owner)};
     }
     return sites;
 }

@@ -1,18 +1,14 @@
-/* Reads the session's settings, and puts findings and counts into its journal. */
 #include "layer/settings.h"
 
 #include "base/files.h"
 #include "base/json.h"
 #include "protocol/session.h"
-#include "report/kinds.h"
 
 #include <fnmatch.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 clpad_layer_settings clpad_settings;
-_Thread_local bool clpad_failure_is_told;
 
 static json_t *document;
 
@@ -36,6 +32,12 @@ bool clpad_settings_load(void) {
     s->describes_kernels = json_is_true(json_object_get(document, "describe"));
     s->dynamic_arrays = json_is_true(json_object_get(document, "dynamic_arrays"));
     s->reuses_verdicts = json_is_true(json_object_get(document, "reuse"));
+    s->stops_on_error = json_is_true(json_object_get(document, "stop_on_error"));
+    s->full_stacks = json_is_true(json_object_get(document, "full_stacks"));
+    s->is_replay = json_is_true(json_object_get(document, "replay"));
+    if (json_object_get(document, "capture") &&
+        !(s->capture = clpad_json_read_string(json_object_get(document, "capture"))))
+        return false;
     s->local_mem_size = (uint64_t)json_integer_value(json_object_get(document, "local_mem_size"));
     s->lockstep = (uint64_t)json_integer_value(json_object_get(document, "lockstep"));
     s->warp = (uint64_t)json_integer_value(json_object_get(document, "warp"));
@@ -65,50 +67,3 @@ bool clpad_kernel_is_wanted(const char *name) {
 }
 
 bool clpad_kernel_drops_faults(const char *name) { return !matches_any(json_object_get(document, "no_drop"), name); }
-
-void clpad_tell(const clpad_finding *finding) {
-    if (finding->message && *finding->message)
-        clpad_journal_add(clpad_settings.journal, CLPAD_RECORD_FINDING, finding,
-                          finding->count ? (int64_t)finding->count : 1);
-    else
-        clpad_journal_lose(clpad_settings.journal);
-}
-
-void clpad_tell_failure(const clpad_finding *finding) {
-    clpad_failure_is_told = true;
-    clpad_tell(finding);
-}
-
-void clpad_count_launch(clpad_record record, const char *kernel) {
-    clpad_journal_add(clpad_settings.journal, record, &(clpad_finding){.kind = "", .kernel = kernel, .message = ""}, 1);
-}
-
-void clpad_count_unchecked(const char *kernel, clpad_location place, const char *reason, const char *fix) {
-    char *message = clpad_format("not checked: %s", reason);
-    clpad_tell(&(clpad_finding){.kind = CLPAD_KIND_UNCHECKED,
-                                .severity = CLPAD_NOTE,
-                                .kernel = kernel,
-                                .place = place,
-                                .message = message,
-                                .site = reason,
-                                .fix = fix});
-    free(message);
-}
-
-void clpad_count_delay(const char *kernel, bool first_run, int amount) {
-    char message[512];
-    snprintf(message, sizeof message,
-             "still %s the checked form of kernel '%.200s'; --skip-kernel would leave it alone",
-             first_run ? "building or first running" : "building", kernel);
-    clpad_journal_add(clpad_settings.journal, CLPAD_RECORD_DELAY,
-                      &(clpad_finding){.kind = "", .kernel = kernel, .message = message, .site = message}, amount);
-}
-
-void clpad_count_in_flight(const char *kernel, int amount) {
-    clpad_finding finding = {.kind = CLPAD_KIND_UNCHECKED,
-                             .severity = CLPAD_NOTE,
-                             .kernel = kernel,
-                             .message = "not checked: the process ended without waiting for the launch",
-                             .site = "in flight"};
-    clpad_journal_add(clpad_settings.journal, CLPAD_RECORD_IN_FLIGHT, &finding, amount);
-}

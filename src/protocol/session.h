@@ -16,6 +16,9 @@
  *   "describe"          whether to record each kernel's local memory
  *   "dynamic_arrays"    whether to accept run-time-sized arrays
  *   "reuse"             whether a launch that repeats a clean one counts as clean
+ *   "stop_on_error", "full_stacks"   as the options
+ *   "capture"           the folder to save faulty launches in, or absent
+ *   "replay"            whether the application is the command itself, with a capture
  *   "directory"         the folder that file names in reports are relative to
  *   "sources"           the folder in which to save source that is in no file */
 #define CLPAD_SESSION_SETTINGS "settings"

@@ -9,16 +9,17 @@ static const clpad_schema object = CLPAD_SCHEMA(
     CLPAD_NUMBER_UP_TO(clpad_object, space, CLPAD_SPACE_PRIVATE), CLPAD_NUMBER(clpad_object, size),
     CLPAD_NUMBER(clpad_object, element_size), CLPAD_NUMBER(clpad_object, align), CLPAD_NUMBER(clpad_object, file),
     CLPAD_NUMBER(clpad_object, line), CLPAD_NUMBER_UP_TO(clpad_object, opaque, CLPAD_OTHER_OPAQUE),
-    CLPAD_OPTIONAL_TEXT(clpad_object, layout), CLPAD_FLAG(clpad_object, carved), CLPAD_FLAG(clpad_object, per_item),
-    CLPAD_FLAG(clpad_object, interleaved));
+    CLPAD_NUMBER_UP_TO(clpad_object, number, CLPAD_A_FLOAT), CLPAD_NUMBER_UP_TO(clpad_object, lane_bytes, 8),
+    CLPAD_NUMBER_UP_TO(clpad_object, lanes, 16), CLPAD_OPTIONAL_TEXT(clpad_object, layout),
+    CLPAD_FLAG(clpad_object, carved), CLPAD_FLAG(clpad_object, per_item), CLPAD_FLAG(clpad_object, interleaved));
 
 static const clpad_schema unit =
     CLPAD_SCHEMA(clpad_twin_unit, CLPAD_TEXT(clpad_twin_unit, source), CLPAD_TEXT(clpad_twin_unit, options));
 
-static const clpad_schema site =
-    CLPAD_SCHEMA(clpad_site, CLPAD_NUMBER(clpad_site, file), CLPAD_NUMBER(clpad_site, line),
-                 CLPAD_NUMBER_UP_TO(clpad_site, access, A_CONTROL), CLPAD_NUMBER(clpad_site, bytes),
-                 CLPAD_NUMBER(clpad_site, align), CLPAD_TEXT(clpad_site, name), CLPAD_TEXT(clpad_site, type));
+static const clpad_schema site = CLPAD_SCHEMA(
+    clpad_site, CLPAD_NUMBER(clpad_site, file), CLPAD_NUMBER(clpad_site, line),
+    CLPAD_NUMBER_UP_TO(clpad_site, access, A_CONTROL), CLPAD_NUMBER(clpad_site, bytes), CLPAD_NUMBER(clpad_site, align),
+    CLPAD_TEXT(clpad_site, name), CLPAD_TEXT(clpad_site, type), CLPAD_NUMBER(clpad_site, helper));
 
 const clpad_schema clpad_twin_plan_schema = CLPAD_SCHEMA(
     clpad_twin_plan, CLPAD_TEXT(clpad_twin_plan, kernel), CLPAD_NUMBER(clpad_twin_plan, file),

@@ -17,6 +17,8 @@ typedef enum {
 /* What the host gives as a handle, not as its bytes. */
 typedef enum { CLPAD_NOT_OPAQUE, CLPAD_AN_IMAGE, CLPAD_A_SAMPLER, CLPAD_OTHER_OPAQUE } clpad_opaque;
 
+typedef enum { CLPAD_NO_NUMBER, CLPAD_AN_INT, CLPAD_A_UINT, CLPAD_A_FLOAT } clpad_number_kind;
+
 /* A kernel argument, a variable, or an array that libclpad carved from one of those. */
 typedef struct {
     const char *name;
@@ -28,6 +30,8 @@ typedef struct {
     size_t file;
     unsigned line;
     clpad_opaque opaque;
+    clpad_number_kind number; /* of a value or an element; for a vector, of each of its lanes */
+    unsigned lane_bytes, lanes;
     const char *layout; /* of a struct that is passed by value, a line for each member; else NULL */
     bool carved;
     bool per_item, interleaved; /* of a carved array: each work-item has its own; their elements alternate */
@@ -56,6 +60,7 @@ typedef struct {
     unsigned align;
     const char *name; /* the builtin that makes the access, or the keyword of a branch; else empty */
     const char *type; /* one with the alignment that the access needs */
+    unsigned helper;  /* 1 + the number of the function that it is in, or 0 for the kernel */
 } clpad_site;
 
 typedef struct {

@@ -24,7 +24,7 @@ typedef struct {
     int64_t number;
 } clpad_field;
 
-enum { CLPAD_MAX_REMARKS = 3, CLPAD_MAX_FIELDS = 12 };
+enum { CLPAD_MAX_REMARKS = 4, CLPAD_MAX_FIELDS = 12 };
 
 typedef struct {
     const char *kind; /* "out-of-bounds", "race", ... */
@@ -41,6 +41,7 @@ typedef struct {
     size_t remark_count;
     clpad_field fields[CLPAD_MAX_FIELDS];
     size_t field_count;
+    const struct clpad_trail *trail; /* report/trail.h; may be NULL */
 } clpad_finding;
 
 #endif

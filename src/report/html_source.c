@@ -32,7 +32,7 @@ static void list_marks(mark_list *marks, const clpad_report *report) {
     marks->count = 0;
     for (const clpad_entry *entry = report->first; entry; entry = entry->next) {
         const clpad_finding *f = &entry->finding;
-        if (!f->count || entry->suppressor) continue;
+        if (!f->count || entry->suppressor || entry->is_held_back) continue;
         add_mark(marks, f->place, f, f->message);
         for (size_t i = 0; i < f->remark_count; i++) add_mark(marks, f->remarks[i].place, f, f->remarks[i].message);
     }

@@ -23,6 +23,7 @@ enum { COUNTERS = 1 << 15, LONGEST_PROBE = 64 };
 typedef struct {
     _Atomic uint64_t key;
     _Atomic int64_t count;
+    atomic_uint answer; /* 1 + the finding's severity in the report, once it has been shown */
 } counter;
 
 typedef struct {
@@ -137,6 +138,25 @@ void clpad_journal_add(clpad_journal *journal, clpad_record record, const clpad_
         slot->count += amount;
     else
         append_line(journal, record, finding, amount);
+}
+
+bool clpad_journal_has(clpad_journal *journal, const clpad_finding *finding) {
+    return find_counter(journal->tally, record_key(CLPAD_RECORD_FINDING, finding), false);
+}
+
+clpad_severity clpad_journal_await(clpad_journal *journal, const clpad_finding *finding) {
+    enum { PATIENCE_MS = 60000 };
+    counter *slot = find_counter(journal->tally, record_key(CLPAD_RECORD_FINDING, finding), false);
+    for (unsigned waited = 0; slot && !slot->answer && waited < PATIENCE_MS; waited++) usleep(1000);
+    if (slot) atomic_compare_exchange_strong(&slot->answer, &(unsigned){0}, 1 + finding->severity);
+    return slot ? slot->answer - 1 : finding->severity;
+}
+
+void clpad_journal_answer(clpad_journal *journal) {
+    for (const account *a = journal->accounts; a; a = a->next) {
+        counter *slot = a->entry && a->entry->finding.count ? find_counter(journal->tally, a->key, false) : NULL;
+        if (slot) slot->answer = 1 + (a->entry->suppressor ? CLPAD_NOTE : a->entry->finding.severity);
+    }
 }
 
 void clpad_journal_lose(clpad_journal *journal) { journal->tally->lost = true; }

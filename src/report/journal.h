@@ -27,12 +27,21 @@ void clpad_journal_close(clpad_journal *journal);
 /* Adds `amount` to a record, in place of the finding's own count. Takes no lock and keeps no descriptor. */
 void clpad_journal_add(clpad_journal *journal, clpad_record record, const clpad_finding *finding, int64_t amount);
 
+/* Whether a finding has been added before. */
+bool clpad_journal_has(clpad_journal *journal, const clpad_finding *finding);
+
+/* Waits until the command has shown a finding that was added, and returns its severity there: a note's if it is
+ * suppressed. Only for a command that calls clpad_journal_answer. */
+clpad_severity clpad_journal_await(clpad_journal *journal, const clpad_finding *finding);
+
 /* Says that something could not be recorded, which makes the run fail. */
 void clpad_journal_lose(clpad_journal *journal);
 
 /* The rest is for the creator. Brings the report and the counts up to date; what is in flight counts only in the
  * `last` call. False if anything has been lost. */
 bool clpad_journal_collect(clpad_journal *journal, bool last, clpad_report *report, clpad_launch_counts *launches);
+
+void clpad_journal_answer(clpad_journal *journal);
 
 /* The message of a delay that has now been seen for `patience`, once; or NULL. Call it regularly, with the time. */
 const char *clpad_journal_next_delay(clpad_journal *journal, uint64_t now, uint64_t patience);

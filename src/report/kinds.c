@@ -12,6 +12,7 @@ const clpad_kind clpad_kinds[] = {
     {"bad-launch", "An NDRange or argument that the kernel or device cannot take"},
     {"build-error", "A program does not compile or link"},
     {CLPAD_KIND_UNCHECKED, "Launches ran without checks"},
+    {CLPAD_KIND_CAPTURE, "Where a faulty launch was saved"},
     {NULL, NULL},
 };
 

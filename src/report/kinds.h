@@ -12,6 +12,9 @@
 /* The kind of the finding that says why some launches ran without checks. Its count is of those launches. */
 #define CLPAD_KIND_UNCHECKED "unchecked"
 
+/* The kind of the note that says where a launch was saved, or why it was not. */
+#define CLPAD_KIND_CAPTURE "capture"
+
 /* Not findings, though they travel as such: a kernel's local memory in one launch, and what a trace of it showed. */
 #define CLPAD_KIND_KERNEL "kernel"
 #define CLPAD_KIND_TRACE "trace"

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "report/kinds.h"
+#include "report/trail.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -59,8 +60,11 @@ clpad_entry *clpad_report_add(clpad_report *report, const clpad_finding *finding
     entry = clpad_arena_alloc(&report->arena, 1, sizeof *entry);
     if (!entry) return NULL;
     entry->finding = *finding;
+    clpad_trail *trail = finding->trail ? clpad_trail_copy(finding->trail, &report->arena) : NULL;
+    entry->finding.trail = trail;
     if (!own_strings(&report->arena, &entry->finding) || !clpad_map_put(&report->index, clpad_key_of(key), entry))
         return NULL;
+    if (report->trace) report->trace(report->tracer, entry, trail);
     if (!strcmp(finding->kind, CLPAD_KIND_KERNEL) || !strcmp(finding->kind, CLPAD_KIND_TRACE)) {
         *(report->last_kernel ? &report->last_kernel->next : &report->kernels) = entry;
         return report->last_kernel = entry;
@@ -68,7 +72,9 @@ clpad_entry *clpad_report_add(clpad_report *report, const clpad_finding *finding
     if (report->strict && (finding->severity == CLPAD_WARNING || !strcmp(finding->kind, CLPAD_KIND_UNCHECKED)))
         entry->finding.severity = CLPAD_ERROR;
     if (report->suppressions) entry->suppressor = clpad_suppressions_match(report->suppressions, finding);
-    entry->source_line = read_source_line(&report->arena, finding->place);
+    if (report->suppressions && !entry->suppressor && entry->built.file)
+        entry->suppressor = clpad_suppressions_match(report->suppressions, &entry->finding);
+    entry->source_line = read_source_line(&report->arena, entry->finding.place);
     *(report->last ? &report->last->next : &report->first) = entry;
     report->last = entry;
     return entry;
@@ -102,8 +108,11 @@ clpad_totals clpad_report_totals(const clpad_report *report) {
     for (const clpad_entry *entry = report->first; entry; entry = entry->next) {
         if (!entry->finding.count) continue;
         totals.suppressed += entry->suppressor != NULL;
-        totals.errors += !entry->suppressor && entry->finding.severity == CLPAD_ERROR;
-        totals.warnings += !entry->suppressor && entry->finding.severity == CLPAD_WARNING;
+        totals.held_back += entry->is_held_back;
+        totals.other_sites += entry->cause && !entry->is_held_back;
+        if (entry->suppressor || entry->cause) continue;
+        totals.errors += entry->finding.severity == CLPAD_ERROR;
+        totals.warnings += entry->finding.severity == CLPAD_WARNING;
     }
     return totals;
 }

@@ -7,10 +7,14 @@
 
 typedef struct clpad_entry {
     struct clpad_entry *next;
-    clpad_finding finding;        /* left out of every report while its count is 0 */
-    const char *source_line;      /* as it was when the finding came in; may be NULL */
-    const clpad_rule *suppressor; /* NULL unless it is suppressed */
-    uint64_t shown_count;         /* its count when it was written as text; 0 until then */
+    clpad_finding finding;           /* left out of every report while its count is 0 */
+    const char *source_line;         /* as it was when the finding came in; may be NULL */
+    const clpad_rule *suppressor;    /* NULL unless it is suppressed */
+    clpad_location built;            /* its place in the text that was built, if it has been traced to another file */
+    const struct clpad_entry *cause; /* report/causes.h; NULL for one that stands by itself */
+    bool is_held_back;               /* it only follows from that */
+    bool is_linked;                  /* those two are settled */
+    uint64_t shown_count;            /* its count when it was written as text; 0 until then */
 } clpad_entry;
 
 typedef struct {
@@ -28,6 +32,9 @@ typedef struct {
     const clpad_launch_counts *launches;    /* NULL for a command that launches nothing */
     const char *failure;                    /* why the report is incomplete, if it is */
     int signal;                             /* that ended the application, or 0 */
+    /* May be NULL. Given each new entry before it is judged, with its own copy of the trail if there is one. */
+    void (*trace)(void *tracer, clpad_entry *entry, struct clpad_trail *trail);
+    void *tracer;
     clpad_entry *first, *last;
     clpad_entry *kernels, *last_kernel; /* see report/kernels.h */
     clpad_arena arena;
@@ -41,9 +48,10 @@ clpad_entry *clpad_report_add(clpad_report *report, const clpad_finding *finding
 void clpad_report_rank(clpad_report *report);
 void clpad_report_free(clpad_report *report);
 
-/* Sites, not occurrences. */
 typedef struct {
-    size_t errors, warnings, suppressed;
+    size_t errors, warnings; /* causes */
+    size_t other_sites;      /* of those */
+    size_t held_back, suppressed;
 } clpad_totals;
 
 clpad_totals clpad_report_totals(const clpad_report *report);
@@ -53,6 +61,9 @@ void clpad_write_signal(clpad_text *text, int number);
 
 /* Writers append to `text`, which has failed if memory ran out. */
 void clpad_write_finding(clpad_text *text, const clpad_entry *entry, bool colour);
+void clpad_write_other_site(clpad_text *text, const clpad_entry *entry, bool colour);
+void clpad_write_held_back(clpad_text *text, const clpad_entry *cause, size_t count, bool colour);
+void clpad_write_table(clpad_text *text, const clpad_report *report); /* if there are many findings */
 void clpad_write_remark(clpad_text *text, clpad_remark remark, bool colour);
 void clpad_write_final_count(clpad_text *text, const clpad_entry *entry, bool colour);
 void clpad_write_summary(clpad_text *text, const clpad_report *report, bool colour);

@@ -2,6 +2,7 @@
 #include "report/wire.h"
 
 #include "base/json.h"
+#include "report/trail.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,9 +19,10 @@ json_t *clpad_finding_pack(const clpad_finding *f) {
         failed |= json_array_append_new(
             fields, json_pack("[ooI]", pack_string(field->name), pack_string(field->text), (json_int_t)field->number));
     json_t *packed =
-        json_pack("[[oooooooo]iIoo]", pack_string(f->kind), pack_string(f->kernel), pack_string(f->place.file),
+        json_pack("[[oooooooo]iIooo]", pack_string(f->kind), pack_string(f->kernel), pack_string(f->place.file),
                   pack_string(f->message), pack_string(f->detail), pack_string(f->item), pack_string(f->fix),
-                  pack_string(f->site), (int)f->severity, (json_int_t)f->place.line, remarks, fields);
+                  pack_string(f->site), (int)f->severity, (json_int_t)f->place.line, remarks, fields,
+                  f->trail ? clpad_schema_write(&clpad_trail_schema, f->trail) : json_null());
     if (!failed) return packed;
     json_decref(packed);
     return NULL;
@@ -59,6 +61,11 @@ bool clpad_finding_unpack(const json_t *packed, clpad_arena *arena, clpad_findin
         f->fields[i].number = number(field, 2);
         good = unpack_string(field, 0, arena, &f->fields[i].name) && f->fields[i].name &&
                unpack_string(field, 1, arena, &f->fields[i].text);
+    }
+    if (good && json_is_object(json_array_get(packed, 5))) {
+        clpad_trail *trail = clpad_arena_alloc(arena, 1, sizeof *trail);
+        good = trail && clpad_schema_read(&clpad_trail_schema, json_array_get(packed, 5), arena, trail);
+        f->trail = trail;
     }
     return good && f->kind && f->message;
 }

@@ -1,9 +1,11 @@
 /* The report as one page that needs no other file and runs no script. */
 #include "report/html.h"
 
+#include "report/causes.h"
 #include "report/escape.h"
 #include "report/kernels.h"
 #include "report/kinds.h"
+#include "report/trail.h"
 
 #include <inttypes.h>
 
@@ -22,6 +24,50 @@ static void write_block(clpad_text *text, const char *opening, const char *strin
     if (!string) return;
     clpad_html_put(text, opening, string);
     clpad_text_puts(text, closing);
+}
+
+static void write_frames(clpad_text *text, const char *title, const clpad_frame *frames, size_t count) {
+    if (!count) return;
+    clpad_text_printf(text, "<dt>%s</dt><dd><ol>\n", title);
+    for (const clpad_frame *frame = frames; frame < frames + count; frame++) {
+        clpad_text name = {0};
+        clpad_write_frame(&name, frame);
+        clpad_text_puts(text, clpad_frame_is_own(frame) ? "<li>" : "<li class=\"where\">");
+        write_block(text, "<code>", frame->file ? frame->function : name.data, "</code> ");
+        clpad_html_put(text, "", frame->file);
+        if (frame->file && frame->line) clpad_text_printf(text, ":%u", frame->line);
+        clpad_text_puts(text, "</li>\n");
+        text->failed |= name.failed;
+        clpad_text_free(&name);
+    }
+    clpad_text_puts(text, "</ol></dd>\n");
+}
+
+static void write_trail(clpad_text *text, const clpad_trail *trail) {
+    clpad_text launch = {0};
+    if (trail->launch) clpad_write_launch(&launch, trail);
+    clpad_text_puts(text, "<dl>\n");
+    write_frames(text, "Called from", trail->calls, trail->call_count);
+    write_block(text, "<dt>First seen in</dt><dd>", launch.data, "</dd>\n");
+    write_frames(text, "The host's stack", trail->stack, trail->stack_count);
+    write_frames(text, "Its memory was made in", trail->creation, trail->creation_count);
+    clpad_text_puts(text, "</dl>\n");
+    text->failed |= launch.failed;
+    clpad_text_free(&launch);
+}
+
+static void write_other_sites(clpad_text *text, const clpad_entry *cause) {
+    for (const clpad_entry *entry = cause->next; entry; entry = entry->next) {
+        if (entry->cause != cause || entry->is_held_back) continue;
+        clpad_text_puts(text, "<p>Also at ");
+        write_place(text, entry->finding.place);
+        write_block(text, "", entry->finding.message, "</p>\n");
+    }
+    size_t held_back = clpad_count_held_back(cause);
+    if (held_back)
+        clpad_text_printf(
+            text, "<p class=\"where\">Held back: %zu more on this memory, which may only follow from this.</p>\n",
+            held_back);
 }
 
 static void write_finding(clpad_text *text, const clpad_entry *entry) {
@@ -45,6 +91,8 @@ static void write_finding(clpad_text *text, const clpad_entry *entry) {
         write_place(text, finding->remarks[i].place);
         write_block(text, "", finding->remarks[i].message, "</p>\n");
     }
+    if (finding->trail) write_trail(text, finding->trail);
+    write_other_sites(text, entry);
     write_block(text, "<p><b>Fix:</b> ", finding->fix, "</p>\n");
     clpad_html_banks(text, finding);
     clpad_text_puts(text, "</article>\n");
@@ -54,7 +102,7 @@ static void write_findings(clpad_text *text, const clpad_report *report) {
     bool any = false, modelled = false;
     clpad_text_puts(text, "<h2>Findings</h2>\n");
     for (const clpad_entry *entry = report->first; entry; entry = entry->next) {
-        if (!entry->finding.count || entry->suppressor) continue;
+        if (!entry->finding.count || entry->suppressor || entry->cause) continue;
         write_finding(text, entry);
         any = true;
         modelled |= clpad_finding_is_waste(&entry->finding);
@@ -90,11 +138,14 @@ void clpad_write_html(clpad_text *text, const clpad_report *report) {
         "<meta name=\"viewport\" content=\"width=device-width\">\n<title>clpad report</title>\n"
         "<style>\n%s</style>\n<h1>clpad report</h1>\n",
         clpad_page_style);
-    clpad_text summary = {0};
+    clpad_text summary = {0}, table = {0};
     clpad_write_summary(&summary, report, false);
+    clpad_write_table(&table, report);
     write_block(text, "<p class=\"detail\">", clpad_text_string(&summary), "</p>\n");
-    text->failed |= summary.failed;
+    write_block(text, "<pre>", table.data, "</pre>\n");
+    text->failed |= summary.failed || table.failed;
     clpad_text_free(&summary);
+    clpad_text_free(&table);
     write_findings(text, report);
     write_kernels(text, report);
     clpad_html_sources(text, report);

@@ -3,6 +3,7 @@
 
 #include "report/escape.h"
 #include "report/kinds.h"
+#include "report/trail.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -13,6 +14,8 @@
 #define GREEN "1;32"
 #define MAGENTA "1;35"
 #define CYAN "1;36"
+
+enum { MOST_FRAMES = 3, FEWEST_FOR_TABLE = 12 };
 
 static void paint(clpad_text *text, bool colour, const char *style) {
     if (colour) clpad_text_printf(text, "\033[%sm", style);
@@ -81,6 +84,37 @@ void clpad_write_remark(clpad_text *text, clpad_remark remark, bool colour) {
     clpad_text_puts(text, "\n");
 }
 
+static void write_frame(clpad_text *text, const clpad_frame *frame, const char *before, bool colour) {
+    clpad_text message = {0};
+    clpad_text_puts(&message, before);
+    clpad_write_frame(&message, frame);
+    clpad_write_remark(text, (clpad_remark){{frame->file, frame->line}, clpad_text_string(&message)}, colour);
+    text->failed |= message.failed;
+    clpad_text_free(&message);
+}
+
+/* A few of the user's own frames, or else the innermost. */
+static void write_stack(clpad_text *text, const clpad_frame *frames, size_t count, const char *verb, size_t most,
+                        bool colour) {
+    size_t written = 0;
+    for (size_t i = 0; i < count && written < most; i++)
+        if (clpad_frame_is_own(&frames[i])) write_frame(text, &frames[i], written++ ? "called from " : verb, colour);
+    if (count && !written) write_frame(text, frames, verb, colour);
+}
+
+static void write_calls(clpad_text *text, const clpad_trail *trail, bool colour) {
+    for (size_t i = 0; trail && i < trail->call_count; i++) write_frame(text, &trail->calls[i], "called from ", colour);
+}
+
+static void write_launch(clpad_text *text, const clpad_trail *trail) {
+    if (!trail || !trail->launch) return;
+    clpad_text launch = {0};
+    clpad_write_launch(&launch, trail);
+    write_indented(text, launch.data);
+    text->failed |= launch.failed;
+    clpad_text_free(&launch);
+}
+
 void clpad_write_finding(clpad_text *text, const clpad_entry *entry, bool colour) {
     const clpad_finding *finding = &entry->finding;
     write_heading(text, finding->place, finding->severity, colour);
@@ -95,8 +129,67 @@ void clpad_write_finding(clpad_text *text, const clpad_entry *entry, bool colour
     }
     write_indented(text, finding->detail);
     write_culprit(text, finding);
+    const clpad_trail *trail = finding->trail;
+    write_launch(text, trail);
+    write_calls(text, trail, colour);
     for (size_t i = 0; i < finding->remark_count; i++) clpad_write_remark(text, finding->remarks[i], colour);
+    if (entry->built.file && clpad_finding_field(finding, CLPAD_FIELD_WARP))
+        clpad_write_remark(
+            text, (clpad_remark){entry->built, "the races' lines count in this, the text that was built"}, colour);
+    if (trail) {
+        write_stack(text, trail->stack, trail->stack_count, trail->launch ? "launched from " : "seen in a call from ",
+                    MOST_FRAMES, colour);
+        write_stack(text, trail->creation, trail->creation_count, "its memory was made in ", 2, colour);
+    }
     write_fix(text, finding->fix, colour);
+}
+
+void clpad_write_other_site(clpad_text *text, const clpad_entry *entry, bool colour) {
+    write_heading(text, entry->finding.place, CLPAD_NOTE, colour);
+    clpad_text_puts(text, "also here: ");
+    clpad_puts_visible(text, entry->finding.message);
+    write_kind(text, &entry->finding);
+    write_calls(text, entry->finding.trail, colour);
+    if (!strcmp(entry->finding.kind, "race") && entry->finding.remark_count)
+        clpad_write_remark(text, entry->finding.remarks[0], colour);
+}
+
+void clpad_write_held_back(clpad_text *text, const clpad_entry *cause, size_t count, bool colour) {
+    write_heading(text, cause->finding.place, CLPAD_NOTE, colour);
+    write_counted(text, count, "finding", "s");
+    clpad_text_puts(text, " on the same memory may only follow from this; held back, but in the JSON\n");
+}
+
+static bool is_in_table(const clpad_entry *entry) {
+    return entry->finding.count && !entry->suppressor && entry->finding.severity != CLPAD_NOTE;
+}
+
+static bool is_of_kernel(const clpad_entry *entry, const char *kernel) {
+    return is_in_table(entry) && !strcmp(entry->finding.kernel ? entry->finding.kernel : "", kernel ? kernel : "");
+}
+
+static void write_row(clpad_text *text, const clpad_entry *first) {
+    size_t causes[CLPAD_NOTE] = {0}, sites = 0;
+    for (const clpad_entry *entry = first; entry; entry = entry->next) {
+        if (!is_of_kernel(entry, first->finding.kernel)) continue;
+        causes[entry->finding.severity] += !entry->cause;
+        sites++;
+    }
+    clpad_text_printf(text, "%7zu %9zu %6zu  ", causes[CLPAD_ERROR], causes[CLPAD_WARNING], sites);
+    clpad_puts_visible(text, first->finding.kernel ? first->finding.kernel : "(the host)");
+    clpad_text_puts(text, "\n");
+}
+
+void clpad_write_table(clpad_text *text, const clpad_report *report) {
+    clpad_totals totals = clpad_report_totals(report);
+    if (totals.errors + totals.warnings < FEWEST_FOR_TABLE) return;
+    clpad_text_puts(text, " errors  warnings  sites  kernel\n");
+    for (const clpad_entry *entry = report->first; entry; entry = entry->next) {
+        if (!is_in_table(entry)) continue;
+        const clpad_entry *first = report->first;
+        while (!is_of_kernel(first, entry->finding.kernel)) first = first->next;
+        if (first == entry) write_row(text, first);
+    }
 }
 
 void clpad_write_final_count(clpad_text *text, const clpad_entry *entry, bool colour) {
@@ -174,6 +267,9 @@ void clpad_write_summary(clpad_text *text, const clpad_report *report, bool colo
         write_counted(text, totals.warnings, "warning", "s");
     }
     paint(text, colour, "0");
+    if (totals.other_sites)
+        clpad_text_printf(text, ", at %zu sites", totals.errors + totals.warnings + totals.other_sites);
+    if (totals.held_back) clpad_text_printf(text, ", %zu held back", totals.held_back);
     if (totals.suppressed) clpad_text_printf(text, ", %zu suppressed", totals.suppressed);
     if (report->launches) write_launches(text, report->launches);
     if (report->signal) write_death(text, "; ", report->signal, colour);

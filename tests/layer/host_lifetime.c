@@ -124,6 +124,7 @@ static void forked(host *h) {
     cl_event gate = new_gate(h);
     prepare(h, put_source, NULL);
     launch(h, gate, NULL);
+    usleep(50000); /* until new threads sleep: AddressSanitizer lets a child inherit its allocator locked */
     pid_t child = fork();
     if (!child) exit(0);
     CHECK(waitpid(child, NULL, 0) != child);

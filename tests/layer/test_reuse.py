@@ -2,9 +2,8 @@
 
 import unittest
 
-from harness import BUILD, RunTest
+from harness import RUN_CASE, RunTest
 
-RUN_CASE = BUILD / "tests/run_case"
 LAUNCHES = 6
 CASE = """//! kernel k
 //! global 64

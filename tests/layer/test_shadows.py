@@ -4,9 +4,8 @@ import re
 import unittest
 from pathlib import Path
 
-from harness import BUILD, Outcome, RunTest
+from harness import RUN_CASE, Outcome, RunTest
 
-RUN_CASE = BUILD / "tests/run_case"
 COUNT = 1 << 20
 PLENTY = 1 << 40
 SCATTER = """//! kernel scatter

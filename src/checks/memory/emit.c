@@ -1,5 +1,6 @@
 /* Bounds and alignment. Accesses are judged even where the check is off, though not reported, since other checks
  * must not follow one that has gone astray. */
+#include "checks/calls/emit.h"
 #include "checks/memory/proofs.h"
 #include "frontend/emit/hooks.h"
 
@@ -35,8 +36,9 @@ static void define(emitter *e) {
 static const char *judge(emitter *e, const site *s, const char *bytes) {
     if (s->proved) return "true";
     /* A path from a variable is aligned by construction. */
-    const char *check = TEXT(e, "__ck_check(__ck, $id, __ck_r$id, __ck_o$id, $start, $bytes, $align)", WITH(id, s->id),
-                             WITH(start, s->start), WITH(bytes, bytes), WITH(align, s->pointer ? s->align : 1));
+    const char *check = TEXT(e, "__ck_check(__ck, $key, __ck_r$id, __ck_o$id, $start, $bytes, $align)", WITH(id, s->id),
+                             WITH(key, with_route(e, s->id)), WITH(start, s->start), WITH(bytes, bytes),
+                             WITH(align, s->pointer ? s->align : 1));
     unsigned proof = proofs_of(e->p)->numbers[s->id];
     if (!proof--) return check;
     return TEXT(e, "__CK_PROVED$word >> $bit & 1 || $check", WITH(word, proof / 64), WITH(bit, proof % 64),

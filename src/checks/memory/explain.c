@@ -128,7 +128,7 @@ void clpad_explain_memory(clpad_draft *draft, unsigned kind, const clpad_site *s
     else if (kind == __CK_MISALIGNED)
         explain_misaligned(draft, site, name);
     else
-        explain_weak_base(draft, kind, site, object, name);
+        explain_weak_base(draft, kind, site, object, name), draft->minds_calls = false;
     if (object) clpad_draft_field(draft, "object", object->name, 0);
     if (object && object->space) clpad_draft_field(draft, "space", space_names[object->space], 0);
     clpad_draft_field(draft, "offset", NULL, (int64_t)record->offset);

@@ -1,4 +1,5 @@
 /* Tests each operand that analysis/hazards.h names, between its evaluation and its use. */
+#include "checks/calls/emit.h"
 #include "checks/undefined/part.h"
 #include "frontend/analysis/hazards.h"
 #include "frontend/analysis/sites.h"
@@ -31,7 +32,9 @@ static void plan(program *p) {
             if (!find_hazard(p, n, &h) || !can_be_tested(&h)) continue;
             place at = place_of(n);
             PUSH(p, all->found, h);
-            PUSH(p, all->listed, (clpad_hazard){h.kind, at.file, at.line, h.name, h.count, h.site ? h.site->id : 0});
+            PUSH(p, all->listed,
+                 (clpad_hazard){h.kind, at.file, at.line, h.name, h.count, h.site ? h.site->id : 0,
+                                helper_number(p, n->owner)});
             all->numbers[n->id] = (unsigned)all->found.count;
             n->owner->takes_context = true;
         }
@@ -78,7 +81,7 @@ static void after_value(emitter *e, const node *n, const char *value) {
     if (!tests_value(e->p, n)) return;
     unsigned index = state_of(e->p)->numbers[n->id] - 1;
     const hazard *h = &state_of(e->p)->found.at[index];
-    hole number = WITH(number, index);
+    hole number = WITH(number, with_route(e, index));
     if (h->kind == CLPAD_SUBSCRIPT)
         PUT(e, "if (__CK_RARELY((ulong)$value >= $count)) __CK_UNDEFINED_AT($number, $value); ", WITH(value, value),
             WITH(count, h->count), number);

@@ -29,7 +29,7 @@ static bool explain(clpad_draft *draft, unsigned kind, unsigned number) {
     const clpad_hazard *hazard = &part->hazards[number];
     if (is_echo(draft, hazard)) return true;
     clpad_draft_start(draft, clpad_hazard_finding(hazard->kind), CLPAD_WARNING,
-                      &(clpad_site){.file = hazard->file, .line = hazard->line});
+                      &(clpad_site){.file = hazard->file, .line = hazard->line, .helper = hazard->helper});
     clpad_finding *finding = &draft->finding;
     if (hazard->kind == CLPAD_SUBSCRIPT) {
         finding->message = clpad_draft_format(draft, CLPAD_SUBSCRIPT_MESSAGE, (long long)draft->record->offset,

@@ -12,6 +12,7 @@ typedef struct {
     const char *name; /* of the array, or of the type that is converted to */
     uint64_t count;   /* of the array's elements */
     unsigned site;    /* of the access that a subscript leads to */
+    unsigned helper;  /* as clpad_site has it */
 } clpad_hazard;
 
 typedef struct {

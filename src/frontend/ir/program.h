@@ -60,6 +60,11 @@ struct program {
     clpad_text output;
 };
 
+/* As clpad_site has it. */
+static inline unsigned helper_number(const program *p, const function *f) {
+    return f == p->kernel ? 0 : 1 + (unsigned)f->id;
+}
+
 /* Ends the work on this kernel, for a reason that the user will see. `at` may be NULL. */
 _Noreturn void refuse(program *p, const node *at, const char *format, ...) CLPAD_PRINTF(3, 4);
 

@@ -9,6 +9,7 @@
 #include "layer/settings.h"
 #include "layer/state/names.h"
 #include "layer/state/queue.h"
+#include "layer/tell.h"
 #include "library/plan/manifest.h"
 
 #include <stdlib.h>

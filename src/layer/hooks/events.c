@@ -14,7 +14,9 @@ static cl_event track(cl_event handle, cl_command_type type) {
 }
 
 static cl_event on_create(cl_context context, cl_int *error) {
-    return track(clpad_next.clCreateUserEvent(context, error), CL_COMMAND_USER);
+    cl_event made = track(clpad_next.clCreateUserEvent(context, error), CL_COMMAND_USER);
+    clpad_open_gates += made != NULL;
+    return made;
 }
 
 static cl_event on_create_from_gl(cl_context context, cl_GLsync sync, cl_int *error) {
@@ -31,7 +33,9 @@ static cl_int on_signal(cl_event handle, cl_int status) {
     FOR_OBSERVERS(observer, signalled)
     if (event) observer->signalled(event, status);
     clpad_drop(event);
-    return clpad_next.clSetUserEventStatus(handle, status);
+    cl_int error = clpad_next.clSetUserEventStatus(handle, status);
+    clpad_open_gates -= !error;
+    return error;
 }
 
 COUNTING_HOOKS(Event, cl_event, CLPAD_EVENT, clpad_find(CLPAD_EVENT, handle))

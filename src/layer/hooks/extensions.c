@@ -2,8 +2,8 @@
  * arguments are wrapped, so that such a launch is counted as unchecked and not missed, or run with stale arguments. */
 #include "layer/hooks/groups.h"
 
-#include "layer/settings.h"
 #include "layer/state/kernel.h"
+#include "layer/tell.h"
 #include "protocol/session.h"
 
 #include <string.h>

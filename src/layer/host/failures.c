@@ -1,9 +1,9 @@
 #include "layer/host/failures.h"
 
 #include "layer/host/failed_makers.h"
-#include "layer/settings.h"
 #include "layer/state/kernel.h"
 #include "layer/state/memory.h"
+#include "layer/tell.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,10 +4,10 @@
 
 #include "base/map.h"
 #include "layer/host/words.h"
-#include "layer/settings.h"
 #include "layer/state/kernel.h"
 #include "layer/state/memory.h"
 #include "layer/state/svm.h"
+#include "layer/tell.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -5,10 +5,10 @@
 #include "base/map.h"
 #include "layer/host/lock.h"
 #include "layer/host/words.h"
-#include "layer/settings.h"
 #include "layer/state/memory.h"
 #include "layer/state/queue.h"
 #include "layer/state/sampler.h"
+#include "layer/tell.h"
 
 #include <stdlib.h>
 #include <string.h>

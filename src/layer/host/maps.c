@@ -4,7 +4,7 @@
 #include "layer/host/lock.h"
 #include "layer/host/order.h"
 #include "layer/host/words.h"
-#include "layer/settings.h"
+#include "layer/tell.h"
 
 #include <stdlib.h>
 

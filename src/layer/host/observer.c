@@ -9,7 +9,7 @@
 #include "layer/host/lock.h"
 #include "layer/host/maps.h"
 #include "layer/host/transfers.h"
-#include "layer/settings.h"
+#include "layer/tell.h"
 
 #include <unistd.h>
 
@@ -81,7 +81,9 @@ static void bypassed(const char *function) {
 /* After the application's own exit handlers and static objects, which may yet wait and release. A forked child has
  * made none of this, and a signal handler that exits from inside a call may have interrupted a holder of the lock. */
 __attribute__((destructor)) static void conclude(void) {
+    static const clpad_witness nobody;
     if (process != getpid() || depth) return;
+    clpad_current_witness = &nobody;
     clpad_host_lock();
     clpad_transfers_conclude();
     clpad_host_unlock();

@@ -5,8 +5,8 @@
 #include "layer/host/lock.h"
 #include "layer/host/tripwire.h"
 #include "layer/host/words.h"
-#include "layer/settings.h"
 #include "layer/state/memory.h"
+#include "layer/tell.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

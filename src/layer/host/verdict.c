@@ -2,7 +2,7 @@
 
 #include "layer/host/lock.h"
 #include "layer/host/order.h"
-#include "layer/settings.h"
+#include "layer/tell.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

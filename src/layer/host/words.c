@@ -1,6 +1,6 @@
 #include "layer/host/words.h"
 
-#include "layer/settings.h"
+#include "layer/tell.h"
 
 #include <stdlib.h>
 

@@ -5,6 +5,7 @@
 #include "layer/settings.h"
 #include "layer/state/memory.h"
 #include "layer/state/sampler.h"
+#include "layer/tell.h"
 
 #include <inttypes.h>
 #include <stdio.h>

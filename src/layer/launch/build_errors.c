@@ -8,6 +8,7 @@
 #include "layer/launch/local_memory.h"
 #include "layer/settings.h"
 #include "layer/state/names.h"
+#include "layer/tell.h"
 #include "report/hints.h"
 
 #include <stdlib.h>

@@ -4,8 +4,8 @@
 #include "base/clock.h"
 #include "base/json.h"
 #include "layer/host/portrait.h"
-#include "layer/settings.h"
 #include "layer/state/names.h"
+#include "layer/tell.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -10,6 +10,8 @@
 #include "layer/state/kernel.h"
 #include "report/finding.h"
 
+#include <stdatomic.h>
+
 typedef struct clpad_checked_kernel {
     struct clpad_checked_kernel *next; /* this and the next three are guarded by the device state's mutex */
     uint64_t key, last_used;
@@ -30,8 +32,9 @@ typedef struct clpad_checked_kernel {
     clpad_twin_plan *plan; /* NULL if not even the arguments are known */
     char *refusal;         /* why there can be no twin */
     const char *fix;
-    uint64_t launches; /* that were checked */
-    void *memory;      /* what binding keeps between launches */
+    uint64_t calls, launches; /* that launch it; and those of them that were checked */
+    atomic_bool has_faults, is_captured;
+    void *memory; /* what binding keeps between launches */
     clpad_twin *twins;
     size_t twin_count;
     bool has_run;             /* a twin has, which also shows that the plan is of the source that the driver sees */

@@ -3,6 +3,7 @@
  * overflow of local memory and a wrong device are stopped here, because some drivers abort on those. */
 #include "layer/launch/checker.h"
 
+#include "layer/launch/aftermath.h"
 #include "layer/launch/arguments.h"
 #include "layer/launch/build_errors.h"
 #include "layer/launch/group.h"
@@ -10,9 +11,11 @@
 #include "layer/launch/local_memory.h"
 #include "layer/launch/pending.h"
 #include "layer/launch/refusals.h"
+#include "layer/launch/scene.h"
 #include "layer/launch/swap.h"
 #include "layer/settings.h"
 #include "layer/state/queue.h"
+#include "layer/tell.h"
 
 #include <stdlib.h>
 
@@ -28,9 +31,10 @@ static bool is_empty(const clpad_launch *l) {
     return empty;
 }
 
+/* A capture may be a stranger's, so a replay runs nothing that is not checked. */
 static cl_int run_unchecked(const clpad_launch *l, const char *reason) {
     const char *name = l->kernel ? l->kernel->name : NULL;
-    cl_int error = pass_on(l);
+    cl_int error = clpad_settings.is_replay ? CL_SUCCESS : pass_on(l);
     if (error) {
         clpad_count_launch(CLPAD_RECORD_REFUSED, name);
         if (l->checked) clpad_report_refusal(l, error);
@@ -38,7 +42,7 @@ static cl_int run_unchecked(const clpad_launch *l, const char *reason) {
         clpad_location place = l->checked ? clpad_checked_kernel_place(l->checked, NULL) : (clpad_location){0};
         clpad_count_unchecked(name, place, reason, l->checked ? l->checked->fix : NULL);
     }
-    return error;
+    return clpad_settings.is_replay ? CL_INVALID_OPERATION : error;
 }
 
 static cl_int run_prepared(const clpad_launch *l) {
@@ -60,6 +64,23 @@ static cl_int run_prepared(const clpad_launch *l) {
     return error;
 }
 
+/* Unlocks both kernels. */
+static cl_int run_locked(const clpad_launch *given, clpad_kernel_record *kernel) {
+    clpad_aftermath aftermath = {0};
+    clpad_launch l = *given;
+    if (clpad_settings.stops_on_error || clpad_settings.capture) l.aftermath = &aftermath;
+    const clpad_witness *outer = clpad_current_witness;
+    clpad_live_scene scene = clpad_scene_live(&l);
+    clpad_current_witness = &scene.witness;
+    l.checked->calls++;
+    cl_int error = run_prepared(&l);
+    clpad_current_witness = outer;
+    clpad_checked_kernel_unlock(l.checked);
+    pthread_mutex_unlock(&kernel->mutex);
+    clpad_aftermath_conclude(&l);
+    return error;
+}
+
 static cl_int run_wanted(clpad_launch *l, clpad_kernel_record *kernel) {
     clpad_context_record *context = kernel->program->context;
     cl_context owner = NULL;
@@ -74,13 +95,15 @@ static cl_int run_wanted(clpad_launch *l, clpad_kernel_record *kernel) {
     clpad_pending_make_room(l->queue);
     pthread_mutex_lock(&kernel->mutex);
     l->checked = clpad_checked_kernel_acquire(state, kernel);
-    error = l->checked ? run_prepared(l) : run_unchecked(l, "clpad did not see how its program was made");
     if (l->checked) {
-        clpad_checked_kernel_unlock(l->checked);
+        error = run_locked(l, kernel);
         clpad_checked_kernel_release(l->checked);
+    } else {
+        error = run_unchecked(l, "clpad did not see how its program was made");
+        pthread_mutex_unlock(&kernel->mutex);
     }
-    pthread_mutex_unlock(&kernel->mutex);
     clpad_hidden_leave(state);
+    clpad_stop_if_due();
     return error;
 }
 
@@ -119,6 +142,7 @@ static void completed(const clpad_completion *list, size_t count, clpad_tidings 
         clpad_harvest_for_callback();
     else
         clpad_harvest();
+    clpad_stop_if_due();
 }
 
 static void released(clpad_tracked *record) {

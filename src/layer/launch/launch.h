@@ -15,12 +15,14 @@ typedef struct {
     cl_uint wait_count;
     const cl_event *waits;
     cl_event *event;
-    bool task; /* it came by clEnqueueTask */
+    bool task;        /* it came by clEnqueueTask */
+    bool lacks_local; /* it passed none, and `local` is what the driver would choose */
 
     bool *is_followed;                 /* the command's */
     struct clpad_deed *deed;           /* NULL unless the host's calls are checked */
     const clpad_kernel_record *kernel; /* both locked */
     clpad_checked_kernel *checked;
+    struct clpad_aftermath *aftermath; /* aftermath.h; NULL unless the call is to wait for its twin */
 } clpad_launch;
 
 /* Enqueues `kernel` with the launch's queue, NDRange and wait list. */

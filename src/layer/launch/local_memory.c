@@ -5,6 +5,7 @@
 #include "cl/probe.h"
 #include "layer/settings.h"
 #include "layer/state/names.h"
+#include "layer/tell.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

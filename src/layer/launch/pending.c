@@ -10,8 +10,8 @@
 
 #include "base/clock.h"
 #include "layer/launch/hidden.h"
-#include "layer/settings.h"
 #include "layer/state/observer.h"
+#include "layer/tell.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -38,6 +38,8 @@ struct clpad_pending {
     clpad_watch *watch;
     char *gap;
     uint64_t verdict_key;
+    clpad_witness *scene;
+    clpad_faults *faults;
     cl_event event;
     cl_int status;
     cl_uint first_word;
@@ -117,8 +119,13 @@ static void read_first_words(clpad_pending *list) {
 }
 
 static void tell(void *user, const clpad_finding *finding) {
-    (void)user;
-    clpad_tell(finding);
+    clpad_pending *p = user;
+    if (clpad_tell(finding) == CLPAD_NOTE) return;
+    p->checked->has_faults = true;
+    clpad_faults *all = p->faults;
+    if (!all || all->count == CLPAD_COUNT_OF(all->at)) return;
+    all->at[all->count++] = (clpad_captured_finding){
+        finding->kind, clpad_arena_copy(&all->arena, finding->message, strlen(finding->message))};
 }
 
 /* Returns why the launch is unchecked, or NULL. Leaves the log as zeros if it can, and then marks it clean. */
@@ -131,7 +138,7 @@ static const char *read_log(clpad_pending *p) {
     const char *reason = "its findings could not be read back from the device";
     if (names && log &&
         (at_hand || !clpad_next.clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, p->log->size, log, 0, NULL, NULL))) {
-        reason = clpad_twin_decode(p->checked->plan, log, p->log->size, names, tell, NULL);
+        reason = clpad_twin_decode(p->checked->plan, log, p->log->size, names, tell, p);
         clpad_watch_conclude(p->watch, log, p->log->size);
         p->watch = NULL;
         memset(log, 0, CLPAD_LOG_BYTES);
@@ -144,6 +151,9 @@ static const char *read_log(clpad_pending *p) {
 }
 
 static void record(clpad_pending *p) {
+    static const clpad_witness nobody = {.is_harvest = true};
+    const clpad_witness *outer = clpad_current_witness;
+    clpad_current_witness = p->scene ? p->scene : &nobody;
     clpad_checked_kernel *checked = p->checked;
     p->clean = p->status == CL_COMPLETE && !p->first_word;
     if (p->clean && p->verdict_key && !p->gap) clpad_verdicts_add(checked->verdicts, p->verdict_key);
@@ -160,6 +170,7 @@ static void record(clpad_pending *p) {
         clpad_count_launch(CLPAD_RECORD_CHECKED, checked->name);
     clpad_count_in_flight(checked->name, -1);
     free(failure);
+    clpad_current_witness = outer;
     p->recorded = true;
     unrecorded--;
     ended_count++;
@@ -300,7 +311,22 @@ bool clpad_pending_note_gap(clpad_pending *pending, const char *reason) { return
 
 void clpad_pending_seek_verdict(clpad_pending *pending, uint64_t key) { pending->verdict_key = key; }
 
+clpad_faults *clpad_pending_claim_faults(clpad_pending *pending) {
+    if ((pending->faults = calloc(1, sizeof *pending->faults))) pending->faults->references = 2;
+    return pending->faults;
+}
+
+void clpad_faults_release(clpad_faults *faults) {
+    if (!faults || --faults->references) return;
+    clpad_arena_free(&faults->arena);
+    free(faults);
+}
+
+void clpad_pending_set_scene(clpad_pending *pending, clpad_witness *scene) { pending->scene = scene; }
+
 void clpad_pending_cancel(clpad_pending *pending) {
+    clpad_faults_release(pending->faults);
+    free(pending->scene);
     free(pending->gap);
     free(pending);
     backlog--;

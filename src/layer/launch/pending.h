@@ -4,6 +4,8 @@
 
 #include "layer/launch/checked_kernel.h"
 #include "layer/launch/logs.h"
+#include "layer/tell.h"
+#include "protocol/capture.h"
 
 typedef struct clpad_pending clpad_pending;
 
@@ -20,6 +22,21 @@ bool clpad_pending_note_gap(clpad_pending *pending, const char *reason);
 
 /* If its log stays empty, the key goes to its kernel's verdicts. */
 void clpad_pending_seek_verdict(clpad_pending *pending, uint64_t key);
+
+/* The first few errors and warnings in a launch's log that are not suppressed; all there once it is harvested. */
+typedef struct {
+    atomic_uint references;
+    clpad_captured_finding at[16];
+    size_t count;
+    clpad_arena arena;
+} clpad_faults;
+
+/* NULL if memory runs out, which the second takes. */
+clpad_faults *clpad_pending_claim_faults(clpad_pending *pending);
+void clpad_faults_release(clpad_faults *faults);
+
+/* Takes over its scene (scene.h), which may be NULL. */
+void clpad_pending_set_scene(clpad_pending *pending, clpad_witness *scene);
 
 /* Takes over the log, the watch if there is one, and one reference to the event, and keeps the checked kernel and its
  * context. `compiles` says that the driver may have more building to do before this launch can run. */

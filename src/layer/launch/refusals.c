@@ -5,6 +5,7 @@
 #include "layer/launch/hidden.h"
 #include "layer/launch/local_memory.h"
 #include "layer/settings.h"
+#include "layer/tell.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -5,15 +5,18 @@
 #include "layer/launch/swap.h"
 
 #include "checks/reuse/host.h"
+#include "layer/launch/aftermath.h"
 #include "layer/launch/arguments.h"
 #include "layer/launch/extras.h"
 #include "layer/launch/group.h"
 #include "layer/launch/local_memory.h"
 #include "layer/launch/pending.h"
+#include "layer/launch/scene.h"
 #include "layer/settings.h"
 #include "layer/state/memory.h"
 #include "layer/state/observer.h"
 #include "layer/state/svm.h"
+#include "layer/tell.h"
 #include "report/kinds.h"
 
 #include <inttypes.h>
@@ -230,6 +233,7 @@ static outcome launch_twin(swap *s, clpad_twin *twin) {
     clpad_pending *pending = clpad_pending_reserve();
     if (!pending) return give_up(s, HOPELESS, "too many launches were waiting at once");
     cl_event event = NULL;
+    clpad_aftermath_prepare(s->launch);
     s->extras = (clpad_extras){.launch = s->launch, .binding = &s->binding, .loan = s->loan};
     cl_int shortage = *s->binding.gap && !clpad_pending_note_gap(pending, s->binding.gap)
                           ? CL_OUT_OF_HOST_MEMORY
@@ -249,6 +253,8 @@ static outcome launch_twin(swap *s, clpad_twin *twin) {
         clpad_next.clRetainEvent(event);
         *s->launch->event = event;
     }
+    clpad_pending_set_scene(pending, clpad_scene_take(s->launch));
+    clpad_aftermath_follow(s->launch, pending, event);
     if (s->verdict_key && !s->checked->verdicts) s->checked->verdicts = clpad_verdicts_make();
     if (s->checked->verdicts) clpad_pending_seek_verdict(pending, s->verdict_key);
     clpad_pending_submit(pending, s->checked, log, commit(s, event), event,
@@ -291,6 +297,9 @@ static outcome attempt_plan(swap *s) {
     if (s->checked->refusal || !s->checked->plan || s->launch->kernel->forgotten)
         return give_up(s, HOPELESS, "%s", s->checked->refusal ? s->checked->refusal : "out of memory");
     if (!measure_arguments(s)) return HOPELESS;
+    if (clpad_settings.is_replay && s->state->driver.facts.is_cpu && s->checked->plan->follows_pointers)
+        return give_up(s, HOPELESS,
+                       "it takes pointers from memory or integers, which a replay on a CPU does not allow");
     if (!clpad_twin_fits_stack(s->launch))
         return give_up(s, HOPELESS,
                        "a checked group might overflow the driver's stack; use smaller groups, or raise 'ulimit -s'");
@@ -329,7 +338,7 @@ static outcome attempt_plan(swap *s) {
 bool clpad_launch_checked(const clpad_launch *launch, clpad_text *reason) {
     size_t local[3];
     clpad_launch sized = *launch;
-    if (!launch->local && clpad_original_local_size(launch, local)) sized.local = local;
+    if (!launch->local && clpad_original_local_size(launch, local)) sized.local = local, sized.lacks_local = true;
     swap s = {.launch = &sized, .checked = launch->checked, .state = launch->checked->state, .reason = reason};
     s.extents = calloc(launch->kernel->argument_count + 1, sizeof *s.extents);
     outcome result = s.extents ? REVISED : give_up(&s, HOPELESS, "out of memory");

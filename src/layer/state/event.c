@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+atomic_int clpad_open_gates;
+
 void clpad_event_track(cl_event handle, cl_command_type type, uint64_t queue_serial, uint64_t number) {
     clpad_event_record *event = malloc(sizeof *event);
     if (!event) return;

@@ -4,12 +4,17 @@
 #include "layer/state/command.h"
 #include "layer/state/tracked.h"
 
+#include <stdatomic.h>
+
 /* It never changes. */
 typedef struct {
     clpad_tracked tracked;
     cl_command_type type;
     uint64_t queue_serial, number; /* of its command; zeros for a user event and its kin */
 } clpad_event_record;
+
+/* The user events that the application has made and not yet set. Whatever waits for one may wait for its thread. */
+extern atomic_int clpad_open_gates;
 
 /* For one that the application has just been given. */
 void clpad_event_track(cl_event handle, cl_command_type type, uint64_t queue_serial, uint64_t number);

@@ -41,6 +41,7 @@ void clpad_memory_track(cl_mem handle) {
         return;
     }
     m->tracked = (clpad_tracked){.kind = CLPAD_MEMORY, .handle = handle, .destroy = destroy};
+    m->creation = clpad_stack_of_creation();
     m->parent = clpad_find(CLPAD_MEMORY, parent);
     if (m->type != CL_MEM_OBJECT_BUFFER && m->type != CL_MEM_OBJECT_PIPE) describe_image(handle, m);
     m->root = m->parent ? clpad_memory_root(m->parent) : 0;

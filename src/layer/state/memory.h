@@ -1,6 +1,7 @@
 #ifndef CLPAD_LAYER_STATE_MEMORY_H
 #define CLPAD_LAYER_STATE_MEMORY_H
 
+#include "layer/stack/stack.h"
 #include "layer/state/tracked.h"
 
 /* A buffer, a sub-buffer, an image or a pipe. It never changes. */
@@ -15,6 +16,7 @@ typedef struct clpad_memory_record {
     size_t offset;                      /* in that */
     uint64_t root;                      /* the serial of the one at the end of that chain, or 0 for this one */
     size_t root_offset, root_size;
+    const clpad_stack *creation; /* may be NULL */
 
     /* Of an image. An array's layer is the last of the sizes that is used, and the others are 1. */
     cl_channel_type channels;

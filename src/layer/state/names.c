@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "layer/settings.h"
+#include "protocol/capture.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -69,7 +70,8 @@ static char *search_folder(search *s, const char *folder, char **queue, size_t *
         char *path = !found && s->entries++ < MOST_ENTRIES ? clpad_format("%s/%s", folder, entries[i]->d_name) : NULL;
         struct stat status;
         bool exists = path && !lstat(path, &status);
-        if (exists && S_ISDIR(status.st_mode) && *queued < MOST_FOLDERS && strcmp(path, clpad_settings.sources) != 0)
+        if (exists && S_ISDIR(status.st_mode) && *queued < MOST_FOLDERS && strcmp(path, clpad_settings.sources) != 0 &&
+            !clpad_is_capture(path))
             queue[(*queued)++] = path;
         else if (exists && holds_text(s, path, &status))
             found = path;
@@ -136,8 +138,6 @@ static char *path_of_text(const clpad_build_source *source, clpad_origin origin)
 
 char *clpad_source_name(const clpad_build_source *source, clpad_origin origin) {
     char *path = origin.path ? path_of_file(source, origin.path) : path_of_text(source, origin);
-    size_t length = strlen(clpad_settings.directory);
-    if (path && length && clpad_starts_with(path, clpad_settings.directory) && path[length] == '/')
-        memmove(path, path + length + 1, strlen(path + length));
-    return path;
+    const char *end = path ? clpad_relative_path(path, clpad_settings.directory) : NULL;
+    return end ? memmove(path, end, strlen(end) + 1) : NULL;
 }

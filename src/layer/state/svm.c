@@ -70,8 +70,8 @@ bool clpad_svm_add(cl_context handle, const void *pointer, size_t size, cl_svm_m
     clpad_drop(context);
     clpad_allocation_record *record = added ? malloc(sizeof *record) : NULL;
     if (record)
-        *record =
-            (clpad_allocation_record){{.kind = CLPAD_ALLOCATION, .handle = pointer, .destroy = free}, flags, size};
+        *record = (clpad_allocation_record){
+            {.kind = CLPAD_ALLOCATION, .handle = pointer, .destroy = free}, flags, size, clpad_stack_of_creation()};
     return record && clpad_own(clpad_track(&record->tracked));
 }
 

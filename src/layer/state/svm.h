@@ -2,6 +2,7 @@
 #ifndef CLPAD_LAYER_STATE_SVM_H
 #define CLPAD_LAYER_STATE_SVM_H
 
+#include "layer/stack/stack.h"
 #include "layer/state/context.h"
 
 /* It never changes. */
@@ -9,6 +10,7 @@ typedef struct {
     clpad_tracked tracked;
     cl_svm_mem_flags flags;
     size_t size;
+    const clpad_stack *creation; /* may be NULL */
 } clpad_allocation_record;
 
 /* False if memory runs out. */

@@ -1,7 +1,7 @@
 #include "layer/written/inspections.h"
 
 #include "layer/host/words.h"
-#include "layer/settings.h"
+#include "layer/tell.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
