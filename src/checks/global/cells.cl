@@ -115,7 +115,8 @@ __CK_HOT bool __ck_commit(__ck_visit v, ulong old, ulong head, ulong witness, bo
 __CK_HOT uint __ck_after_releases(__ck_visit v, __ck_stamp other, uint fault) {
 #if __CK_ORDERS_GLOBAL
     if (!fault || !v.acquired) return fault;
-    uint signals = 1u << __ck_signal(v.address) | 1u << __ck_signal(v.address & ~(size_t)7);
+    uint signals =
+        1u << __ck_signal(v.releases, v.address, false) | 1u << __ck_signal(v.releases, v.address & ~(size_t)7, false);
     bool was_signal = !(other.kind & ~__CK_SWAPS) && signals & __CK_SIGNALS_AT(v.acquired, __CK_TO_GROUP);
     uint site_bit = was_signal ? __CK_ATOMICS_BIT : __CK_SITE_BIT(other.site);
     int reach = !other.site ? __CK_TO_DEVICE

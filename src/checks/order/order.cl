@@ -21,7 +21,8 @@
 #if __CK_ORDERS
 
 #define __CK_SIGNALS 21
-#define __CK_TICKETS __CK_SIGNALS /* its place in the table's header */
+#define __CK_TICKETS __CK_SIGNALS /* this and the next are places in the table's header */
+#define __CK_OWNERS (__CK_TICKETS + 1)
 #define __CK_ALL_SIGNALS ((1u << __CK_SIGNALS) - 1)
 #define __CK_HAS_RELEASED (1ul << 63)
 #define __CK_SIGNALS_AT(acquired, reach) ((uint)((acquired) >> (reach)*__CK_SIGNALS) & __CK_ALL_SIGNALS)
@@ -73,7 +74,18 @@ __CK_HOT void __ck_cover(__ck_context *context, uint covers, uint reach) {
 #endif
 }
 
-__CK_HOT uint __ck_signal(size_t address) { return (uint)(address >> 2) % __CK_SIGNALS; }
+/* An address `takes` a free signal near its own, so that a few never share one, wherever their buffers lie.
+ * __CK_SIGNALS if it has none. */
+__CK_HOT uint __ck_signal(volatile __global uint *table, size_t address, bool takes) {
+    uint name = (uint)(address >> 2) << 1 | 1;
+    for (uint step = 0; step < 3; step++) {
+        uint signal = (name % __CK_SIGNALS + step) % __CK_SIGNALS, owner = table[__CK_OWNERS + signal];
+        if (!owner && !takes) return __CK_SIGNALS;
+        if (!owner) owner = atomic_cmpxchg(table + __CK_OWNERS + signal, 0, name);
+        if (!owner || owner == name) return signal;
+    }
+    return name % __CK_SIGNALS;
+}
 
 __CK_HOT volatile __global uint *__ck_share_for(volatile __global uint *slot, uint signal) {
     uint first = slot[__CK_SHARES + __CK_SIGNALLED];
@@ -102,8 +114,8 @@ __CK_COLD void __ck_enter_release(volatile __global uint *table, uint shape, ulo
 /* Before an atomic that writes. */
 __CK_HOT void __ck_release(__ck_context *context, size_t address) {
     if (!(context->covered_local | context->covered[__CK_TO_GROUP])) return;
-    __ck_enter_release(context->releases, context->table_shape, context->who, __ck_signal(address),
-                       __CK_SIGNALS_AT(context->acquired, __CK_TO_GROUP),
+    __ck_enter_release(context->releases, context->table_shape, context->who,
+                       __ck_signal(context->releases, address, true), __CK_SIGNALS_AT(context->acquired, __CK_TO_GROUP),
                        (uint4)(context->covered[0], context->covered[1], context->covered[2], context->covered_local),
                        (uint4)(context->covered_time[0], context->covered_time[1], context->covered_time[2], 0),
                        !(context->acquired & __CK_HAS_RELEASED));
@@ -120,7 +132,8 @@ __CK_COLD uint __ck_signals_behind(volatile __global uint *table, uint shape, ul
 
 /* After an atomic whose result is used. */
 __CK_HOT uint __ck_see(__ck_context *context, size_t address) {
-    uint signals = __ck_signals_behind(context->releases, context->table_shape, context->who, __ck_signal(address));
+    uint signals = __ck_signals_behind(context->releases, context->table_shape, context->who,
+                                       __ck_signal(context->releases, address, true));
     context->seen |= signals;
     return signals;
 }
