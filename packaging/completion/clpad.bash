@@ -21,7 +21,9 @@ _clpad_checks() {
 
 _clpad_takes_value() {
     case $1 in
-    --strict | --gen-suppressions | --dynamic-arrays | --profile | --help) return 1 ;;
+    --strict | --gen-suppressions | --dynamic-arrays | --profile | --no-reuse | --full-stacks | --stop-on-error | --help)
+        return 1
+        ;;
     --?* | -[DUIo] | -cl-std) return 0 ;;
     *) return 1 ;;
     esac
@@ -30,15 +32,18 @@ _clpad_takes_value() {
 _clpad() {
     local word=${COMP_WORDS[COMP_CWORD]} command=${COMP_WORDS[1]} options=--help pending='' ended='' i
     local reporting='--local-mem-size --strict --suppress --gen-suppressions --log --json --sarif --html'
+    local running="$reporting --instrument-timeout --checks --skip-checks --kernel --skip-kernel --error-exitcode
+                   --dynamic-arrays --no-drop --no-reuse --assume-lockstep --wait-for-children --profile --warp-size
+                   --banks --source-path --full-stacks --stop-on-error --capture"
     local building='-D -U -I -cl-std='
     COMPREPLY=()
     if ((COMP_CWORD == 1)); then
-        _clpad_words 'run check compile devices --help --version' "$word"
+        _clpad_words 'run replay check compile devices --help --version' "$word"
         return
     fi
     case $command in
-    run) options+=" $reporting --instrument-timeout --checks --skip-checks --kernel --skip-kernel --error-exitcode --dynamic-arrays
-                   --no-drop --no-reuse --assume-lockstep --wait-for-children --profile --warp-size --banks" ;;
+    run) options+=" $running" ;;
+    replay) options+=" $running --source --device" ;;
     check) options+=" $reporting $building --instrument-timeout --device" ;;
     compile) options+=" $building --instrument-timeout -o" ;;
     esac
@@ -61,8 +66,8 @@ _clpad() {
     --checks | --skip-checks) _clpad_checks "$word" ;;
     --assume-lockstep) _clpad_words '32 64' "$word" ;;
     --local-mem-size) _clpad_words '32K 48K 64K' "$word" ;;
-    --suppress | --log | --json | --sarif | --html | -o) _clpad_paths -f -- "$word" ;;
-    -I) _clpad_paths -d -- "$word" ;;
+    --suppress | --log | --json | --sarif | --html | --source | -o) _clpad_paths -f -- "$word" ;;
+    --source-path | --capture | -I) _clpad_paths -d -- "$word" ;;
     -cl-std) _clpad_words 'CL1.0 CL1.1 CL1.2 CL2.0 CL3.0' "$word" ;;
     ?*) ;;
     *)

@@ -1,7 +1,7 @@
 /* Reads a log: its records in a fixed order, causes first, each by the check that made it. */
-#include "checks/calls/part.h"
 #include "checks/table.h"
 #include "checks/twin.h"
+#include "protocol/routes.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* What all explanations have in common. */
 #include "checks/draft.h"
 
-#include "checks/calls/part.h"
+#include "protocol/routes.h"
 
 #include <inttypes.h>
 

@@ -12,7 +12,7 @@ typedef struct {
     const uint32_t *header; /* of the log */
     const char *const *file_names;
     __ck_record *records,
-        *record; /* all of the log's, and the one being explained. `lock` is its route (calls/part.h) */
+        *record; /* all of the log's, and the one being explained. `lock` is its route (protocol/routes.h) */
     size_t record_count;
     clpad_arena arena;
     clpad_finding finding;

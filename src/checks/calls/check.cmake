@@ -1,1 +1,1 @@
-clpad_check(FRONTEND emit.c HOST host.c BOTH part.c MEMBERS members.cl)
+clpad_check(FRONTEND emit.c HOST host.c MEMBERS members.cl)

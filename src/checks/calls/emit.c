@@ -1,23 +1,21 @@
 /* A route is a sum of constants, one for each call, so it costs nothing where helpers are inlined. */
 #include "checks/calls/emit.h"
 
-#include "checks/calls/part.h"
+#include "protocol/routes.h"
 
 enum { TOO_MANY = (1 << CLPAD_ROUTE_BITS) + 1 };
 
 typedef struct {
     unsigned *counts; /* of each function's routes, up to TOO_MANY */
     unsigned *firsts; /* by node: a call's first route */
+    bool *is_routed;  /* by function. One that gets the context only after this plan makes no record with a route */
     LIST(clpad_helper_call) calls;
     bool has_routes;
 } routes;
 
 static const routes *routes_of(const program *p) { return p->check_state[CLPAD_CHECK_calls]; }
 
-static bool is_routed(const program *p, const function *f) {
-    unsigned count = routes_of(p)->counts[f->id];
-    return f->takes_context && count > 1 && count < TOO_MANY;
-}
+static bool is_routed(const program *p, const function *f) { return routes_of(p)->is_routed[f->id]; }
 
 static void count_routes(program *p, routes *all) {
     all->counts[p->kernel->id] = 1;
@@ -36,10 +34,12 @@ static void plan(program *p) {
     if (p->node_count >> CLPAD_ROUTE_SHIFT) refuse(p, NULL, "the kernel is too large");
     all->counts = allocate(p, p->reachable.count, sizeof *all->counts);
     all->firsts = allocate(p, p->node_count + 1, sizeof *all->firsts);
+    all->is_routed = allocate(p, p->reachable.count, sizeof *all->is_routed);
     count_routes(p, all);
     for (size_t i = 0; i < p->reachable.count; i++) {
         const function *f = p->reachable.at[i];
-        all->has_routes |= is_routed(p, f);
+        all->is_routed[i] = f->takes_context && all->counts[i] > 1 && all->counts[i] < TOO_MANY;
+        all->has_routes |= all->is_routed[i];
         for (size_t k = 0; k < f->nodes.count; k++) {
             const node *n = f->nodes.at[k];
             if (!n->callee || !n->callee->takes_context || all->counts[n->callee->id] == TOO_MANY) continue;

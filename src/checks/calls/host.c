@@ -1,5 +1,5 @@
-#include "checks/calls/part.h"
 #include "checks/check.h"
+#include "protocol/routes.h"
 
 static bool vet(const clpad_twin_plan *plan, void *data) {
     const clpad_calls_part *part = data;

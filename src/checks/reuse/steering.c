@@ -33,12 +33,13 @@ static influence walk_children(walker *w, const node *n, influence guard) {
 }
 
 static bool is_followed(const variable *v) {
-    return v && v->owner && !v->is_static && !v->addressed && (!v->type->space || v->type->space == __CK_PRIVATE);
+    return v->owner && !v->is_static && !v->addressed && (!v->type->space || v->type->space == __CK_PRIVATE);
 }
 
 static influence of_contents(const walker *w, const node *lvalue) {
     const variable *v = root_variable(lvalue);
-    if (v && v->type->space == __CK_CONSTANT) return 0;
+    if (!v) return OF_DATA;
+    if (v->type->space == __CK_CONSTANT) return 0;
     return is_followed(v) ? w->variables[v->id] : OF_DATA;
 }
 

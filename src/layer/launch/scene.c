@@ -15,7 +15,7 @@ typedef struct {
     const clpad_stack *stack;
     clpad_axis axes[3];
     size_t axis_count, count;
-    clpad_value values[];
+    clpad_kept_argument values[];
 } scene;
 
 static void testify(const clpad_witness *witness, const clpad_finding *finding, clpad_trail *trail,

@@ -9,22 +9,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void take_memory(clpad_value *value, const clpad_launch *l, const clpad_argument_record *argument) {
+static void take_memory(clpad_kept_argument *value, const clpad_launch *l, const clpad_argument_record *argument) {
     void *pointer = clpad_argument_pointer(argument);
     clpad_allocation_record svm;
     clpad_memory_record m;
     value->form = pointer ? CLPAD_IS_OTHER : CLPAD_IS_NULL;
     if (pointer && argument->form == CLPAD_SVM &&
         clpad_svm_record(l->kernel->program->context->handle, pointer, &svm)) {
-        *value = (clpad_value){CLPAD_IS_SVM, svm.size, svm.creation,
-                               .offset = (uintptr_t)pointer - (uintptr_t)svm.tracked.handle};
+        *value = (clpad_kept_argument){CLPAD_IS_SVM, svm.size, svm.creation,
+                                       .offset = (uintptr_t)pointer - (uintptr_t)svm.tracked.handle};
     } else if (pointer && clpad_copy_record(CLPAD_MEMORY, pointer, &m, sizeof m)) {
-        *value = (clpad_value){m.pixel ? CLPAD_IS_IMAGE : CLPAD_IS_BUFFER, m.size, m.creation,
-                               .pixels = {m.sizes[0], m.sizes[1], m.sizes[2]}};
+        *value = (clpad_kept_argument){m.pixel ? CLPAD_IS_IMAGE : CLPAD_IS_BUFFER, m.size, m.creation,
+                                       .pixels = {m.sizes[0], m.sizes[1], m.sizes[2]}};
     }
 }
 
-void clpad_value_take(clpad_value *value, const clpad_launch *launch, const clpad_object *parameter, size_t index) {
+void clpad_value_take(clpad_kept_argument *value, const clpad_launch *launch, const clpad_object *parameter,
+                      size_t index) {
     const clpad_argument_record *argument = &launch->kernel->arguments[index];
     if (argument->form == CLPAD_UNSET) return;
     value->size = argument->size;
@@ -83,7 +84,8 @@ static void write_lane(clpad_text *json, clpad_text *words, const clpad_object *
     clpad_text_puts(words, number);
 }
 
-static void write_value(clpad_text *json, clpad_text *words, const clpad_value *value, const clpad_object *parameter) {
+static void write_value(clpad_text *json, clpad_text *words, const clpad_kept_argument *value,
+                        const clpad_object *parameter) {
     if (!parameter || !parameter->number || !parameter->lane_bytes || value->size != parameter->size ||
         (uint64_t)parameter->lanes * parameter->lane_bytes > value->size) {
         clpad_text_printf(json, "{\"bytes\":%" PRIu64 ",\"hex\":\"", value->size);
@@ -102,7 +104,7 @@ static void write_value(clpad_text *json, clpad_text *words, const clpad_value *
     if (is_vector) clpad_text_puts(json, "]"), clpad_text_puts(words, ")");
 }
 
-static void write_argument(clpad_text *json, clpad_text *words, const clpad_value *value,
+static void write_argument(clpad_text *json, clpad_text *words, const clpad_kept_argument *value,
                            const clpad_object *parameter) {
     const uint64_t size = value->size, *pixels = value->pixels;
     switch (value->form) {
@@ -133,8 +135,8 @@ static const char *keep(clpad_arena *arena, clpad_text *text) {
     return copy;
 }
 
-bool clpad_value_describe(const clpad_value *value, const clpad_object *parameter, size_t index, clpad_arena *arena,
-                          clpad_given *given) {
+bool clpad_value_describe(const clpad_kept_argument *value, const clpad_object *parameter, size_t index,
+                          clpad_arena *arena, clpad_given *given) {
     clpad_text name = {0}, json = {0}, words = {0};
     if (parameter && *parameter->name)
         clpad_text_puts(&name, parameter->name);

@@ -24,13 +24,14 @@ typedef struct {
         uint64_t pixels[3];
         uint64_t offset; /* of an SVM pointer in its allocation */
     };
-} clpad_value;
+} clpad_kept_argument;
 
 /* Fills in zeros. `parameter` may be NULL. */
-void clpad_value_take(clpad_value *value, const clpad_launch *launch, const clpad_object *parameter, size_t index);
+void clpad_value_take(clpad_kept_argument *value, const clpad_launch *launch, const clpad_object *parameter,
+                      size_t index);
 
 /* False if memory runs out. */
-bool clpad_value_describe(const clpad_value *value, const clpad_object *parameter, size_t index, clpad_arena *arena,
-                          clpad_given *given);
+bool clpad_value_describe(const clpad_kept_argument *value, const clpad_object *parameter, size_t index,
+                          clpad_arena *arena, clpad_given *given);
 
 #endif

@@ -139,5 +139,6 @@ static char *path_of_text(const clpad_build_source *source, clpad_origin origin)
 char *clpad_source_name(const clpad_build_source *source, clpad_origin origin) {
     char *path = origin.path ? path_of_file(source, origin.path) : path_of_text(source, origin);
     const char *end = path ? clpad_relative_path(path, clpad_settings.directory) : NULL;
-    return end ? memmove(path, end, strlen(end) + 1) : NULL;
+    if (end) memmove(path, end, strlen(end) + 1);
+    return path;
 }

@@ -33,7 +33,7 @@ void clpad_carry_bits(CLPAD_SPACE uint *to, clpad_map_box to_box, const CLPAD_SP
         count = end - index;
         ulong place = clpad_place_in_map(to_box, index, &count),
               source = from ? clpad_place_in_map(from_box, index, &count) : 0;
-        uint own = ~0U >> (32 - count) << place % 32,
+        uint own = (uint)((1UL << count) - 1) << place % 32,
              bits = from ? from[source / 32] >> source % 32 << place % 32 : fill;
         if (own & bits) CLPAD_SET(to + place / 32, own & bits);
         if (own & ~bits) CLPAD_CLEAR(to + place / 32, own & ~bits);

@@ -1,4 +1,4 @@
-#include "checks/calls/part.h"
+#include "protocol/routes.h"
 
 static const clpad_schema call = CLPAD_SCHEMA(
     clpad_helper_call, CLPAD_NUMBER(clpad_helper_call, callee), CLPAD_NUMBER(clpad_helper_call, caller),

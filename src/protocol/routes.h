@@ -1,7 +1,7 @@
 /* The ways in which a kernel comes to its helpers. Each helper's routes are numbered from 0: first those through its
  * first call, in the order of the caller's own, then those through its second. */
-#ifndef CLPAD_CHECKS_CALLS_PART_H
-#define CLPAD_CHECKS_CALLS_PART_H
+#ifndef CLPAD_PROTOCOL_ROUTES_H
+#define CLPAD_PROTOCOL_ROUTES_H
 
 #include "protocol/twin_plan.h"
 
