@@ -10,7 +10,7 @@
 #   fuzz      a short, seeded run of each fuzz target
 #
 # These are slower, and run only by name:
-#   slow      those tests: more cases, the audit of twins, and PyOpenCL's algorithms
+#   slow      those tests: the cases that `tests` only samples, and more; the audit of twins, and PyOpenCL's algorithms
 #   package   the .deb, a clone from a git URL, and FetchContent from one
 #   llvm19    all of CTest, built with libclang 19
 # shellcheck source=scripts/common.sh

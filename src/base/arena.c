@@ -37,6 +37,12 @@ char *clpad_arena_copy(clpad_arena *arena, const char *bytes, size_t length) {
     return copy;
 }
 
+char *clpad_arena_take(clpad_arena *arena, char *string) {
+    char *copy = string ? clpad_arena_copy(arena, string, strlen(string)) : NULL;
+    free(string);
+    return copy;
+}
+
 void clpad_arena_free(clpad_arena *arena) {
     while (arena->blocks) {
         struct clpad_arena_block *block = arena->blocks;

@@ -14,6 +14,9 @@ void *clpad_arena_alloc(clpad_arena *arena, size_t count, size_t size);
 
 /* A NUL-terminated copy of `length` bytes, or NULL. */
 char *clpad_arena_copy(clpad_arena *arena, const char *bytes, size_t length);
+/* Moves a string from malloc, which may be NULL, into the arena. */
+char *clpad_arena_take(clpad_arena *arena, char *string);
+
 void clpad_arena_free(clpad_arena *arena);
 
 #endif

@@ -37,6 +37,12 @@ bool clpad_read_file(const char *path, size_t limit, clpad_text *text) {
     return !error || fail(error);
 }
 
+bool clpad_read_plain_file(const char *path, size_t limit, clpad_text *text) {
+    struct stat status;
+    if (path && stat(path, &status)) return false;
+    return path && S_ISREG(status.st_mode) ? clpad_read_file(path, limit, text) : fail(EINVAL);
+}
+
 bool clpad_write_all(int descriptor, const void *bytes, size_t length) {
     for (const char *at = bytes; length;) {
         ssize_t put = write(descriptor, at, length);

@@ -10,6 +10,9 @@
 bool clpad_read_all(int descriptor, size_t limit, clpad_text *text);
 bool clpad_read_file(const char *path, size_t limit, clpad_text *text);
 
+/* The same for a name that a finding gives, which may be NULL, or lead to a pipe or a device. Those fail. */
+bool clpad_read_plain_file(const char *path, size_t limit, clpad_text *text);
+
 bool clpad_write_all(int descriptor, const void *bytes, size_t length);
 
 /* Readers see the old file or the new one, never a part. The umask applies to `mode`. */

@@ -26,8 +26,7 @@ typedef struct {
 
 /* Takes `string` over. */
 static char *keep(builder *b, char *string) {
-    char *copy = string ? clpad_arena_copy(b->arena, string, strlen(string)) : NULL;
-    free(string);
+    char *copy = clpad_arena_take(b->arena, string);
     if (!copy) b->error = ENOMEM;
     return copy ? copy : "";
 }

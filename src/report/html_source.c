@@ -6,7 +6,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { LARGEST_SOURCE = 1 << 28, WHOLE_FILE_BYTES = 128 << 10, CONTEXT = 25 };
 
@@ -60,8 +59,7 @@ static void write_annotations(clpad_text *text, const mark *marks, const mark *e
 static void write_file(clpad_text *text, const mark *marks, const mark *end) {
     const char *path = marks->place.file;
     clpad_text file = {0};
-    struct stat status;
-    if (stat(path, &status) || !S_ISREG(status.st_mode) || !clpad_read_file(path, LARGEST_SOURCE, &file)) {
+    if (!clpad_read_plain_file(path, LARGEST_SOURCE, &file)) {
         clpad_text_free(&file);
         return;
     }

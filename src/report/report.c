@@ -6,7 +6,6 @@
 #include "report/trail.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 enum { LARGEST_SOURCE = 1 << 28, LONGEST_EXCERPT = 240 };
 
@@ -20,10 +19,9 @@ static const char *excerpt(clpad_arena *arena, const char *line, size_t length) 
 }
 
 static const char *read_source_line(clpad_arena *arena, clpad_location place) {
-    struct stat status;
-    if (!place.file || !place.line || stat(place.file, &status) || !S_ISREG(status.st_mode)) return NULL;
+    if (!place.line) return NULL;
     clpad_text file = {0};
-    const char *at = clpad_read_file(place.file, LARGEST_SOURCE, &file) ? clpad_text_string(&file) : "";
+    const char *at = clpad_read_plain_file(place.file, LARGEST_SOURCE, &file) ? clpad_text_string(&file) : "";
     if (clpad_starts_with(at, "\xEF\xBB\xBF")) at += 3;
     for (unsigned line = 1; line < place.line && *at; line++) {
         at += strcspn(at, "\r\n");

@@ -6,9 +6,10 @@ reference here. Each statement is made twice instead: as OpenCL C, and as Python
 that yields at each barrier.
 """
 
-import argparse
 import random
 from pathlib import Path
+
+from seeds import write_seeds
 
 ITEMS, GROUPS = 16, 6
 BARRIER = ("barrier(CLK_LOCAL_MEM_FENCE);", "yield")
@@ -103,16 +104,5 @@ def write_case(seed: int, folder: Path) -> None:
     path.with_suffix(".out").write_text(f"arg 0: sum {sum(out)} weighted {weighted}\n")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--first", type=int, default=0, help="the first seed")
-    parser.add_argument("--count", type=int, required=True)
-    args = parser.parse_args()
-    args.folder.mkdir(parents=True, exist_ok=True)
-    for seed in range(args.first, args.first + args.count):
-        write_case(seed, args.folder)
-
-
 if __name__ == "__main__":
-    main()
+    write_seeds(__doc__, write_case)

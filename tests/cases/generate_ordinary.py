@@ -6,10 +6,11 @@ after that only between two barriers, by work-items that each store their own el
 expression has side effects only where C orders them.
 """
 
-import argparse
 import random
 from contextlib import contextmanager
 from pathlib import Path
+
+from seeds import write_seeds
 
 SLOTS, TABLE, PRIVATE = 8, 64, 5
 BARRIER = "barrier(CLK_LOCAL_MEM_FENCE);"
@@ -288,16 +289,9 @@ class Kernel:
             "        __global uint *sums, __local uint *scratch, uint n) {", *self.lines, "}"] if line.strip()) + "\n"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--first", type=int, default=0, help="the first seed")
-    parser.add_argument("--count", type=int, required=True)
-    args = parser.parse_args()
-    args.folder.mkdir(parents=True, exist_ok=True)
-    for seed in range(args.first, args.first + args.count):
-        (args.folder / f"ordinary-{seed:04}.cl").write_text(Kernel(seed).text(f"k{seed}"))
+def write_case(seed: int, folder: Path) -> None:
+    (folder / f"ordinary-{seed:04}.cl").write_text(Kernel(seed).text(f"k{seed}"))
 
 
 if __name__ == "__main__":
-    main()
+    write_seeds(__doc__, write_case)

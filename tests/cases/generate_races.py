@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Writes cases that share global memory in a few legal ways. Two in three have one of those broken, for `score.py`."""
 
-import argparse
 import random
 from collections.abc import Callable
 from pathlib import Path
+
+from seeds import write_seeds
 
 TYPES = ["uchar", "ushort", "uint", "ulong", "uint2", "uint4"]
 MARK = " // <-"
@@ -165,16 +166,9 @@ class Kernel:
             *(f"    {line}" for line in body), f"    {out}[id] = sum;", "}", ""])
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--first", type=int, default=0, help="the first seed")
-    parser.add_argument("--count", type=int, required=True)
-    args = parser.parse_args()
-    args.folder.mkdir(parents=True, exist_ok=True)
-    for seed in range(args.first, args.first + args.count):
-        (args.folder / f"races-{seed:04}.cl").write_text(Kernel(seed).text())
+def write_case(seed: int, folder: Path) -> None:
+    (folder / f"races-{seed:04}.cl").write_text(Kernel(seed).text())
 
 
 if __name__ == "__main__":
-    main()
+    write_seeds(__doc__, write_case)

@@ -4,9 +4,10 @@
 One thing differs in that launch. It sets a flag in the kernel, which passes through a few forms of the language, and
 then causes a fault, perhaps in a single group. So a verdict that is reused where it must not be shows as a miss."""
 
-import argparse
 import random
 from pathlib import Path
+
+from seeds import write_seeds
 
 GROUP, GROUPS = 16, 8
 ITEMS = GROUP * GROUPS
@@ -164,16 +165,9 @@ def program(seed: int) -> str:
                           room=4 * ITEMS, body="\n    ".join(body), turns=chance.randrange(4, 40), change=change)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--first", type=int, default=0, help="the first seed")
-    parser.add_argument("--count", type=int, required=True)
-    args = parser.parse_args()
-    args.folder.mkdir(parents=True, exist_ok=True)
-    for seed in range(args.first, args.first + args.count):
-        (args.folder / f"relaunch-{seed:04}.py").write_text(program(seed))
+def write_case(seed: int, folder: Path) -> None:
+    (folder / f"relaunch-{seed:04}.py").write_text(program(seed))
 
 
 if __name__ == "__main__":
-    main()
+    write_seeds(__doc__, write_case)

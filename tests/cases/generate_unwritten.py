@@ -3,11 +3,12 @@
 
 They are for `score.py --exact --options='--checks all,global-uninit'`."""
 
-import argparse
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+
+from seeds import write_seeds
 
 
 @dataclass
@@ -154,16 +155,9 @@ class Kernel:
                                          f"{self.type} good = {good};", *body, *use]), "}", ""])
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--first", type=int, default=0, help="the first seed")
-    parser.add_argument("--count", type=int, required=True)
-    args = parser.parse_args()
-    args.folder.mkdir(parents=True, exist_ok=True)
-    for seed in range(args.first, args.first + args.count):
-        (args.folder / f"unwritten-{seed:04}.cl").write_text(Kernel(seed).text())
+def write_case(seed: int, folder: Path) -> None:
+    (folder / f"unwritten-{seed:04}.cl").write_text(Kernel(seed).text())
 
 
 if __name__ == "__main__":
-    main()
+    write_seeds(__doc__, write_case)

@@ -6,9 +6,10 @@ happens to such a value later. A barrier that part of the group might miss adds 
 reference.
 """
 
-import argparse
 import random
 from pathlib import Path
+
+from seeds import write_seeds
 
 ITEMS, VALUES = 8, 2
 PROVED_FROM = 1 << 19  # with a buffer of this many bytes, a launch loses the checks that cannot fail
@@ -88,16 +89,5 @@ def write_case(seed: int, folder: Path) -> None:
         *(f"    {load}" for load in loads), *(f"    {{ {store} }}" for store in stores), "}", ""]))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--first", type=int, default=0, help="the first seed")
-    parser.add_argument("--count", type=int, required=True)
-    args = parser.parse_args()
-    args.folder.mkdir(parents=True, exist_ok=True)
-    for seed in range(args.first, args.first + args.count):
-        write_case(seed, args.folder)
-
-
 if __name__ == "__main__":
-    main()
+    write_seeds(__doc__, write_case)

@@ -61,21 +61,16 @@ static bool judge(void *user, clpad_outputs *outputs, int status) {
     return true;
 }
 
-static char *keep(clpad_arena *arena, char *string) {
-    char *copy = string ? clpad_arena_copy(arena, string, strlen(string)) : NULL;
-    free(string);
-    return copy;
-}
-
 static bool name_player(clpad_command_line *options, const char *folder) {
     clpad_arena *arena = &options->arena;
-    char *words[] = {keep(arena, realpath("/proc/self/exe", NULL)),
-                     CLPAD_PLAYER,
-                     (char *)folder,
-                     keep(arena, clpad_format("%" PRIu64, options->device == UINT64_MAX ? 0 : options->device)),
-                     options->source ? "own" : "captured",
-                     options->source ? (char *)options->source : keep(arena, clpad_capture_source_path(folder, 0)),
-                     NULL};
+    char *words[] = {
+        clpad_arena_take(arena, realpath("/proc/self/exe", NULL)),
+        CLPAD_PLAYER,
+        (char *)folder,
+        clpad_arena_take(arena, clpad_format("%" PRIu64, options->device == UINT64_MAX ? 0 : options->device)),
+        options->source ? "own" : "captured",
+        options->source ? (char *)options->source : clpad_arena_take(arena, clpad_capture_source_path(folder, 0)),
+        NULL};
     char **copy = clpad_arena_alloc(arena, 1, sizeof words);
     if (!copy || !words[0] || !words[3] || !words[5]) return clpad_complain("out of memory");
     options->operands = memcpy(copy, words, sizeof words);

@@ -5,7 +5,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { LARGEST_SOURCE = 1 << 28 };
 
@@ -26,12 +25,9 @@ static bool read_directive(const char *line, clpad_location *claimed, clpad_aren
 }
 
 clpad_location clpad_follow_line_directive(clpad_location place, clpad_arena *arena) {
-    struct stat status;
     clpad_text file = {0};
     clpad_location claimed = {place.file, 0};
-    bool is_readable = place.file && !stat(place.file, &status) && S_ISREG(status.st_mode) &&
-                       clpad_read_file(place.file, LARGEST_SOURCE, &file),
-         is_claimed = false;
+    bool is_readable = clpad_read_plain_file(place.file, LARGEST_SOURCE, &file), is_claimed = false;
     const char *at = is_readable ? clpad_text_string(&file) : "";
     for (unsigned line = 1; line < place.line && *at; line++) {
         claimed.line++;

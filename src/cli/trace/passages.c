@@ -11,7 +11,6 @@
 #include <fts.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { MOST_ENTRIES = 20000, LARGEST_BOOK = 4 << 20, MOST_BYTES = 64 << 20, LARGEST_SOURCE = 1 << 28 };
 enum { FEWEST_LETTERS = 24, SHORT_PASSAGE = 3, LONG_PASSAGE = 10 };
@@ -51,9 +50,8 @@ static char *take_gist(char *at, line *taken) {
 }
 
 static void read_book(clpad_shelf *shelf, book *b, size_t limit) {
-    struct stat status;
     clpad_text file = {0};
-    bool is_read = !stat(b->path, &status) && S_ISREG(status.st_mode) && clpad_read_file(b->path, limit, &file);
+    bool is_read = clpad_read_plain_file(b->path, limit, &file);
     char *at = is_read ? clpad_arena_copy(&shelf->arena, file.data, file.length) : NULL;
     shelf->bytes += file.length;
     clpad_text_free(&file);

@@ -30,12 +30,6 @@ void clpad_aftermath_follow(const clpad_launch *l, clpad_pending *pending, cl_ev
     l->aftermath->faults = clpad_pending_claim_faults(pending);
 }
 
-static const char *keep(clpad_arena *arena, char *string) {
-    const char *copy = string ? clpad_arena_copy(arena, string, strlen(string)) : NULL;
-    free(string);
-    return copy;
-}
-
 static bool describe(clpad_snapshot *s, const clpad_checked_kernel *checked, const clpad_faults *faults) {
     clpad_capture *c = &s->capture;
     const json_t *units = json_object_get(checked->source->record, "units");
@@ -45,14 +39,15 @@ static bool describe(clpad_snapshot *s, const clpad_checked_kernel *checked, con
     c->version = CLPAD_CAPTURE_VERSION, c->lockstep = (unsigned)clpad_settings.lockstep;
     c->kernel = checked->name, c->units = options, c->checks = checks;
     c->findings = faults->at, c->finding_count = faults->count;
-    c->device = keep(&s->arena, clpad_device_string(checked->state->device, CL_DEVICE_NAME));
-    c->link_options = keep(&s->arena, clpad_json_read_string(json_object_get(checked->source->record, "link_options")));
+    c->device = clpad_arena_take(&s->arena, clpad_device_string(checked->state->device, CL_DEVICE_NAME));
+    c->link_options =
+        clpad_arena_take(&s->arena, clpad_json_read_string(json_object_get(checked->source->record, "link_options")));
     bool good = options && checks && c->link_options;
     for (size_t i = 0; good && i < c->check_count; i++)
         checks[i].name = json_string_value(json_array_get(clpad_settings.checks, i));
     for (size_t i = 0; good && i < c->unit_count; i++) {
         options[i].options =
-            keep(&s->arena, clpad_json_read_string(json_object_get(json_array_get(units, i), "options")));
+            clpad_arena_take(&s->arena, clpad_json_read_string(json_object_get(json_array_get(units, i), "options")));
         good = options[i].options;
     }
     return good;

@@ -129,11 +129,7 @@ static void write_argument(clpad_text *json, clpad_text *words, const clpad_kept
     }
 }
 
-static const char *keep(clpad_arena *arena, clpad_text *text) {
-    const char *copy = text->failed ? NULL : clpad_arena_copy(arena, clpad_text_string(text), text->length);
-    clpad_text_free(text);
-    return copy;
-}
+static const char *keep(clpad_arena *arena, clpad_text *text) { return clpad_arena_take(arena, clpad_text_take(text)); }
 
 bool clpad_value_describe(const clpad_kept_argument *value, const clpad_object *parameter, size_t index,
                           clpad_arena *arena, clpad_given *given) {
