@@ -14,10 +14,10 @@ CALL_FAILED = 3
 
 
 class Memory(RunTest):
-    def fail_in_turn(self, part: str) -> None:
+    def fail_in_turn(self, part: str, each: range = range(0)) -> None:
         self.clpad = RIGGED
         self.assert_only(self.checked(HOST, "plain", 1), "out-of-bounds")
-        for stack in itertools.count(1, STRIDE):
+        for stack in itertools.chain(each, itertools.count(1, STRIDE)):
             outcome = self.checked(HOST, "plain", 1, SCARCITY=f"{part}:{stack}")
             if "scarcity: an allocation failed" not in outcome.stderr:
                 break
@@ -29,13 +29,16 @@ class Memory(RunTest):
                     self.assertIn("returned -6", outcome.stderr)
                 else:
                     self.assertEqual(outcome.stdout, "sum 120\n", outcome.stderr)
-                    self.assert_only(outcome, "out-of-bounds" if outcome.status else "unchecked")
+                    said = [finding["kind"] for finding in outcome.findings
+                            if finding["kind"] == "unchecked" or finding["severity"] != "note"]
+                    self.assertEqual(said, ["out-of-bounds" if outcome.status else "unchecked"], outcome.stderr)
         self.assertGreater(stack, 50)
         # No failure has left something wrong in the cache.
         self.assert_only(outcome, "out-of-bounds", line=2)
 
     def test_in_the_layer(self) -> None:
-        self.fail_in_turn("layer")
+        # The records of the application's objects are among these.
+        self.fail_in_turn("layer", each=range(20, 45))
 
     def test_in_the_command(self) -> None:
         self.fail_in_turn("command")

@@ -43,7 +43,8 @@ void clpad_lifetimes_released(const clpad_tracked *record) {
     if (clpad_map_get(&buried, old) == g) clpad_map_remove(&buried, old);
     *g = (grave){record->handle, record->kind,
                  record->kind == CLPAD_MEMORY ? ((const clpad_memory_record *)record)->size : 0};
-    if (!clpad_map_put(&buried, clpad_key_of((uintptr_t)g->handle), g)) clpad_host_give_up();
+    if (clpad_records_have_missed(g->kind) || !clpad_map_put(&buried, clpad_key_of((uintptr_t)g->handle), g))
+        clpad_host_give_up();
     clpad_host_unlock();
 }
 

@@ -42,7 +42,7 @@ clpad_program_record *clpad_program_hold(cl_program handle) {
     if (program || clpad_next.clGetProgramInfo(handle, CL_PROGRAM_CONTEXT, sizeof owner, &owner, NULL)) return program;
     program = malloc(sizeof *program);
     clpad_context_record *context = program ? clpad_context_hold(owner) : NULL;
-    if (!context) return free(program), NULL;
+    if (!context) return free(program), clpad_records_miss(CLPAD_PROGRAM), NULL;
     *program = (clpad_program_record){.tracked = {.kind = CLPAD_PROGRAM, .handle = handle, .destroy = destroy},
                                       .handle = handle,
                                       .context = context,

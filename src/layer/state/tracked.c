@@ -10,6 +10,7 @@
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static clpad_map tables[CLPAD_OBJECT_KINDS];
 static atomic_size_t counts[CLPAD_OBJECT_KINDS];
+static atomic_bool missed[CLPAD_OBJECT_KINDS];
 static uint64_t last_serial;
 static _Atomic uint64_t age;
 
@@ -27,6 +28,7 @@ static void *add(clpad_tracked *fresh, bool replaces) {
     if (!record && clpad_map_put(table, key_of(fresh->handle), fresh)) record = fresh;
     if (record) record->references++;
     clpad_records_unlock();
+    if (!record) clpad_records_miss(fresh->kind);
     if (record != fresh) {
         fresh->destroy(fresh);
         return record;
@@ -86,6 +88,10 @@ void clpad_disown(clpad_object_kind kind, const void *handle) {
     clpad_records_unlock();
     if (owned) clpad_drop(record);
 }
+
+void clpad_records_miss(clpad_object_kind kind) { missed[kind] = true; }
+
+bool clpad_records_have_missed(clpad_object_kind kind) { return missed[kind]; }
 
 size_t clpad_count_records(clpad_object_kind kind) { return counts[kind]; }
 

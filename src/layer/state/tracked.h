@@ -52,6 +52,11 @@ void *clpad_own(void *record);
 /* For the application's release. A reference that the layer never saw being given does not count. */
 void clpad_disown(clpad_object_kind kind, const void *handle);
 
+/* Memory ran out for a record. One that is made later for the same object counts too few of the application's
+ * references, so from now on the end of a record of this kind says nothing about its object. */
+void clpad_records_miss(clpad_object_kind kind);
+bool clpad_records_have_missed(clpad_object_kind kind);
+
 size_t clpad_count_records(clpad_object_kind kind);
 
 /* Shows `visit` the records of a kind, with the lock held, until it returns true. Returns whether it did. */
