@@ -5,12 +5,12 @@
 #   lint      scripts/lint.sh
 #   build     compile everything in build/strict, with warnings as errors
 #   tests     CTest there, but for the tests labelled slow
-#   asan      the unit and layer tests under AddressSanitizer and UndefinedBehaviorSanitizer
+#   asan      the unit and layer tests under AddressSanitizer and UndefinedBehaviorSanitizer, likewise
 #   tsan      the layer's test of many threads under ThreadSanitizer
 #   fuzz      a short, seeded run of each fuzz target
 #
 # These are slower, and run only by name:
-#   slow      those tests: the cases that `tests` only samples, and more; the audit of twins, and PyOpenCL's algorithms
+#   slow      those tests: all the cases that `tests` samples, the audit of twins, PyOpenCL's algorithms, and more
 #   package   the .deb, a clone from a git URL, and FetchContent from one
 #   llvm19    all of CTest, built with libclang 19
 # shellcheck source=scripts/common.sh
@@ -25,6 +25,13 @@ export XDG_CACHE_HOME=$PWD/build/cache PYTHONDONTWRITEBYTECODE=1
 unset CLPAD_CACHE_DIR POCL_CACHE_DIR
 
 ctest=(ctest --parallel "$jobs" --output-on-failure --no-tests=error --test-dir)
+
+# sanitized CTEST_ARGUMENT... runs those of the unit and layer tests that the arguments choose.
+sanitized() {
+    configure asan
+    build build/asan
+    without_aslr "${ctest[@]}" build/asan --label-regex '^(unit|layer)$' "$@"
+}
 
 step_lint() { scripts/lint.sh; }
 
@@ -41,13 +48,10 @@ step_tests() {
 step_slow() {
     step_build
     "${ctest[@]}" build/strict --label-regex slow
+    sanitized --label-regex slow
 }
 
-step_asan() {
-    configure asan
-    build build/asan
-    without_aslr "${ctest[@]}" build/asan --label-regex '^(unit|layer)$'
-}
+step_asan() { sanitized --label-exclude slow; }
 
 step_tsan() {
     configure tsan

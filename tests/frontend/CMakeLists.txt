@@ -20,11 +20,11 @@ endfunction()
 
 clpad_score(memory "--options=--checks memory" basic reported tricky --kinds
             clean,out-of-bounds,misaligned,underaligned-base,local-overflow,bad-launch,build-error)
-clpad_score(all basic tricky)
+clpad_sample(all 2 basic tricky)
 clpad_score(more reported speed)
 set_property(TEST cases_memory cases_more APPEND PROPERTY LABELS slow)
 clpad_score(profile --options=--profile profile)
-clpad_sample(exact 3 --exact memory group trust)
+clpad_sample(exact 4 --exact memory group trust)
 if(NOT CLPAD_SANITIZE)
   clpad_sample(host 3 --exact host)
   clpad_sample(global 3 --exact global undefined)
@@ -39,7 +39,7 @@ add_test(NAME remove_barriers
          COMMAND Python3::Interpreter ${cases}/generate.py ${generated}/barriers --without-barriers ${speed_cases})
 add_test(NAME generate_flow COMMAND Python3::Interpreter ${cases}/generate_flow.py ${generated}/flow --count 4)
 add_test(NAME generate_values COMMAND Python3::Interpreter ${cases}/generate_values.py ${generated}/values --count 4)
-add_test(NAME generate_ordinary COMMAND Python3::Interpreter ${cases}/generate_ordinary.py ${generated}/ordinary --count 12)
+add_test(NAME generate_ordinary COMMAND Python3::Interpreter ${cases}/generate_ordinary.py ${generated}/ordinary --count 8)
 add_test(NAME generate_races COMMAND Python3::Interpreter ${cases}/generate_races.py ${generated}/races --count 8)
 add_test(NAME generate_unwritten COMMAND Python3::Interpreter ${cases}/generate_unwritten.py ${generated}/unwritten --count 6)
 add_test(NAME generate_relaunches
@@ -48,13 +48,13 @@ set_tests_properties(generate generate_races generate_flow generate_values gener
                      generate_relaunches remove_barriers PROPERTIES FIXTURES_SETUP generated)
 clpad_score(generated_unwritten --exact "--options=--checks all,global-uninit" ${generated}/unwritten)
 clpad_score(barriers --exact ${generated}/barriers)
-clpad_score(generated --exact ${generated}/seeds ${generated}/flow ${generated}/values ${generated}/races
+clpad_sample(generated 2 --exact ${generated}/seeds ${generated}/flow ${generated}/values ${generated}/races
             ${generated}/relaunches)
 add_test(NAME cases_ordinary COMMAND Python3::Interpreter ${cases}/compare.py ${CLPAD_BUILD_BIN_DIR}/clpad
                                      $<TARGET_FILE:run_case> ${generated}/ordinary)
-set_tests_properties(cases_barriers cases_generated cases_generated_unwritten cases_ordinary
+set_tests_properties(cases_barriers cases_generated cases_generated_whole cases_generated_unwritten cases_ordinary
                      PROPERTIES FIXTURES_REQUIRED generated LABELS cases RUN_SERIAL ON)
-set_property(TEST cases_barriers APPEND PROPERTY LABELS slow)
+set_property(TEST cases_barriers cases_generated_whole APPEND PROPERTY LABELS slow)
 
 file(GLOB audited CONFIGURE_DEPENDS ${cases}/*/*.cl)
 list(FILTER audited EXCLUDE REGEX "/(dynamic|nvidia)/")

@@ -54,3 +54,6 @@ foreach(suite api cache command host loaders lockstep replay reuse sameness scar
   add_test(NAME run_${suite} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${suite}.py)
   set_tests_properties(run_${suite} PROPERTIES LABELS layer ENVIRONMENT CLPAD_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 900)
 endforeach()
+if(CLPAD_SANITIZE)
+  set_property(TEST run_sameness APPEND PROPERTY LABELS slow)
+endif()

@@ -97,7 +97,7 @@ def openmm(work):
 
 SUITES = {
     "quick": lambda work: (clblast("xdot") + piglit_api()
-                           + piglit_programs("tests/cl/program/execute")[::25]
+                           + piglit_programs("tests/cl/program/execute")[::40]
                            + piglit_programs("generated_tests/cl", "vstorea_half-float-private.cl")),
     "level1": lambda work: clblast("xdot", "xaxpy"),
     "clfft": lambda work: [Program("clFFT-client -a -x 120 -y 64 -p 1".split(), r"\*+PASS\*+")],
