@@ -11,6 +11,7 @@ from harness import BUILD, HOST, RunTest
 RIGGED = BUILD / "tests" / "layer" / "rigged" / "bin" / "clpad"
 STRIDE = int(os.environ.get("SCARCITY_STRIDE", 23))
 CALL_FAILED = 3
+QUEUE_MISSED = "not fully checked: clpad did not see how a queue was made"
 
 
 class Memory(RunTest):
@@ -29,8 +30,7 @@ class Memory(RunTest):
                     self.assertIn("returned -6", outcome.stderr)
                 else:
                     self.assertEqual(outcome.stdout, "sum 120\n", outcome.stderr)
-                    said = [finding["kind"] for finding in outcome.findings
-                            if finding["kind"] == "unchecked" or finding["severity"] != "note"]
+                    said = [finding["kind"] for finding in outcome.findings if finding["message"] != QUEUE_MISSED]
                     self.assertEqual(said, ["out-of-bounds" if outcome.status else "unchecked"], outcome.stderr)
         self.assertGreater(stack, 50)
         # No failure has left something wrong in the cache.
