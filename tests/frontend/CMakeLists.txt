@@ -5,19 +5,6 @@ add_executable(run_case ${cases}/run_case.c)
 target_link_libraries(run_case PRIVATE OpenCL::OpenCL)
 set_target_properties(run_case PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
-function(clpad_score name)
-  add_test(NAME cases_${name} WORKING_DIRECTORY ${cases}
-           COMMAND Python3::Interpreter score.py ${CLPAD_BUILD_BIN_DIR}/clpad --host $<TARGET_FILE:run_case> --verbose ${ARGN})
-  set_tests_properties(cases_${name} PROPERTIES LABELS cases RUN_SERIAL ON)
-endfunction()
-
-# A sample of them, and by name all.
-function(clpad_sample name every)
-  clpad_score(${name} --every ${every} ${ARGN})
-  clpad_score(${name}_whole ${ARGN})
-  set_property(TEST cases_${name}_whole APPEND PROPERTY LABELS slow)
-endfunction()
-
 clpad_score(memory "--options=--checks memory" basic reported tricky --kinds
             clean,out-of-bounds,misaligned,underaligned-base,local-overflow,bad-launch,build-error)
 clpad_sample(all 2 basic tricky)
@@ -53,8 +40,9 @@ clpad_sample(generated 2 --exact ${generated}/seeds ${generated}/flow ${generate
 add_test(NAME cases_ordinary COMMAND Python3::Interpreter ${cases}/compare.py ${CLPAD_BUILD_BIN_DIR}/clpad
                                      $<TARGET_FILE:run_case> ${generated}/ordinary)
 set_tests_properties(cases_barriers cases_generated cases_generated_whole cases_generated_unwritten cases_ordinary
-                     PROPERTIES FIXTURES_REQUIRED generated LABELS cases RUN_SERIAL ON)
-set_property(TEST cases_barriers cases_generated_whole APPEND PROPERTY LABELS slow)
+                     PROPERTIES FIXTURES_REQUIRED generated)
+set_tests_properties(cases_ordinary PROPERTIES LABELS cases RUN_SERIAL ON)
+set_property(TEST cases_barriers APPEND PROPERTY LABELS slow)
 
 file(GLOB audited CONFIGURE_DEPENDS ${cases}/*/*.cl)
 list(FILTER audited EXCLUDE REGEX "/(dynamic|nvidia)/")
