@@ -3,3 +3,6 @@ foreach(bench commands launch launches placement)
   target_link_libraries(bench_${bench} PRIVATE clpad::clpad)
 endforeach()
 clpad_embed(bench_placement tally_source tally.cl)
+
+add_library(kernel_times MODULE kernel_times.c)
+target_include_directories(kernel_times SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})

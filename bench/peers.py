@@ -106,22 +106,31 @@ def compare_sanitizer(clpad: str, host: str, folder: Path) -> None:
     kernels, launches = zip(*map(cuda_twin, cases))
     program = folder / "twins"
     (folder / "twins.cu").write_text(f"{CUDA_PRELUDE}{''.join(kernels)}int main() {{\n{''.join(launches)}}}\n")
-    subprocess.run(["nvcc", "-O3", "-arch=native", "-o", program, folder / "twins.cu"], check=True)
+    version = subprocess.run(["compute-sanitizer", "--version"], capture_output=True, text=True, check=True).stdout
+    print("compute-sanitizer:", version.splitlines()[-1])
+
+    def build(*options: str) -> bool:
+        return not subprocess.run(["nvcc", "-O3", "-arch=native", *options, "-o", program, folder / "twins.cu"],
+                                  check=not options).returncode
 
     def times(*tool: str) -> dict[str, float]:
         output = subprocess.run([*tool, str(program)], capture_output=True, text=True, check=True).stdout
         return {name: float(time) for name, time in re.findall(r"^time (\w+) ([\d.]+)", output, re.MULTILINE)}
 
-    plain, memory, races = times(), times("compute-sanitizer"), times("compute-sanitizer", "--tool", "racecheck")
+    build()
+    plain = times()
+    theirs = {tool: times("compute-sanitizer", "--tool", tool) for tool in ("memcheck", "racecheck")}
+    if build("-fdevice-sanitize=memcheck"):  # its fastest mode, from CUDA 13.1
+        theirs["compiled memcheck"] = times("compute-sanitizer")
     rows: Table = {}
     device = ""
     for case in cases:
         command = [host, str(case)]
         time, checksums, device = measure(command)
         ours = [measure_checked(clpad, checks, command, checksums) / time for checks in ("memory", "all")]
-        rows[case.stem] = [ours[0], memory[case.stem] / plain[case.stem], ours[1], races[case.stem] / plain[case.stem]]
+        rows[case.stem] = ours + [tool[case.stem] / plain[case.stem] for tool in theirs.values()]
     print("Kernel time, checked over plain")
-    print_table(["clpad memory", "memcheck", "clpad all", "racecheck"], rows, device)
+    print_table(["clpad memory", "clpad all", *theirs], rows, device)
 
 
 def main() -> None:

@@ -19,3 +19,11 @@ target_include_directories(clpad_libclang SYSTEM INTERFACE ${CLPAD_LLVM_ROOT}/in
 target_link_libraries(clpad_libclang INTERFACE ${libclang})
 target_compile_definitions(clpad_libclang INTERFACE CLPAD_CLANG="${CLPAD_CLANG}" CLPAD_CLANG_MAJOR=${CLPAD_CLANG_MAJOR}
                                                     CLPAD_CLANG_RESOURCES="${CLPAD_CLANG_RESOURCES}")
+
+# For the Python package, which no package manager looks after: what the front end needs, by Debian package.
+file(REAL_PATH ${libclang} libclang_file)
+file(CONFIGURE OUTPUT ${CLPAD_BUILD_PRIVATE_DIR}/needs.txt
+     CONTENT "clang-${CLPAD_CLANG_MAJOR} ${CLPAD_CLANG}\nlibclang1-${CLPAD_CLANG_MAJOR} ${libclang_file}\n")
+if(SKBUILD)
+  install(FILES ${CLPAD_BUILD_PRIVATE_DIR}/needs.txt DESTINATION ${CLPAD_PRIVATE_DIR})
+endif()

@@ -10,7 +10,7 @@
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-folders=(bench examples include packaging scripts src tests)
+folders=(bench examples include packaging python scripts src tests)
 llvm=$(installed_llvm) && suffix=-$llvm || suffix=
 
 # Not the kernels of the tests and examples: their expected findings go by line.

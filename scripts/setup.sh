@@ -7,7 +7,7 @@
 #   test      test libraries, and the real programs that the tests check
 #   real      those, and the larger programs of tests/real/run.py
 #   fuzz      libFuzzer
-#   deb       to make a .deb
+#   deb       to make a .deb and a wheel
 #   --list    print the groups' packages and install nothing
 #
 # CLPAD_LLVM=19 picks a version of LLVM. Otherwise it is the oldest from 16 on that is installed, or else on offer.
@@ -18,12 +18,12 @@ packages_of() {
     case $1 in
     build) echo gcc libc6-dev cmake ninja-build "clang-$llvm" "libclang-$llvm-dev" libjansson-dev libxxhash-dev libdw-dev \
         ocl-icd-opencl-dev ocl-icd-libopencl1 pocl-opencl-icd ;;
-    lint) echo "clang-format-$llvm" "clang-tidy-$llvm" shellcheck flake8 mypy libcmocka-dev ;;
+    lint) echo "clang-format-$llvm" "clang-tidy-$llvm" shellcheck flake8 mypy python3-pytest libcmocka-dev ;;
     test) echo libcmocka-dev g++ pkgconf git "llvm-$llvm" python3 python3-jsonschema groff-base zsh gdb \
-        clblast-tests clfft-client piglit python3-pyopencl python3-mako ;;
+        clblast-tests clfft-client piglit python3-pyopencl python3-mako python3-pytest ;;
     real) packages_of test && echo hashcat python3-opencv python3-venv ;;
     fuzz) echo "libclang-rt-$llvm-dev" "llvm-$llvm" libcmocka-dev python3 ;;
-    deb) echo dpkg-dev file ;;
+    deb) echo dpkg-dev file python3-venv ;;
     *) fail "there is no group '$1'; see --help" ;;
     esac
 }

@@ -11,7 +11,7 @@
 #
 # These are slower, and run only by name:
 #   slow      those tests: all the cases that `tests` samples, the audit of twins, PyOpenCL's algorithms, and more
-#   package   the .deb, a clone from a git URL, and FetchContent from one
+#   package   the .deb, the wheel, a clone from a git URL, and FetchContent from one
 #   llvm19    all of CTest, built with libclang 19
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -67,6 +67,7 @@ step_fuzz() {
 step_package() {
     tests/package/deb.sh
     tests/package/clone.sh
+    tests/package/wheel.sh
     tests/package/fetch.sh cmake git
 }
 

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Runs the cases and benchmarks on an NVIDIA GPU, which the ordinary tests do not need.
-#   tests/gpu.sh BUILD_FOLDER [PART...]     the parts are below; all but `real` by default
+#   tests/gpu.sh BUILD_FOLDER [PART...]     the parts are below; all but `real` and `dynamics` by default
 # SEEDS, FLOW_SEEDS, VALUE_SEEDS, RACE_SEEDS, UNWRITTEN_SEEDS, RELAUNCH_SEEDS and ORDINARY_SEEDS say how many kernels
 # are generated.
-# SUITES says which real programs run.
+# CASE_PYTHON names an interpreter that has PyOpenCL. SUITES says which real programs run.
 # The build folder may have been made on another machine: only its programs are used.
 set -u
 build=$(realpath "${1:?usage: tests/gpu.sh BUILD_FOLDER [PART...]}")
@@ -22,7 +22,7 @@ part() {
         score --options='--checks memory' $cases/{basic,reported,tricky} \
             --kinds clean,out-of-bounds,misaligned,underaligned-base,local-overflow,bad-launch,build-error || return
         score $cases/{basic,reported,tricky,speed} || return
-        score --exact $cases/{memory,group,nvidia}
+        score --exact --options=--no-shortcuts $cases/{memory,group,nvidia}
         ;;
     trust)
         score --exact $cases/{trust,lockstep} || return
@@ -42,7 +42,7 @@ part() {
         ;;
     unwritten)
         python3 $cases/generate_unwritten.py "$work/unwritten" --count "${UNWRITTEN_SEEDS:-300}"
-        score --exact --options='--checks all,global-uninit' $cases/unwritten "$work/unwritten"
+        score --exact $cases/unwritten "$work/unwritten"
         ;;
     relaunch)
         python3 $cases/generate_relaunches.py "$work/relaunch" --count "${RELAUNCH_SEEDS:-300}"
@@ -89,6 +89,7 @@ part() {
         read -ra suites <<<"${SUITES:-}"
         env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS="$work/vendors/" python3 tests/real/run.py "$build/bin/clpad" "${suites[@]}"
         ;;
+    dynamics) python3 bench/dynamics.py "$build/bin/clpad" ;;
     sanitizer) python3 bench/peers.py sanitizer "$build/bin/clpad" "$build/tests/run_case" ;;
     overhead)
         python3 bench/launches.py "$build/bin/clpad" "$build/bench/bench_launches" || return

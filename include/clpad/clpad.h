@@ -100,6 +100,10 @@ CLPAD_API void clpad_release(clpad_kernel *kernel);
  * objects are not retained. After a failure the argument is unset. */
 CLPAD_API cl_int clpad_set_arg(clpad_kernel *kernel, cl_uint index, size_t size, const void *value);
 
+/* The same for a pointer into shared virtual memory, as clSetKernelArgSVMPointer does.
+ *   CL_INVALID_OPERATION  the loader or the device has no such memory */
+CLPAD_API cl_int clpad_set_arg_svm(clpad_kernel *kernel, cl_uint index, const void *pointer);
+
 /* Sets an array's number of elements, for each group or for each work-item as it was declared. It may be 0, and holds
  * for later launches. After a failure the count is unset.
  *   CL_INVALID_VALUE        the kernel has no such array
@@ -111,13 +115,14 @@ CLPAD_API cl_int clpad_set_count(clpad_kernel *kernel, const char *array, size_t
  *   CL_INVALID_VALUE  no such array or place */
 CLPAD_API cl_int clpad_set_place(clpad_kernel *kernel, const char *array, clpad_place place);
 
-/* Launches, exactly as clEnqueueNDRangeKernel does, on any queue of the kernel's device. It never waits for the device,
- * but compiles when a placement, or with per-item arrays a group size, is first needed, and for a compiled file's first
- * four sets of sizes. If `local_size` is NULL, it
- * takes the kernel's required size or picks one. Launches that may overlap get separate pools. A launch that uses the
- * pool retains its queue until the kernel moves to another or is released. Nothing is enqueued on failure.
+/* Launches, exactly as clEnqueueNDRangeKernel does, on any queue of the kernel's device. It waits for the device only
+ * if a compiled file takes a size from constant memory, which it reads once the launch could start. It compiles when a
+ * placement, or with per-item arrays a group size, is first needed, and for a compiled file's first four sets of sizes.
+ * If `local_size` is NULL, it takes the kernel's required size or picks one. Launches that may overlap get separate
+ * pools. A launch that uses the pool retains its queue until the kernel moves to another or is released. Nothing is
+ * enqueued on failure.
  *   CL_INVALID_KERNEL_ARGS    an argument or a count is unset
- *   CL_INVALID_BUFFER_SIZE    the arrays of one group would take 2 GiB or more, or a formula gives no positive size
+ *   CL_INVALID_BUFFER_SIZE    the arrays of one group would take 2 GiB or more, or a formula gives no size
  *   CL_OUT_OF_RESOURCES       the arrays fit nowhere that they may go; the message has the numbers
  *   CL_BUILD_PROGRAM_FAILURE  the source does not compile with an array in the pool */
 CLPAD_API cl_int clpad_enqueue(cl_command_queue queue, clpad_kernel *kernel, cl_uint dimensions,
@@ -127,7 +132,7 @@ CLPAD_API cl_int clpad_enqueue(cl_command_queue queue, clpad_kernel *kernel, cl_
 /* Times this launch with several placements and pool sizes, and uses the fastest whenever the counts, pins and group
  * size are as now. It finishes `queue`, runs on copies of the buffers, and returns when done. The choice is also kept
  * on disk, so the same call in a later process returns at once. Fails as clpad_enqueue does, or with
- *   CL_INVALID_OPERATION  the kernel can write to an image or has a pipe, which are not copied */
+ *   CL_INVALID_OPERATION  the kernel can write to an image, or has a pipe or an SVM pointer, which are not copied */
 CLPAD_API cl_int clpad_tune(cl_command_queue queue, clpad_kernel *kernel, cl_uint dimensions,
                             const size_t *global_offset, const size_t *global_size, const size_t *local_size);
 

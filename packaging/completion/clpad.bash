@@ -21,7 +21,8 @@ _clpad_checks() {
 
 _clpad_takes_value() {
     case $1 in
-    --strict | --gen-suppressions | --dynamic-arrays | --profile | --no-reuse | --full-stacks | --stop-on-error | --help)
+    --strict | --gen-suppressions | --dynamic-arrays | --profile | --no-reuse | --no-shortcuts | \
+        --full-stacks | --stop-on-error | --help)
         return 1
         ;;
     --?* | -[DUIo] | -cl-std) return 0 ;;
@@ -31,9 +32,11 @@ _clpad_takes_value() {
 
 _clpad() {
     local word=${COMP_WORDS[COMP_CWORD]} command=${COMP_WORDS[1]} options=--help pending='' ended='' i
-    local reporting='--local-mem-size --strict --suppress --gen-suppressions --log --json --sarif --html'
+    local reporting='--local-mem-size --strict --suppress --gen-suppressions --log --json --sarif --html
+                     --dynamic-arrays'
     local running="$reporting --instrument-timeout --checks --skip-checks --kernel --skip-kernel --error-exitcode
-                   --dynamic-arrays --no-drop --no-reuse --assume-lockstep --wait-for-children --profile --warp-size
+                   --no-drop --no-reuse --no-shortcuts
+                   --assume-lockstep --wait-for-children --profile --warp-size
                    --banks --source-path --full-stacks --stop-on-error --capture"
     local building='-D -U -I -cl-std='
     COMPREPLY=()

@@ -16,3 +16,18 @@ void clpad_binding_define(clpad_binding *binding, const char *format, ...) {
     if (used + strlen(" -D") + length >= sizeof binding->variant) return;
     stpcpy(stpcpy(binding->variant + used, " -D"), text);
 }
+
+bool clpad_launch_is_large(const clpad_twin_plan *plan, const clpad_launch_facts *facts) {
+    enum { LARGE_RANGE = 1 << 14, LARGE_BUFFER = 1 << 19 };
+    bool large =
+        (double)facts->global_size[0] * (double)facts->global_size[1] * (double)facts->global_size[2] >= LARGE_RANGE;
+    for (size_t i = 0; i < plan->argument_count; i++)
+        large |= plan->objects[i].space == CLPAD_SPACE_GLOBAL && facts->arguments[i].size >= LARGE_BUFFER;
+    return large;
+}
+
+bool clpad_has_equal_groups(const clpad_launch_facts *facts) {
+    bool equal = true;
+    for (size_t d = 0; d < 3; d++) equal &= facts->local_size[d] && facts->global_size[d] % facts->local_size[d] == 0;
+    return equal;
+}

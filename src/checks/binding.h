@@ -23,14 +23,24 @@ typedef struct {
     uint64_t local_room;  /* local memory that one more argument could have, beside all that the kernel uses */
     uint64_t slots;       /* how many groups the device can run at once */
     uint64_t number;      /* of this launch among the kernel's, from 1 */
+    uint64_t inputs;      /* a digest of all that its proofs can depend on, or 0 */
     uint64_t watch_bytes; /* of the watch (host/layout.h), which ends the log; 0 for none */
     uint64_t stamp_room;  /* the most that CLPAD_EXTRA_STAMPS can have */
     const uint64_t *svm;  /* what CLPAD_EXTRA_SVM will have */
-    void **memory;        /* a block from malloc, or NULL, that lasts from one launch of the kernel to the next */
+    void **
+        memory; /* for each check, a block from malloc, or NULL, that lasts from one launch of the kernel to the next */
     bool has_long_atomics;
-    bool has_maps; /* a buffer is not wholly written, as checks/flow/ has it */
-    bool general;  /* ask for the variant that serves any local size */
+    bool has_maps;                           /* a buffer is not wholly written, as checks/flow/ has it */
+    bool reads_maps;                         /* and the kernel may read one of those */
+    const struct clpad_rehearsal *rehearsal; /* NULL unless one has cleared its groups */
+    bool is_box;  /* each integer argument and global size stands for all from 1 up to it, in whole groups */
+    bool general; /* ask for the variant that serves any local size */
 } clpad_launch_facts;
+
+/* Proofs take time, and each set of them is another twin to build, which a small launch does not repay. */
+bool clpad_launch_is_large(const clpad_twin_plan *plan, const clpad_launch_facts *facts);
+
+bool clpad_has_equal_groups(const clpad_launch_facts *facts);
 
 enum { CLPAD_LOG_BYTES = __CK_LOG_WORDS * sizeof(uint32_t), CLPAD_VARIANT_SIZE = 384, CLPAD_GAP_SIZE = 256 };
 

@@ -1,5 +1,5 @@
-add_executable(clpad_command application.c check.c children.c command_line.c compile.c complain.c devices.c
-                             environment.c eviction.c folder.c frontend.c main.c outputs.c request.c run.c service.c target.c
+add_executable(clpad_command application.c asker.c check.c children.c command_line.c compile.c complain.c devices.c
+                             environment.c eviction.c folder.c frontend.c keeper.c main.c outputs.c request.c run.c service.c target.c
                              replay/command.c replay/folder.c replay/player.c replay/vetting.c
                              trace/directives.c trace/frames.c trace/passages.c trace/tracer.c)
 

@@ -134,8 +134,45 @@ static void add_each(check *c, const char *name, void (*add_one)(check *, const 
     for (size_t i = 0; i < json_array_size(all); i++) add_one(c, json_array_get(all, i));
 }
 
+/* libclpad's macros, as far as they bear on faults. */
+static void define_library_macros(json_t *unit) {
+    static const char *const definitions[] = {
+        "CLPAD_SHARED(T,name)=__local T *name, uint clpad_count_##name",
+        "CLPAD_PER_ITEM(T,name)=CLPAD_ITEMS(T, name)",
+        "CLPAD_ITEMS(T,name)=__local T *clpad_items_##name, uint clpad_count_##name",
+        "CLPAD_PASS(name)=clpad_items_##name, clpad_count_##name",
+        "CLPAD_AT(name,i)=clpad_items_##name[(i) * get_local_size(0) + get_local_id(0)]",
+        "CLPAD_COUNT(name)=(+clpad_count_##name)",
+        "CLPAD_SPACE(name)=__local",
+        "CLPAD_BEGIN(name)=(void)0",
+        "CLPAD_END=return"};
+    clpad_text options = {0};
+    clpad_json_read_bytes(json_object_get(unit, "options"), &options);
+    for (size_t i = 0; i < CLPAD_COUNT_OF(definitions); i++) clpad_command_line_quote(&options, "-D", definitions[i]);
+    if (!options.failed) json_object_set_new(unit, "options", clpad_json_string(options.data));
+    clpad_text_free(&options);
+}
+
+/* Whether the host could work them out is for the action that rewrites them to say. */
+static void check_run_time_sizes(check *c, json_t *request) {
+    if (!c->options.dynamic_arrays)
+        add(c, (clpad_finding){.kind = "build-error",
+                               .severity = CLPAD_NOTE,
+                               .place = {c->path, 0},
+                               .message = "it has arrays of run-time size, which a driver alone does not build",
+                               .fix = "use 'clpad run --dynamic-arrays', 'clpad compile' or clpad.Program"});
+    json_object_update_new(request, json_pack("{sss[o]}", "action", "lower", "names", clpad_json_string(c->path)));
+    json_t *reply = clpad_target_ask(&c->target, request, &c->options);
+    c->reply = reply;
+    add_each(c, "diagnostics", add_compile_error);
+    if (!json_object_get(reply, "source") && !json_array_size(json_object_get(reply, "diagnostics")))
+        c->outputs.report.failure = "not every run-time size could be checked";
+    json_decref(reply);
+}
+
 static bool check_file(check *c, const char *path) {
     json_t *request = clpad_request_for_file("check", path, &c->options);
+    if (request) define_library_macros(json_array_get(json_object_get(request, "units"), 0));
     json_t *reply = request ? clpad_target_ask(&c->target, request, &c->options) : NULL;
     bool checked = reply && !json_object_get(reply, "error");
     if (reply && !checked) clpad_complain("cannot check '%s': %s", path, text_of(c, reply, "error"));
@@ -150,6 +187,7 @@ static bool check_file(check *c, const char *path) {
                                .severity = CLPAD_NOTE,
                                .place = {path, 0},
                                .message = "it compiles, but has no kernel to check"});
+    if (json_integer_value(json_object_get(reply, "sizes"))) check_run_time_sizes(c, request);
     json_decref(request);
     json_decref(reply);
     return checked;

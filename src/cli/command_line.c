@@ -109,7 +109,7 @@ static bool add_checks(const option *o, void *field, const char *value) {
     for (const char *at = value; strcmp(value, "none") != 0; at++) {
         at += strspn(at, " ");
         size_t length = strcspn(at, ",");
-        unsigned named = is_word(at, length, "all") ? CLPAD_USUAL_CHECKS : 0;
+        unsigned named = is_word(at, length, "all") ? ~0u : 0;
         for (size_t i = 0; i < CLPAD_CHECK_COUNT; i++)
             if (clpad_check_name(i) && is_word(at, length, clpad_check_name(i))) named = 1u << i;
         if (!named) return refuse_check(o, at, length);
@@ -148,6 +148,7 @@ static const option table[] = {
      "let these kernels make their faulty accesses (may repeat)"},
     {"--assume-lockstep", "N", RUNNING, set_power_of_two, FIELD(lockstep), 1, 1024,
      "accept races within each run of N work-items, as in a warp"},
+    {"--no-shortcuts", NULL, RUNNING, set_flag, FIELD(no_shortcuts), 0, 0, "run every launch in its checked form"},
     {"--no-reuse", NULL, RUNNING, set_flag, FIELD(no_reuse), 0, 0,
      "check every launch afresh, also one that repeats a clean one"},
     {"--local-mem-size", "N", REPORTING, set_size, FIELD(local_mem_size), 1, 1 << 30,
@@ -164,7 +165,7 @@ static const option table[] = {
      "raise SIGTRAP in the call that caused the first error"},
     {"--capture", "FOLDER", RUNNING, set_once, FIELD(capture), 0, 0,
      "save each kernel's first faulty launch there, for 'clpad replay'"},
-    {"--dynamic-arrays", NULL, RUNNING, set_flag, FIELD(dynamic_arrays), 0, 0,
+    {"--dynamic-arrays", NULL, REPORTING, set_flag, FIELD(dynamic_arrays), 0, 0,
      "accept run-time-sized arrays in kernels"},
     {"--profile", NULL, RUNNING, set_flag, FIELD(profile), 0, 0, "report bank conflicts and uncoalesced accesses"},
     {"--warp-size", "N", RUNNING, set_number, FIELD(warp_size), 1, 128, "work-items in a warp (default 32)"},
@@ -196,7 +197,7 @@ static const option *find(clpad_subcommand command, const char *argument) {
 }
 
 static bool set_defaults(clpad_command_line *options, size_t argument_count) {
-    *options = (clpad_command_line){.chosen_checks = CLPAD_USUAL_CHECKS,
+    *options = (clpad_command_line){.chosen_checks = ~0u,
                                     .error_exitcode = 1,
                                     .child_seconds = 10,
                                     .instrument_timeout = 120,

@@ -28,7 +28,7 @@ typedef struct {
     uint64_t device; /* UINT64_MAX for none */
     uint64_t cache_size;
     int64_t start; /* when the command began, by clpad_now */
-    bool strict, gen_suppressions, profile, dynamic_arrays, no_reuse, stop_on_error, full_stacks, help;
+    bool strict, gen_suppressions, profile, dynamic_arrays, no_reuse, no_shortcuts, stop_on_error, full_stacks, help;
     bool has_checks; /* --checks was given */
     bool is_replay;
     char **operands; /* what is no option, up to a NULL */

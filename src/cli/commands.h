@@ -16,4 +16,7 @@ int clpad_devices_command(int argc, char **argv);
 #define CLPAD_PLAYER "replay-player"
 int clpad_player_command(int argc, char **argv);
 
+/* Not for users: see cli/asker.h. Takes the options of `run`. */
+int clpad_attach_command(int argc, char **argv);
+
 #endif

@@ -50,7 +50,8 @@ static bool write_settings(const char *folder, const clpad_command_line *options
     clpad_document_set(&text, settings, "no_drop", pack_strings(&text, &options->undropped_kernels));
     clpad_document_set(&text, settings, "describe", json_boolean(options->profile || options->html));
     clpad_document_set(&text, settings, "dynamic_arrays", json_boolean(options->dynamic_arrays));
-    clpad_document_set(&text, settings, "reuse", json_boolean(!options->no_reuse));
+    clpad_document_set(&text, settings, "reuse", json_boolean(!options->no_reuse && !options->no_shortcuts));
+    clpad_document_set(&text, settings, "proofs", json_boolean(!options->no_shortcuts));
     clpad_document_set(&text, settings, "stop_on_error", json_boolean(options->stop_on_error));
     clpad_document_set(&text, settings, "full_stacks", json_boolean(options->full_stacks));
     clpad_document_set(&text, settings, "replay", json_boolean(options->is_replay));

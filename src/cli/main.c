@@ -46,6 +46,7 @@ static int dispatch(int argc, char **argv) {
         if (!strcmp(argv[1], commands[i].name))
             return vet_facts() ? commands[i].run(argc - 1, argv + 1) : CLPAD_EXIT_FAILURE;
     if (!strcmp(argv[1], CLPAD_PLAYER)) return clpad_player_command(argc - 1, argv + 1);
+    if (!strcmp(argv[1], "attach")) return clpad_attach_command(argc - 1, argv + 1);
     if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
         print_usage(stdout);
         return 0;

@@ -3,12 +3,14 @@
 
 #include "base/clock.h"
 #include "cli/application.h"
+#include "cli/asker.h"
 #include "cli/children.h"
 #include "cli/commands.h"
 #include "cli/complain.h"
 #include "cli/environment.h"
 #include "cli/eviction.h"
 #include "cli/folder.h"
+#include "cli/keeper.h"
 #include "cli/service.h"
 #include "cli/trace/tracer.h"
 #include "report/journal.h"
@@ -27,7 +29,8 @@ enum {
     SLOW_BUILD_MS = 5000,
     STRAGGLER_GRACE_MS = 2000,
     STRAGGLER_POLL_MS = 20,
-    ANSWER_EVERY_MS = 10
+    ANSWER_EVERY_MS = 10,
+    ROUND_PATIENCE_MS = 30000,
 };
 
 typedef struct {
@@ -42,7 +45,7 @@ typedef struct {
     clpad_closing *closing;
     void *user;
     uint64_t next_showing;
-    bool had_findings, ends_as_application;
+    bool had_findings, ends_as_application, is_asked;
 } run;
 
 static void print_help(void) {
@@ -55,13 +58,18 @@ static void print_help(void) {
          "failed or saw no OpenCL call, 126 if APP cannot be run, and 127 if it is not found.");
 }
 
+static bool is_attached(const run *r) { return !r->options.operands[0]; }
+
 /* Findings are printed now and then, not at once: a short run reads better with each count complete. But the
  * application may be waiting to hear what becomes of one. */
 static void serve(run *r, int milliseconds) {
     bool is_awaited = r->options.stop_on_error || r->options.capture;
     if (is_awaited) milliseconds = ANSWER_EVERY_MS;
-    struct pollfd watch[] = {{r->application.signals, POLLIN, 0}, {r->service.listener, POLLIN, 0}};
+    struct pollfd watch[] = {{r->application.signals, POLLIN, 0},
+                             {r->service.listener, POLLIN, 0},
+                             {is_attached(r) && !r->is_asked ? STDIN_FILENO : -1, POLLIN, 0}};
     if (poll(watch, CLPAD_COUNT_OF(watch), milliseconds) > 0 && watch[1].revents) clpad_service_accept(&r->service);
+    r->is_asked |= watch[2].revents != 0;
     uint64_t now = clpad_milliseconds();
     if (now < r->next_showing && !is_awaited) return;
     r->next_showing = now + SHOW_EVERY_MS / 2;
@@ -113,7 +121,7 @@ static bool report_straggler(run *r, const clpad_child *child) {
 static int conclude(run *r) {
     clpad_report *report = &r->outputs.report;
     clpad_child child = {.name = "?"};
-    bool left = outwait_stragglers(r, &child), joined = clpad_journal_was_joined(r->journal);
+    bool left = !is_attached(r) && outwait_stragglers(r, &child), joined = clpad_journal_was_joined(r->journal);
     bool killed = WIFSIGNALED(r->application.status);
     report->signal = killed ? WTERMSIG(r->application.status) : 0;
     if (left && !killed)
@@ -131,6 +139,38 @@ static int conclude(run *r) {
     return 0;
 }
 
+/* Waits for the round's launches, but for the `stuck` ones that an earlier round gave up on. Returns those left. */
+static uint64_t end_round(run *r, uint64_t stuck) {
+    for (uint64_t deadline = clpad_milliseconds() + ROUND_PATIENCE_MS;; serve(r, ANSWER_EVERY_MS)) {
+        clpad_application_ended(&r->application);
+        uint64_t left = clpad_journal_in_flight(r->journal);
+        if (!clpad_journal_collect(r->journal, false, &r->outputs.report, &r->launches))
+            r->outputs.report.failure = "some findings could not be recorded";
+        if (left < clpad_journal_in_flight(r->journal)) continue;
+        if (left <= stuck || clpad_milliseconds() > deadline) return left;
+    }
+}
+
+static void serve_asker(run *r) {
+    const clpad_entry *told = NULL;
+    uint64_t stuck = 0;
+    for (bool is_there = true; is_there && !r->application.interrupted;) {
+        serve(r, SHOW_EVERY_MS / 4);
+        clpad_application_ended(&r->application);
+        if (!r->is_asked) continue;
+        clpad_text name = {0};
+        is_there = clpad_asker_listen(&name);
+        if (is_there) {
+            stuck = end_round(r, stuck);
+            clpad_journal_begin_round(r->journal, clpad_text_string(&name));
+            is_there = clpad_asker_answer(&r->outputs.report, told);
+        }
+        told = r->outputs.report.last;
+        r->is_asked = false;
+        clpad_text_free(&name);
+    }
+}
+
 static int run_in(run *r, const char *folder) {
     char **environment = clpad_application_environment(&r->options.arena, folder);
     if (!environment) return CLPAD_EXIT_FAILURE;
@@ -140,11 +180,15 @@ static int run_in(run *r, const char *folder) {
         return CLPAD_EXIT_FAILURE;
     }
     clpad_children_adopt(&r->inherited);
-    int status = clpad_application_start(&r->application, r->options.operands, environment);
+    r->application.ended = is_attached(r);
+    int status = !is_attached(r) ? clpad_application_start(&r->application, r->options.operands, environment)
+                 : clpad_asker_greet(environment) ? 0
+                                                  : CLPAD_EXIT_FAILURE;
     if (!status) {
         r->outputs.report.launches = &r->launches;
         clpad_outputs_begin(&r->outputs);
         r->next_showing = clpad_milliseconds() + SHOW_EVERY_MS;
+        if (is_attached(r)) serve_asker(r);
         while (!clpad_application_ended(&r->application)) serve(r, SHOW_EVERY_MS / 4);
         status = conclude(r);
     }
@@ -158,9 +202,11 @@ static int run_session(run *r) {
     bool prepared = frontend && clpad_application_prepare(&r->application);
     char *folder = prepared ? clpad_session_folder_make(&r->options) : NULL;
     if (folder) {
+        pid_t keeper = clpad_keeper_start(folder);
         if (clpad_service_start(&r->service, folder, frontend, r->options.instrument_timeout))
             status = run_in(r, folder);
         clpad_service_stop(&r->service);
+        clpad_keeper_stop(keeper);
     }
     clpad_session_folder_remove(folder);
     free(frontend);
@@ -187,4 +233,13 @@ int clpad_run_command(int argc, char **argv) {
     if (parsed && !helps) clpad_complain("run needs an application, as in 'clpad run ./app'; see 'clpad run --help'");
     clpad_command_line_free(&options);
     return helps ? 0 : CLPAD_EXIT_FAILURE;
+}
+
+int clpad_attach_command(int argc, char **argv) {
+    clpad_command_line options;
+    bool parsed = clpad_command_line_parse(&options, CLPAD_FOR_RUN, argc, argv);
+    if (parsed && !options.help && !options.operands[0]) return clpad_run(&options, NULL, NULL);
+    if (parsed) clpad_complain("'%s' is no option for checking", options.help ? "--help" : options.operands[0]);
+    clpad_command_line_free(&options);
+    return CLPAD_EXIT_FAILURE;
 }

@@ -11,6 +11,7 @@
 #include "frontend/clang/tree.h"
 #include "frontend/describe.h"
 #include "frontend/lint/walk.h"
+#include "frontend/lower/lower.h"
 #include "frontend/source/units.h"
 
 #include <string.h>
@@ -25,7 +26,7 @@ void describe(program *p) {
     }
 }
 
-static void analyse(program *p, json_t *kernel, json_t *findings) {
+static void analyse(program *p, const run_time_sizes *sizes, json_t *kernel, json_t *findings) {
     if (setjmp(p->work.escape)) {
         json_object_set_new(kernel, "refusal", clpad_json_string(p->work.refusal));
         return;
@@ -34,23 +35,25 @@ static void analyse(program *p, json_t *kernel, json_t *findings) {
     vet_forms(p);
     find_sites(p);
     trace_pointers(p);
+    forget_false_sizes(sizes);
     find_uniformity(p);
     lint_kernel(p, findings);
 }
 
 void check(program *p) {
     p->only_reads = true;
-    bool clean = preprocess_all(p) && parse_all(p);
+    const run_time_sizes *sizes = preprocess_all(p) ? parse_with_run_time_sizes(p) : NULL;
     json_t *kernels = json_array(), *findings = json_array();
-    p->reply = json_pack("{sosososO}", "kernels", kernels, "findings", findings, "files", describe_files(p),
-                         "diagnostics", p->diagnostics);
+    p->reply = json_pack("{sosososOsI}", "kernels", kernels, "findings", findings, "files", describe_files(p),
+                         "diagnostics", p->diagnostics, "sizes", (json_int_t)(sizes ? count_run_time_sizes(sizes) : 0));
     jmp_buf outer;
     memcpy(outer, p->work.escape, sizeof outer);
-    for (size_t position = 0; clean && (p->kernel = next_kernel(p, &position));) {
+    for (size_t position = 0; sizes && (p->kernel = next_kernel(p, &position));) {
         list_kernel_objects(p);
+        forget_false_sizes(sizes);
         json_t *kernel = describe_kernel(p);
         json_array_append_new(kernels, kernel);
-        analyse(p, kernel, findings);
+        analyse(p, sizes, kernel, findings);
         memcpy(p->work.escape, outer, sizeof outer);
         p->functions = p->variables = (map){0};
         p->reachable.count = p->sites.count = p->variable_count = p->node_count = 0;

@@ -18,26 +18,6 @@
 #include "frontend/emit/unit.h"
 #include "frontend/source/units.h"
 
-#include <stdlib.h>
-
-/* What a twin depends on besides the request. */
-static clpad_key key_of(program *p) {
-    clpad_key key = {0};
-    json_t *facts = json_pack("[oO]", describe_files(p), p->assumed);
-    char *text = json_dumps(facts, JSON_COMPACT | JSON_SORT_KEYS);
-    json_decref(facts);
-    if (!text) run_out_of_memory(p);
-    clpad_key_add_string(&key, text);
-    free(text);
-    for (size_t i = 0; i < p->units.count; i++) {
-        const unit *u = p->units.at[i];
-        clpad_key_add(&key, u->text, u->length);
-        for (size_t k = 0; k < u->places.count; k++)
-            clpad_key_add(&key, (size_t[]){u->places.at[k].file, u->places.at[k].line}, 2 * sizeof(size_t));
-    }
-    return key;
-}
-
 static void analyse(program *p) {
     FOR_CHECKS(check, p, request) check->request(p);
     build_trees(p, p->kernel);
@@ -54,20 +34,20 @@ static void analyse(program *p) {
     add_branch_sites(p);
 }
 
-static void write_twin(program *p) {
-    analyse(p);
+static json_t *write_reply(program *p) {
+    FOR_CHECKS(check, p, reply) {
+        json_t *own = check->reply(p);
+        if (own) return own;
+    }
     clpad_twin_unit *units = allocate(p, p->units.count, sizeof *units);
     for (size_t i = 0; i < p->units.count; i++)
         units[i] = (clpad_twin_unit){emit_unit(p, p->units.at[i]), p->units.at[i]->options};
-    json_t *whole = describe_twin(p, units);
-    json_decref(p->reply);
-    p->reply = whole;
+    return describe_twin(p, units);
 }
 
 void instrument(program *p, const char *known_digest) {
     if (!preprocess_all(p)) refuse_errors(p);
-    char digest[CLPAD_KEY_NAME_SIZE] = "";
-    if (!p->self_contained) clpad_key_name(key_of(p), digest);
+    const char *digest = p->self_contained ? "" : digest_of_units(p);
     if (*digest && is(known_digest, digest)) {
         p->reply = json_pack("{sb}", "unchanged", 1);
         return;
@@ -80,6 +60,9 @@ void instrument(program *p, const char *known_digest) {
     if (!p->kernel) refuse(p, NULL, "the source has no kernel named '%s'", name);
     list_kernel_objects(p);
     p->reply = describe_kernel(p);
-    write_twin(p);
+    analyse(p);
+    json_t *whole = write_reply(p);
+    json_decref(p->reply);
+    p->reply = whole;
     if (*digest) json_object_set_new(p->reply, "digest", json_string(digest));
 }

@@ -1,8 +1,6 @@
 /* The plain OpenCL functions, as hidden symbols. */
 #include "layer/next.h"
 
-#include <string.h>
-
 cl_icd_dispatch clpad_next, clpad_hooks;
 _Thread_local clpad_caller_state clpad_caller;
 
@@ -89,6 +87,15 @@ FORWARD(cl_int, clEnqueueReadBuffer,
         (cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size, void *host,
          cl_uint wait_count, const cl_event *waits, cl_event *event),
         queue, buffer, blocking, offset, size, host, wait_count, waits, event)
+FORWARD_QUERY(clGetImageInfo, cl_mem, cl_image_info)
+FORWARD(cl_int, clSetKernelArg, (cl_kernel kernel, cl_uint index, size_t size, const void *value), kernel, index, size,
+        value)
+FORWARD(cl_int, clSetKernelArgSVMPointer, (cl_kernel kernel, cl_uint index, const void *pointer), kernel, index,
+        pointer)
+FORWARD(cl_int, clEnqueueSVMMemcpy,
+        (cl_command_queue queue, cl_bool blocking, void *to, const void *from, size_t size, cl_uint wait_count,
+         const cl_event *waits, cl_event *event),
+        queue, blocking, to, from, size, wait_count, waits, event)
 
 /* A guest is told the device's own local memory, whatever --local-mem-size says. */
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, void *value, size_t *needed) {
@@ -101,13 +108,6 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
     cl_program program = CALL(clCreateProgramWithSource, context, count, strings, lengths, error);
     clpad_caller.is_making_program = false;
     return program;
-}
-
-cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
-    clpad_svm_argument svm = {0};
-    if (value && size == sizeof svm) memcpy(&svm, value, size);
-    if (svm.mark == &clpad_hooks) return CALL(clSetKernelArgSVMPointer, kernel, index, svm.pointer);
-    return CALL(clSetKernelArg, kernel, index, size, value);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,

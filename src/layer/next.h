@@ -22,10 +22,4 @@ typedef struct {
 
 extern _Thread_local clpad_caller_state clpad_caller;
 
-/* libclpad knows OpenCL 1.2 only, so a guest passes an SVM pointer as a value that no application can make. */
-typedef struct {
-    const cl_icd_dispatch *mark; /* &clpad_hooks */
-    const void *pointer;
-} clpad_svm_argument;
-
 #endif

@@ -35,6 +35,7 @@ bool clpad_settings_load(void) {
     s->stops_on_error = json_is_true(json_object_get(document, "stop_on_error"));
     s->full_stacks = json_is_true(json_object_get(document, "full_stacks"));
     s->is_replay = json_is_true(json_object_get(document, "replay"));
+    s->trusts_proofs = json_is_true(json_object_get(document, "proofs")) && !s->is_replay;
     if (json_object_get(document, "capture") &&
         !(s->capture = clpad_json_read_string(json_object_get(document, "capture"))))
         return false;

@@ -10,7 +10,7 @@ typedef struct {
     char *folder, *directory, *sources; /* see protocol/session.h */
     char *capture;                      /* NULL for none */
     json_t *checks, *profile;
-    bool describes_kernels, dynamic_arrays, reuses_verdicts, stops_on_error, full_stacks, is_replay;
+    bool describes_kernels, dynamic_arrays, reuses_verdicts, trusts_proofs, stops_on_error, full_stacks, is_replay;
     bool checks_kernels;              /* there is a check or a profile at all */
     bool checks_launches;             /* "memory" is one of the checks */
     bool checks_host, checks_buffers; /* the latter is "global-uninit" */

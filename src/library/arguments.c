@@ -17,7 +17,12 @@ static bool copy_value(clpad_argument *a, size_t size, const void *value) {
     return a->value;
 }
 
-cl_int clpad_store_argument(clpad_kernel *k, cl_uint index, size_t size, const void *value) {
+cl_int clpad_pass_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value, bool is_svm) {
+    return is_svm ? clpad_pass_svm(kernel, index, *(const void *const *)value)
+                  : clSetKernelArg(kernel, index, size, value);
+}
+
+cl_int clpad_store_argument(clpad_kernel *k, cl_uint index, size_t size, const void *value, bool is_svm) {
     const clpad_signature *s = k->source.target;
     if (!k->sizing && index >= s->parameter_count && index - s->parameter_count < s->array_count)
         return CLPAD_FAIL(CL_INVALID_ARG_INDEX, "kernel '%s': parameter %u is the array '%s'; use clpad_set_count",
@@ -33,7 +38,8 @@ cl_int clpad_store_argument(clpad_kernel *k, cl_uint index, size_t size, const v
         k->bound = k->picked.valid = false;
     if (a->stamp) k->unset_arguments++;
     a->stamp = 0;
-    cl_int error = clSetKernelArg(k->active->kernel, index, size, value);
+    a->is_svm = is_svm;
+    cl_int error = clpad_pass_argument(k->active->kernel, index, size, value, is_svm);
     if (error)
         return CLPAD_FAIL_DRIVER(error, "kernel '%s': cannot set argument %u, '%s', to %zu bytes", s->name, index,
                                  s->parameters[index].name, size);
@@ -43,12 +49,20 @@ cl_int clpad_store_argument(clpad_kernel *k, cl_uint index, size_t size, const v
     return CL_SUCCESS;
 }
 
-cl_int clpad_set_arg(clpad_kernel *k, cl_uint index, size_t size, const void *value) {
+static cl_int set_argument(clpad_kernel *k, cl_uint index, size_t size, const void *value, bool is_svm) {
     if (!k) return CLPAD_FAIL_NULL("kernel");
     pthread_mutex_lock(&k->mutex);
-    cl_int error = clpad_store_argument(k, index, size, value);
+    cl_int error = clpad_store_argument(k, index, size, value, is_svm);
     pthread_mutex_unlock(&k->mutex);
     return error;
+}
+
+cl_int clpad_set_arg(clpad_kernel *k, cl_uint index, size_t size, const void *value) {
+    return set_argument(k, index, size, value, false);
+}
+
+cl_int clpad_set_arg_svm(clpad_kernel *k, cl_uint index, const void *pointer) {
+    return set_argument(k, index, sizeof pointer, &pointer, true);
 }
 
 static cl_int store_count(clpad_kernel *k, size_t index, size_t count) {

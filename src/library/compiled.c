@@ -112,34 +112,33 @@ static cl_int read_range(clpad_kernel *k, const clpad_launch_sizes *range) {
     return CL_SUCCESS;
 }
 
-static cl_int count_array(clpad_kernel *k, size_t index) {
+static void set_count(clpad_kernel *k, size_t index, uint64_t count) {
     clpad_sizing *z = k->sizing;
     const clpad_sized_array *a = &z->manifest.arrays[index];
-    clpad_text trouble = {0};
-    uint64_t count = clpad_manifest_count(&z->manifest, index, &z->range, z->values, &trouble);
-    if (!count)
-        clpad_set_error("%s:%" PRIu64 ": kernel '%s': %s", a->file, a->line, z->manifest.name,
-                        clpad_text_string(&trouble));
-    clpad_text_free(&trouble);
-    z->culprit = count ? NULL : a;
-    if (!count) return CL_INVALID_BUFFER_SIZE;
     if (count != z->counts[index]) k->bound = k->picked.valid = false;
     uint64_t step = clpad_padding_step(a);
     z->counts[index] = count;
     k->arrays[index].count = a->storage == CLPAD_STORAGE_CONTIGUOUS ? ((count + step - 1) / step | 1) * step : count;
-    return CL_SUCCESS;
 }
 
 cl_int clpad_size_arrays(clpad_kernel *k, const clpad_launch_sizes *range) {
     clpad_sizing *z = k->sizing;
     cl_int error = read_inputs(k);
     if (!error) error = read_range(k, range);
-    if (error || z->sized) return error;
-    clpad_manifest_define(&z->manifest, &z->range, z->values);
-    for (size_t i = 0; i < z->manifest.array_count && !error; i++) error = count_array(k, i);
-    z->sized = !error;
-    k->counted = error ? 0 : clpad_all_arrays(k);
-    return error;
+    if (error || (z->sized && !z->manifest.uses_outside)) return error;
+    clpad_reading reading;
+    clpad_start_reading(&reading, k, range);
+    uint64_t counts[CLPAD_MOST_ARRAYS];
+    clpad_text trouble = {0};
+    z->culprit = clpad_manifest_size(&z->manifest, &z->range, &reading.outside, z->values, counts, &trouble);
+    if (z->culprit)
+        clpad_set_error("%s:%" PRIu64 ": kernel '%s': %s", z->culprit->file, z->culprit->line, z->manifest.name,
+                        clpad_text_string(&trouble));
+    clpad_text_free(&trouble);
+    z->sized = !z->culprit;
+    for (size_t i = 0; z->sized && i < z->manifest.array_count; i++) set_count(k, i, counts[i]);
+    k->counted = z->sized ? clpad_all_arrays(k) : 0;
+    return z->sized ? CL_SUCCESS : CL_INVALID_BUFFER_SIZE;
 }
 
 cl_int clpad_size_for_group(clpad_kernel *k, size_t group_size) {
@@ -153,9 +152,9 @@ cl_int clpad_size_for_group(clpad_kernel *k, size_t group_size) {
         local[d] = last->local[d];
     }
     if (last->dimensions && (!k->sizing->manifest.uses_local_size || local[0] * local[1] * local[2] == group_size))
-        return clpad_size_arrays(k, &(clpad_launch_sizes){last->dimensions, offset, global, local});
+        return clpad_size_arrays(k, &(clpad_launch_sizes){.dimensions = last->dimensions, offset, global, local});
     const size_t *required = k->limits.required, *group = required[0] ? required : &group_size;
-    return clpad_size_arrays(k, &(clpad_launch_sizes){required[0] ? 3 : 1, NULL, group, group});
+    return clpad_size_arrays(k, &(clpad_launch_sizes){.dimensions = required[0] ? 3 : 1, NULL, group, group});
 }
 
 static void write_constants(clpad_text *out, const clpad_sizing *z, const clpad_placement *p) {
@@ -163,8 +162,8 @@ static void write_constants(clpad_text *out, const clpad_sizing *z, const clpad_
     clpad_text_puts(out, "#define clpad_fix_arguments");
     for (size_t i = 0; i < m->definition_count; i++) {
         const clpad_definition *d = &m->definitions[i];
-        if (!d->formula && !strcmp(m->names[i], m->parameters[d->parameter].name))
-            clpad_text_printf(out, " %s = (%s)%" PRIu64 "UL;", m->names[i], clpad_integer_name(d->type),
+        if (!d->formula && !d->type.is_real && !strcmp(m->names[i], m->parameters[d->parameter].name))
+            clpad_text_printf(out, " %s = (%s)%" PRIu64 "UL;", m->names[i], clpad_scalar_name(d->type),
                               z->values[i].bits);
     }
     clpad_text_puts(out, "\n");

@@ -15,6 +15,7 @@
 typedef struct {
     void *value; /* NULL if it was set so */
     size_t size;
+    bool is_svm;       /* the value is such a pointer */
     size_t moved_size; /* what the user asked for, if an array stands in for this local argument */
     uint64_t stamp;    /* the kernel's clock when it was set; 0 while unset */
 } clpad_argument;
@@ -109,7 +110,20 @@ struct clpad_kernel {
 typedef struct {
     cl_uint dimensions;
     const size_t *offset, *global, *local;
+    cl_command_queue queue; /* for sizes that must be read, after these events; NULL for one of the library's own */
+    cl_uint wait_count;
+    const cl_event *waits;
 } clpad_launch_sizes;
+
+typedef struct {
+    clpad_outside outside;
+    const clpad_kernel *k;
+    cl_command_queue queue;
+    cl_uint wait_count;
+    const cl_event *waits;
+    size_t parameter, start, length; /* of the window */
+    char window[512];
+} clpad_reading;
 
 /* kernel.c */
 cl_int clpad_find_array(const clpad_kernel *k, const char *name, size_t *index);
@@ -120,7 +134,16 @@ cl_int clpad_check_group_size(const clpad_kernel *k, size_t group_size);
 clpad_array_set clpad_with_ties(const clpad_kernel *k, clpad_array_set arrays);
 
 /* arguments.c */
-cl_int clpad_store_argument(clpad_kernel *k, cl_uint index, size_t size, const void *value);
+cl_int clpad_store_argument(clpad_kernel *k, cl_uint index, size_t size, const void *value, bool is_svm);
+cl_int clpad_pass_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value, bool is_svm);
+
+/* svm.c */
+cl_int clpad_pass_svm(cl_kernel kernel, cl_uint index, const void *pointer);
+cl_int clpad_read_svm(cl_command_queue queue, void *to, const void *from, size_t size, cl_uint wait_count,
+                      const cl_event *waits);
+
+/* outside.c */
+void clpad_start_reading(clpad_reading *reading, const clpad_kernel *k, const clpad_launch_sizes *range);
 
 /* compiled.c */
 cl_int clpad_describe_compiled(clpad_kernel *k, const char *name);

@@ -191,7 +191,7 @@ cl_int clpad_enqueue(cl_command_queue queue, clpad_kernel *k, cl_uint dimensions
     if (!wait_count != !wait_list)
         return CLPAD_FAIL(CL_INVALID_EVENT_WAIT_LIST,
                           "clpad_enqueue: wait_list must be NULL exactly when wait_count is 0");
-    clpad_launch_sizes range = {dimensions, global_offset, global_size, local_size};
+    clpad_launch_sizes range = {dimensions, global_offset, global_size, local_size, queue, wait_count, wait_list};
     size_t group_size = 0;
     pthread_mutex_lock(&k->mutex);
     cl_int error = clpad_prepare_range(k, &range, &group_size);

@@ -13,6 +13,8 @@
 /* mem_fence need only order what the group itself sees, but the slot's next user is another group. */
 #if CLPAD_PTX
 #define clpad_device_fence() __asm__ volatile("membar.gl;" ::: "memory")
+#elif defined(__AMDGCN__)
+#define clpad_device_fence() __builtin_amdgcn_fence(__ATOMIC_ACQ_REL, "agent")
 #elif __OPENCL_C_VERSION__ == 200 ||                                                                                   \
     (defined(__opencl_c_atomic_scope_device) && defined(__opencl_c_atomic_order_acq_rel))
 #define clpad_device_fence() atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device)

@@ -60,7 +60,7 @@ static cl_int swap_in_copies(tuner *t) {
         cl_int error = copy_buffer(t, i);
         if (error)
             return CLPAD_FAIL_DRIVER(error, "kernel '%s': cannot copy '%s' for tuning", s->name, s->parameters[i].name);
-        if ((error = clpad_store_argument(t->k, i, sizeof(cl_mem), &t->copies[i].stand_in))) return error;
+        if ((error = clpad_store_argument(t->k, i, sizeof(cl_mem), &t->copies[i].stand_in, false))) return error;
     }
     return CL_SUCCESS;
 }
@@ -69,7 +69,7 @@ static cl_int swap_out_copies(tuner *t) {
     cl_int error = CL_SUCCESS;
     for (cl_uint i = 0; i < t->copy_count; i++) {
         buffer_copy *c = &t->copies[i];
-        cl_int failure = c->stand_in ? clpad_store_argument(t->k, i, sizeof(cl_mem), &c->original) : CL_SUCCESS;
+        cl_int failure = c->stand_in ? clpad_store_argument(t->k, i, sizeof(cl_mem), &c->original, false) : CL_SUCCESS;
         if (failure) error = failure;
         if (c->stand_in) clReleaseMemObject(c->stand_in);
         if (c->root_copy) clReleaseMemObject(c->root_copy);
@@ -193,10 +193,10 @@ static cl_int adopt(clpad_kernel *k, clpad_key situation, clpad_choice choice) {
 static cl_int tune(clpad_kernel *k, cl_command_queue queue, clpad_launch_sizes range) {
     const clpad_signature *s = k->source.target;
     for (size_t i = 0; i < s->parameter_count; i++)
-        if (s->parameters[i].kind == CLPAD_PARAMETER_OPAQUE)
-            return CLPAD_FAIL(CL_INVALID_OPERATION,
-                              "kernel '%s' cannot be tuned: '%s' is an image or pipe that it can change", s->name,
-                              s->parameters[i].name);
+        if (s->parameters[i].kind == CLPAD_PARAMETER_OPAQUE || k->arguments[i].is_svm)
+            return CLPAD_FAIL(CL_INVALID_OPERATION, "kernel '%s' cannot be tuned: '%s' is %s", s->name,
+                              s->parameters[i].name,
+                              k->arguments[i].is_svm ? "SVM" : "an image or pipe that it can change");
     tuner t = {.k = k, .range = &range, .best_time = CL_ULONG_MAX};
     clpad_placement placement;
     clpad_plan_request request;
@@ -218,7 +218,8 @@ cl_int clpad_tune(cl_command_queue queue, clpad_kernel *k, cl_uint dimensions, c
                   const size_t *global_size, const size_t *local_size) {
     if (!queue || !k) return CLPAD_FAIL_NULL("queue and kernel");
     pthread_mutex_lock(&k->mutex);
-    cl_int error = tune(k, queue, (clpad_launch_sizes){dimensions, global_offset, global_size, local_size});
+    cl_int error =
+        tune(k, queue, (clpad_launch_sizes){dimensions, global_offset, global_size, local_size, queue, 0, NULL});
     k->bound = false;
     pthread_mutex_unlock(&k->mutex);
     return error;

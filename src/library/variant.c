@@ -108,7 +108,8 @@ cl_int clpad_activate(clpad_kernel *k, clpad_variant *variant) {
     const clpad_signature *s = k->source.target;
     for (cl_uint i = 0; i < s->parameter_count; i++) {
         const clpad_argument *a = &k->arguments[i];
-        cl_int error = a->stamp > variant->stamp ? clSetKernelArg(variant->kernel, i, a->size, a->value) : CL_SUCCESS;
+        cl_int error = a->stamp > variant->stamp ? clpad_pass_argument(variant->kernel, i, a->size, a->value, a->is_svm)
+                                                 : CL_SUCCESS;
         if (error)
             return CLPAD_FAIL_DRIVER(error, "kernel '%s': cannot set argument %u, '%s', again", s->name, i,
                                      s->parameters[i].name);

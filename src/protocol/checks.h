@@ -14,9 +14,6 @@ typedef enum {
     CLPAD_CHECK_COUNT
 } clpad_check_id;
 
-/* A bit for each that `all` stands for. The others run only by name. */
-#define CLPAD_USUAL_CHECKS (~(1u << CLPAD_CHECK_flow))
-
 enum {
 #define RECORD(name, number) __CK_##name = (number),
 #include "protocol/checks.def"

@@ -8,6 +8,7 @@ enum {
     __CK_LOG_USED = 0,   /* nonzero once there is a record, or another reason to read it */
     __CK_LOG_FULL = 1,   /* a fault found no room */
     __CK_LOG_WEIGHT = 2, /* the launches that a trace stands for; 0 if there is none */
+    __CK_LOG_PAST = 3,   /* a bit for each earlier log in a row that is USED; the lowest is for the latest */
     __CK_LOG_SIZE = 4,   /* the local size, in three dimensions */
     __CK_LOG_GROUPS = 7, /* the number of groups, in three dimensions */
     __CK_LOG_CELLS = 16, /* the first shadow cell of each object that is sized by the launch */

@@ -16,6 +16,7 @@
  *   "describe"          whether to record each kernel's local memory
  *   "dynamic_arrays"    whether to accept run-time-sized arrays
  *   "reuse"             whether a launch that repeats a clean one counts as clean
+ *   "proofs"            whether a launch that is proved clean can do without its twin
  *   "stop_on_error", "full_stacks"   as the options
  *   "capture"           the folder to save faulty launches in, or absent
  *   "replay"            whether the application is the command itself, with a capture
@@ -26,6 +27,9 @@
 /* A stream socket. The layer sends one request for the front end, shuts its side down, and reads one reply.
  * Trouble with the front end itself comes back as {"error": "why", "broken": true}. */
 #define CLPAD_SESSION_SOCKET "socket"
+
+/* A folder with a file for each twin that lacks a binary, named for its key: its options, a zero, and its source. */
+#define CLPAD_SESSION_ORDERS "orders"
 
 /* A link to the layer. */
 #define CLPAD_SESSION_LAYER "layer.so"

@@ -37,8 +37,9 @@ static void link_entry(const clpad_report *report, clpad_entry *entry) {
     const clpad_finding *own = &entry->finding;
     for (const clpad_entry *earlier = report->first; earlier != entry && !entry->cause; earlier = earlier->next) {
         const clpad_finding *other = &earlier->finding;
-        if (earlier->cause || !same(own->kernel, other->kernel) || !can_be_linked(earlier) ||
-            own->trail->launch != other->trail->launch || !same(text_of(own, "object"), text_of(other, "object")))
+        if (earlier->cause || own->round != other->round || !same(own->kernel, other->kernel) ||
+            !can_be_linked(earlier) || own->trail->launch != other->trail->launch ||
+            !same(text_of(own, "object"), text_of(other, "object")))
             continue;
         entry->is_held_back = follows(own, other);
         if (entry->is_held_back || is_other_site(own, other)) entry->cause = earlier;

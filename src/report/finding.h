@@ -37,6 +37,8 @@ typedef struct {
     const char *fix;     /* what to do about it; may be NULL */
     const char *site;    /* tells findings of one kind, kernel and place apart, and is not shown; may be NULL */
     uint64_t count;      /* findings that agree in kind, kernel, place and site are merged by adding this up */
+    unsigned round;      /* nor are those of two rounds (report/journal.h) merged; the journal sets this and the next */
+    const char *test;    /* the round's name; may be NULL */
     clpad_remark remarks[CLPAD_MAX_REMARKS];
     size_t remark_count;
     clpad_field fields[CLPAD_MAX_FIELDS];

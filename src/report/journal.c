@@ -28,6 +28,7 @@ typedef struct {
 
 typedef struct {
     atomic_bool joined, lost;
+    atomic_uint round;
     counter counters[COUNTERS];
 } tally;
 
@@ -48,7 +49,7 @@ struct clpad_journal {
     int reader; /* this and the rest are the creator's */
     clpad_text unread;
     clpad_arena arena;
-    clpad_map index;
+    clpad_map index, round_names;
     account *accounts;
 };
 
@@ -98,11 +99,20 @@ void clpad_journal_close(clpad_journal *journal) {
     clpad_text_free(&journal->unread);
     clpad_arena_free(&journal->arena);
     clpad_map_free(&journal->index);
+    clpad_map_free(&journal->round_names);
     free(journal);
 }
 
 static uint64_t record_key(clpad_record record, const clpad_finding *finding) {
     return clpad_finding_key(finding) ^ (uint64_t)record << 1;
+}
+
+static clpad_finding in_round(const clpad_journal *journal, const clpad_finding *finding) {
+    clpad_finding copy = *finding;
+    unsigned round = journal->tally->round;
+    if (round && strcmp(copy.kind, CLPAD_KIND_KERNEL) != 0 && strcmp(copy.kind, CLPAD_KIND_TRACE) != 0)
+        copy.round = round;
+    return copy;
 }
 
 static counter *find_counter(tally *table, uint64_t key, bool claim) {
@@ -119,8 +129,9 @@ static counter *find_counter(tally *table, uint64_t key, bool claim) {
 static bool append_line(clpad_journal *journal, clpad_record record, const clpad_finding *finding, int64_t amount) {
     clpad_text line = {0};
     clpad_text_puts(&line, "\n");
-    clpad_json_write(&line, json_pack("[iIo]", (int)record, (json_int_t)amount, clpad_finding_pack(finding)),
-                     JSON_COMPACT);
+    clpad_json_write(
+        &line, json_pack("[iIoi]", (int)record, (json_int_t)amount, clpad_finding_pack(finding), (int)finding->round),
+        JSON_COMPACT);
     int descriptor = line.failed ? -1 : open(journal->lines_path, O_WRONLY | O_APPEND | O_CLOEXEC);
     bool written = descriptor >= 0 && clpad_write_all(descriptor, line.data, line.length);
     if (descriptor >= 0 && close(descriptor)) written = false;
@@ -130,6 +141,8 @@ static bool append_line(clpad_journal *journal, clpad_record record, const clpad
 }
 
 void clpad_journal_add(clpad_journal *journal, clpad_record record, const clpad_finding *finding, int64_t amount) {
+    clpad_finding current;
+    if (record == CLPAD_RECORD_FINDING) current = in_round(journal, finding), finding = &current;
     uint64_t key = record_key(record, finding);
     counter *slot = find_counter(journal->tally, key, false);
     if (!slot && !append_line(journal, record, finding, 0)) return;
@@ -140,13 +153,18 @@ void clpad_journal_add(clpad_journal *journal, clpad_record record, const clpad_
         append_line(journal, record, finding, amount);
 }
 
+static counter *counter_of_finding(clpad_journal *journal, const clpad_finding *finding) {
+    clpad_finding current = in_round(journal, finding);
+    return find_counter(journal->tally, record_key(CLPAD_RECORD_FINDING, &current), false);
+}
+
 bool clpad_journal_has(clpad_journal *journal, const clpad_finding *finding) {
-    return find_counter(journal->tally, record_key(CLPAD_RECORD_FINDING, finding), false);
+    return counter_of_finding(journal, finding);
 }
 
 clpad_severity clpad_journal_await(clpad_journal *journal, const clpad_finding *finding) {
     enum { PATIENCE_MS = 60000 };
-    counter *slot = find_counter(journal->tally, record_key(CLPAD_RECORD_FINDING, finding), false);
+    counter *slot = counter_of_finding(journal, finding);
     for (unsigned waited = 0; slot && !slot->answer && waited < PATIENCE_MS; waited++) usleep(1000);
     if (slot) atomic_compare_exchange_strong(&slot->answer, &(unsigned){0}, 1 + finding->severity);
     return slot ? slot->answer - 1 : finding->severity;
@@ -179,14 +197,17 @@ static account *find_account(clpad_journal *journal, clpad_record record, const 
 
 static bool read_line(clpad_journal *journal, const char *line, size_t length, clpad_report *report) {
     json_t *root = clpad_json_load(line, length, 0), *packed;
-    int record;
+    int record, round = 0;
     json_int_t amount;
     clpad_arena arena = {0};
     clpad_finding finding;
     account *owner = NULL;
-    if (root && !json_unpack(root, "[iIo]", &record, &amount, &packed) && record >= 0 && record <= CLPAD_RECORD_DELAY &&
-        clpad_finding_unpack(packed, &arena, &finding))
+    if (root && !json_unpack(root, "[iIoi]", &record, &amount, &packed, &round) && record >= 0 &&
+        record <= CLPAD_RECORD_DELAY && clpad_finding_unpack(packed, &arena, &finding)) {
+        finding.round = (unsigned)round;
+        finding.test = clpad_map_get(&journal->round_names, clpad_key_of(finding.round));
         owner = find_account(journal, (clpad_record)record, &finding, report);
+    }
     if (owner) owner->carried = (int64_t)((uint64_t)owner->carried + (uint64_t)amount);
     clpad_arena_free(&arena);
     json_decref(root);
@@ -240,6 +261,20 @@ bool clpad_journal_collect(clpad_journal *journal, bool last, clpad_report *repo
     }
     launches->checked += launches->proved + launches->reused;
     return !journal->tally->lost;
+}
+
+void clpad_journal_begin_round(clpad_journal *journal, const char *name) {
+    unsigned round = ++journal->tally->round;
+    if (!*name) return;
+    char *copy = clpad_arena_copy(&journal->arena, name, strlen(name));
+    if (!copy || !clpad_map_put(&journal->round_names, clpad_key_of(round), copy)) clpad_journal_lose(journal);
+}
+
+uint64_t clpad_journal_in_flight(const clpad_journal *journal) {
+    uint64_t count = 0;
+    for (const account *a = journal->accounts; a; a = a->next)
+        if (a->record == CLPAD_RECORD_IN_FLIGHT) count += count_of(journal, a);
+    return count;
 }
 
 bool clpad_journal_was_joined(const clpad_journal *journal) { return journal->tally->joined; }

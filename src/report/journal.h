@@ -43,6 +43,10 @@ bool clpad_journal_collect(clpad_journal *journal, bool last, clpad_report *repo
 
 void clpad_journal_answer(clpad_journal *journal);
 
+/* Each round, such as a test or a notebook's cell, has findings of its own. The name may be empty. */
+void clpad_journal_begin_round(clpad_journal *journal, const char *name);
+uint64_t clpad_journal_in_flight(const clpad_journal *journal);
+
 /* The message of a delay that has now been seen for `patience`, once; or NULL. Call it regularly, with the time. */
 const char *clpad_journal_next_delay(clpad_journal *journal, uint64_t now, uint64_t patience);
 bool clpad_journal_was_joined(const clpad_journal *journal);

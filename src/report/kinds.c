@@ -39,7 +39,7 @@ uint64_t clpad_finding_key(const clpad_finding *finding) {
     clpad_location place = clpad_finding_field(finding, CLPAD_FIELD_WARP) ? (clpad_location){0} : finding->place;
     const char *texts[] = {finding->kind, finding->kernel, place.file, finding->site};
     /* With the severity, an error cannot hide behind an earlier warning at its site. */
-    const unsigned numbers[] = {place.line, finding->severity};
+    const unsigned numbers[] = {place.line, finding->severity, finding->round};
     clpad_key key = {0};
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) clpad_key_add_string(&key, texts[i] ? texts[i] : "");
     clpad_key_add(&key, numbers, sizeof numbers);

@@ -37,8 +37,8 @@ static bool own(clpad_arena *arena, const char **string) {
 }
 
 static bool own_strings(clpad_arena *arena, clpad_finding *f) {
-    const char **strings[] = {&f->kind,   &f->kernel, &f->place.file, &f->message,
-                              &f->detail, &f->item,   &f->fix,        &f->site};
+    const char **strings[] = {&f->kind, &f->kernel, &f->place.file, &f->message, &f->detail,
+                              &f->item, &f->fix,    &f->site,       &f->test};
     bool good = true;
     for (size_t i = 0; i < CLPAD_COUNT_OF(strings); i++) good = good && own(arena, strings[i]);
     for (size_t i = 0; i < f->remark_count; i++)

@@ -55,7 +55,7 @@ static void set_trail(clpad_text *text, json_t *object, const clpad_trail *trail
 
 static void set_cause(clpad_text *text, json_t *object, const clpad_report *report, const clpad_entry *entry) {
     size_t index = 0;
-    for (const clpad_entry *other = report->first; other != entry->cause; other = other->next)
+    for (const clpad_entry *other = report->first; other && other != entry->cause; other = other->next)
         index += other->finding.count && !other->suppressor;
     clpad_document_count(text, object, "cause", index);
     if (entry->is_held_back) clpad_document_set(text, object, "held_back", json_true());
@@ -73,6 +73,7 @@ static void set_finding(clpad_text *text, json_t *object, const clpad_report *re
     clpad_document_text(text, object, "detail", finding->detail);
     clpad_document_text(text, object, "item", finding->item);
     clpad_document_text(text, object, "fix", finding->fix);
+    clpad_document_text(text, object, "test", finding->test);
     json_t *notes = clpad_document_set(text, object, "notes", json_array());
     for (size_t i = 0; i < finding->remark_count; i++) {
         json_t *note = clpad_document_push(text, notes, json_object());

@@ -132,6 +132,7 @@ void clpad_write_sarif(clpad_text *text, const clpad_report *report) {
     clpad_document_text(text, root, "version", "2.1.0");
     json_t *run = element(text, list(text, root, "runs"));
     set_tool(text, run);
+    clpad_document_text(text, run, "columnKind", "unicodeCodePoints");
     set_invocation(text, run, report->failure);
     char *folder = getcwd(NULL, 0);
     if (folder) set_uri(text, child(text, child(text, run, "originalUriBaseIds"), BASE_ID), folder, true);

@@ -32,7 +32,8 @@ def run(command: list, cases: list[Path], args: argparse.Namespace, **env: str) 
 def run_checked(cases: list[Path], checks: str, args: argparse.Namespace) -> tuple[str | None, str]:
     """What it printed, and what else is wrong."""
     with tempfile.NamedTemporaryFile("r") as file:
-        printed = run([args.clpad, "run", "--error-exitcode=0", "--checks", checks, *shlex.split(args.options),
+        printed = run([args.clpad, "run", "--error-exitcode=0", "--no-shortcuts", "--checks", checks,
+                       *shlex.split(args.options),
                        "--json", file.name, "--"], cases, args)
         if printed is None:
             return None, "it crashed or timed out"

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Writes cases that leave one part of one element unwritten, read it, pass it on, and then use it or another part.
 
-They are for `score.py --exact --options='--checks all,global-uninit'`."""
+They are for `score.py --exact`."""
 
 import random
 from collections.abc import Callable

@@ -7,16 +7,16 @@ set_target_properties(run_case PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 
 clpad_score(memory "--options=--checks memory" basic reported tricky --kinds
             clean,out-of-bounds,misaligned,underaligned-base,local-overflow,bad-launch,build-error)
-clpad_sample(all 2 basic tricky)
+clpad_sample(all 3 basic tricky)
 clpad_score(more reported speed)
 set_property(TEST cases_memory cases_more APPEND PROPERTY LABELS slow)
 clpad_score(profile --options=--profile profile)
-clpad_sample(exact 4 --exact memory group trust)
+clpad_sample(exact 7 --exact --options=--no-shortcuts memory group trust)
 if(NOT CLPAD_SANITIZE)
   clpad_sample(host 3 --exact host)
   clpad_sample(global 3 --exact global undefined)
   clpad_score(relaunch --exact relaunch)
-  clpad_sample(unwritten 3 --exact "--options=--checks all,global-uninit" unwritten)
+  clpad_sample(unwritten 3 --exact unwritten)
 endif()
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
@@ -33,7 +33,7 @@ add_test(NAME generate_relaunches
          COMMAND Python3::Interpreter ${cases}/generate_relaunches.py ${generated}/relaunches --count 8)
 set_tests_properties(generate generate_races generate_flow generate_values generate_ordinary generate_unwritten
                      generate_relaunches remove_barriers PROPERTIES FIXTURES_SETUP generated)
-clpad_score(generated_unwritten --exact "--options=--checks all,global-uninit" ${generated}/unwritten)
+clpad_score(generated_unwritten --exact ${generated}/unwritten)
 clpad_score(barriers --exact ${generated}/barriers)
 clpad_sample(generated 2 --exact ${generated}/seeds ${generated}/flow ${generated}/values ${generated}/races
             ${generated}/relaunches)
@@ -49,12 +49,18 @@ list(FILTER audited EXCLUDE REGEX "/(dynamic|nvidia)/")
 list(APPEND audited ${cases}/nvidia/clean-assembly-outputs-in-memory.cl)
 add_test(NAME audit COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/audit.py $<TARGET_FILE:clpad-frontend>
                             ${CLPAD_LLVM_ROOT} ${audited})
-set_tests_properties(audit PROPERTIES RUN_SERIAL ON LABELS slow)
+add_test(NAME audit_sample COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/audit.py $<TARGET_FILE:clpad-frontend>
+                                   ${CLPAD_LLVM_ROOT} ${cases}/unwritten/struct-is-built-and-returned.cl ${cases}/speed/sort.cl)
+set(amd Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/amd.py $<TARGET_FILE:clpad-frontend> ${CLPAD_LLVM_ROOT})
+list(FILTER audited EXCLUDE REGEX "/nvidia/")
+add_test(NAME amd COMMAND ${amd} ${audited})
+add_test(NAME amd_sample COMMAND ${amd} ${cases}/speed/sort.cl)
+set_tests_properties(audit amd PROPERTIES RUN_SERIAL ON LABELS slow)
 
 foreach(test apart history terms)
   clpad_unit_test(${test} clpad_checks)
 endforeach()
-foreach(suite assembly check drivers forms profile)
+foreach(suite assembly check drivers forms profile rehearsal)
   add_test(NAME ${suite} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${suite}.py)
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT "CLPAD_BUILD=${PROJECT_BINARY_DIR};CLPAD_LLVM=${CLPAD_LLVM_ROOT}")
 endforeach()

@@ -15,6 +15,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 CHECKS = ["memory", "race", "uninit", "barrier", "host"]
+# These touch memory of their own, so they are only compiled.
+OTHER_CHECKS = ["global-race", "global-uninit", "undefined"]
+VARIANT = ["-D__CK_MAPPED", "-D__CK_STAMPED=1ul", "-D__CK_MORE_WORDS=4"]
 SHARED = r"ptr addrspace\([1-4]\)"
 ACCESS = re.compile(rf"= load .*, {SHARED} |^\s*store .*, {SHARED} ")
 PRIVATE = re.compile(r", ptr %[\w.]+, align \d+$")
@@ -112,6 +115,10 @@ def audit_file(path, frontend, llvm):
                 if "units" not in reply:
                     raise ValueError(reply.get("refusal") or reply["error"])
                 missed, guarded = audit(compile_to_ir(llvm, reply["units"][0]["source"], [*flags, "-D__CK_AUDIT"]))
+                whole = ask(frontend, "instrument", source, options, generic, kernel["kernel"],
+                            request={"checks": CHECKS + OTHER_CHECKS})
+                variant = VARIANT if generic else ["-D__CK_LIGHT", "-D__CK_ALL_SET"]
+                compile_to_ir(llvm, whole["units"][0]["source"], [*flags, *variant])
             except ValueError as error:
                 missed, guarded = [str(error)], 0
             faults += missed

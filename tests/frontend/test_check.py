@@ -46,6 +46,8 @@ class Check(unittest.TestCase):
             certain = kind == "build-error" or (kind == "underaligned-base" and "//! arg local" in text)
             if (not certain and kind != "clean") or "//! clpad --dynamic-arrays" in text:
                 continue
+            if path.name == "runtime-sized-arrays.cl":  # the driver refuses such arrays, and `check` takes them
+                certain, text = False, text.replace("// <-", "")
             with self.subTest(path.name):
                 found = self.check(path, *shlex.split("".join(re.findall(r"^//! options (.*)", text, re.MULTILINE))))
                 self.assertEqual(self.done.returncode, int(certain), self.done.stderr)
@@ -119,8 +121,8 @@ class Check(unittest.TestCase):
 
     def test_hints(self):
         self.assertEqual(self.check_text(f"{HEAD}int a[n];\n{{ __local int b; }}\n}}"),
-                         [("build-error", "error", 3), ("build-error", "error", 4)])
-        self.assertRegex(self.done.stderr, r"(?s)k\.cl:3: error: .*--dynamic-arrays.*k\.cl:4: error: .*outermost block")
+                         [("build-error", "error", 4)])
+        self.assertRegex(self.done.stderr, r"(?s)k\.cl:4: error: .*outermost block")
 
     def test_local_memory(self):
         text = "__kernel void k() { __local char a[3]; __local double b[5000]; }"

@@ -8,8 +8,9 @@
 
 /* Returns where the formula ends, or NULL. */
 static const char *evaluate(const char *text, uint64_t bits) {
-    static const char *const names[] = {"c", "n", "u", "l", "w"};
-    static const clpad_integer types[] = {{1, true}, {4, true}, {4, false}, {8, true}, {8, false}};
+    static const char *const names[] = {"c", "n", "u", "l", "w", "f"};
+    static const clpad_scalar types[] = {{1, true, false}, {4, true, false},  {4, false, false},
+                                         {8, true, false}, {8, false, false}, {4, true, true}};
     static const clpad_ndrange range = {2, {5, 0, 0}, {96, 8, 1}, {32, 2, 1}};
     clpad_value values[CLPAD_COUNT_OF(types)], result;
     for (size_t i = 0; i < CLPAD_COUNT_OF(types); i++) values[i] = clpad_value_of(types[i], bits);

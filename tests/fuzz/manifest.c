@@ -1,6 +1,7 @@
 /* The comment that opens a file from clpad compile. If it is accepted, each array has a size or a reason why not. */
 #include "fuzz.h"
 
+#include "library/plan/layout.h"
 #include "library/plan/manifest.h"
 
 #include <stdlib.h>
@@ -15,15 +16,16 @@ static void size_arrays(const clpad_manifest *manifest, uint64_t input) {
         REQUIRE(definition->parameter < manifest->parameter_count);
         values[i] = clpad_value_of(definition->type, input);
     }
-    clpad_manifest_define(manifest, &range, values);
+    uint64_t counts[CLPAD_MOST_ARRAYS];
+    clpad_text trouble = {0};
+    bool is_sized = !clpad_manifest_size(manifest, &range, &(clpad_outside){0}, values, counts, &trouble);
+    REQUIRE(is_sized == !trouble.length);
     for (size_t i = 0; i < manifest->array_count; i++) {
         const clpad_sized_array *array = &manifest->arrays[i];
-        clpad_text trouble = {0};
-        uint64_t count = clpad_manifest_count(manifest, i, &range, values, &trouble);
         REQUIRE(clpad_is_name(array->name) && array->beside <= i && array->element_size && array->alignment);
-        REQUIRE(count ? count <= UINT64_MAX / array->element_size && !trouble.length : trouble.length != 0);
-        clpad_text_free(&trouble);
+        REQUIRE(!is_sized || (counts[i] <= UINT64_MAX / array->element_size && (counts[i] || manifest->allows_empty)));
     }
+    clpad_text_free(&trouble);
     free(values);
 }
 

@@ -8,8 +8,9 @@ static void bind(const clpad_twin_plan *plan, uint64_t local_room) {
     clpad_extent *arguments = calloc(plan->argument_count + 1, sizeof *arguments);
     REQUIRE(arguments);
     for (size_t i = 0; i < plan->argument_count; i++) arguments[i] = (clpad_extent){.size = 4096, .value = 256};
-    void *memory = NULL;
-    clpad_launch_facts facts = {.memory = &memory,
+    void *memory[CLPAD_CHECK_COUNT] = {0};
+    clpad_launch_facts facts = {.memory = memory,
+                                .inputs = 1,
                                 .stamp_room = 1 << 30,
                                 .arguments = arguments,
                                 .local_size = {64, 1, 1},
@@ -22,7 +23,7 @@ static void bind(const clpad_twin_plan *plan, uint64_t local_room) {
         REQUIRE(binding.word_count <= CLPAD_MAX_WORDS && binding.shadow_bytes <= local_room);
         REQUIRE(memchr(binding.variant, '\0', sizeof binding.variant));
     }
-    free(memory);
+    for (size_t i = 0; i < CLPAD_CHECK_COUNT; i++) free(memory[i]);
     free(arguments);
 }
 

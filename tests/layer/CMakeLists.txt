@@ -54,6 +54,11 @@ foreach(suite api cache command host loaders lockstep replay reuse sameness scar
   add_test(NAME run_${suite} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${suite}.py)
   set_tests_properties(run_${suite} PROPERTIES LABELS layer ENVIRONMENT CLPAD_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 900)
 endforeach()
+foreach(suite api host written)
+  add_test(NAME run_${suite}_settled COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${suite}.py)
+  set_tests_properties(run_${suite}_settled PROPERTIES LABELS "layer;slow" TIMEOUT 900
+                                                       ENVIRONMENT "CLPAD_BUILD=${PROJECT_BINARY_DIR};SHORTCUTS=1")
+endforeach()
 if(CLPAD_SANITIZE)
-  set_property(TEST run_sameness APPEND PROPERTY LABELS slow)
+  set_property(TEST run_loaders run_lockstep run_reuse run_sameness APPEND PROPERTY LABELS slow)
 endif()

@@ -1,4 +1,5 @@
-"""What the tests of `clpad run` share. CLPAD_BUILD names the build folder, and CASE_PLATFORM a platform."""
+"""What the tests of `clpad run` share. CLPAD_BUILD names the build folder, and CASE_PLATFORM a platform.
+With SHORTCUTS=1, launches may be settled as users' are."""
 
 import json
 import os
@@ -46,6 +47,9 @@ class Outcome:
 class RunTest(unittest.TestCase):
     """Each test has a working folder of its own; those of a class share a cache that starts empty."""
 
+    # Most of the kernels here are so simple that a proof would leave no twin to test.
+    options: tuple[str, ...] = () if os.environ.get("SHORTCUTS") else ("--no-shortcuts",)
+
     @classmethod
     def setUpClass(cls) -> None:
         cls.cache = Path(tempfile.mkdtemp())
@@ -76,7 +80,7 @@ class RunTest(unittest.TestCase):
     def checked(self, *arguments: Any, **env: Any) -> Outcome:
         path = self.folder.parent / "report.json"
         path.unlink(missing_ok=True)
-        result = self.call(self.clpad, "run", "--json", path, *arguments, **env)
+        result = self.call(self.clpad, "run", *self.options, "--json", path, *arguments, **env)
         report = json.loads(path.read_text() or "{}") if path.exists() else {}
         return Outcome(result.returncode, result.stdout, result.stderr, report)
 
@@ -89,7 +93,8 @@ class RunTest(unittest.TestCase):
 
     def start(self, *arguments: Any, **options: Any) -> subprocess.Popen[str]:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-        process = subprocess.Popen([str(self.clpad), "run", *map(str, arguments)], cwd=self.folder, env=self.env,
+        process = subprocess.Popen([str(self.clpad), "run", *self.options, *map(str, arguments)], cwd=self.folder,
+                                   env=self.env,
                                    text=True, **pipes)
         self.addCleanup(process.__exit__, None, None, None)
         self.addCleanup(process.kill)

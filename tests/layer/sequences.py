@@ -180,9 +180,8 @@ def run_batch(sequences, clpad, host, tally):
     with tempfile.TemporaryDirectory() as folder:
         script, report = Path(folder, "commands"), Path(folder, "report.json")
         script.write_text("".join(f"{line}\n" for sequence in sequences for line in sequence.lines()))
-        done = subprocess.run([clpad, "run", "--json", report, host, script], cwd=folder, capture_output=True,
-                              text=True,
-                              timeout=600, check=False)
+        done = subprocess.run([clpad, "run", "--skip-checks", "global-uninit", "--json", report, host, script],
+                              cwd=folder, capture_output=True, text=True, timeout=600, check=False)
         findings = json.loads(report.read_text())["findings"]
     strays = [f for f in findings if f["kind"] != "missing-dependency" or "object_size" not in f]
     if done.stdout or strays or done.returncode not in (0, 1) or "Sanitizer" in done.stderr:

@@ -1,5 +1,6 @@
 """The command: options, exit codes, reports, suppressions and signals."""
 
+import ctypes
 import json
 import os
 import pty
@@ -100,7 +101,9 @@ class Command(RunTest):
         self.assertRegex((self.folder / "3%.log").read_text(),
                          r"(?s)^a b.cl:2: error: .*and 1 more.*\nclpad: 1 error; 1 launch of 1 kernel checked, 0 unch")
         [sarif] = self.folder.glob("[0-9]*.sarif")
-        [result] = json.loads(sarif.read_text())["runs"][0]["results"]
+        [run] = json.loads(sarif.read_text())["runs"]
+        self.assertEqual(run["columnKind"], "unicodeCodePoints")
+        [result] = run["results"]
         place = result["locations"][0]["physicalLocation"]
         self.assertEqual((result["ruleId"], place["artifactLocation"]["uri"], place["region"]["startLine"]),
                          ("out-of-bounds", "a%20b.cl", 2))
@@ -172,10 +175,26 @@ class Command(RunTest):
         self.assertTrue(outcome.stderr.endswith("0 unchecked; the application was killed by SIGKILL\n"))
         self.assertNotIn("signal", self.checked(HOST, "plain", 0).report)
 
-    def test_the_layer_exports_two_names_and_links_no_loader(self) -> None:
+    def test_the_layer_exports_its_entry_points_and_links_no_loader(self) -> None:
         names = self.call("nm", "-D", "--format=posix", LAYER).stdout
-        self.assertEqual(re.findall(r"^(?!_)(\w+) [A-TV-Z]", names, re.MULTILINE), ["clGetLayerInfo", "clInitLayer"])
+        self.assertEqual(re.findall(r"^(?!_)(\w+) [A-TV-Z]", names, re.MULTILINE),
+                         ["clDeinitLayer", "clGetLayerInfo", "clInitLayer", "clInitLayerWithProperties"])
         self.assertNotRegex(names, r"(?m)^(cl[A-Z]\w+|json_\w+|exit|puts|printf|fork)(@\S+)? U")
+
+    @unittest.skipIf(SANITIZED, "a sanitized layer loads only into a sanitized program")
+    def test_the_layer_takes_any_table_that_has_opencl_3(self) -> None:
+        layer = ctypes.CDLL(str(LAYER))
+        table, count, own = (ctypes.c_void_p * 200)(), ctypes.c_uint(), ctypes.c_void_p()
+
+        def start(entries: int, *properties: int) -> int:
+            return layer.clInitLayerWithProperties(entries, table, ctypes.byref(count), ctypes.byref(own),
+                                                   (ctypes.c_uint64 * 3)(*properties))
+
+        self.assertEqual((start(148), start(149, 1, 1), own.value), (-30, -64, None))
+        self.assertEqual((start(149), count.value), (0, 149))
+        self.assertTrue(own.value)
+        self.assertEqual((start(200), layer.clDeinitLayer()), (0, 0))
+        self.assertLess(count.value, 200)
 
     @unittest.skipIf(SANITIZED, "the other tests run a sanitized application")
     def test_an_application_built_with_address_sanitizer(self) -> None:

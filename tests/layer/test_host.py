@@ -19,7 +19,7 @@ def command(word, *numbers, queue=0, event=0, blocks=False, waits=()):
 class HostTest(RunTest):
     def run_calls(self, *lines, options=(), end="clear"):
         (self.folder / "calls").write_text("; ".join([*lines, end]).replace("; ", "\n") + "\n")
-        return self.checked(*options, COMMANDS, "calls")
+        return self.checked("--skip-checks", "global-uninit", *options, COMMANDS, "calls")  # the buffers start empty
 
     def assert_clean(self, *lines, **keywords):
         outcome = self.run_calls(*lines, **keywords)

@@ -2,7 +2,7 @@
 
 import unittest
 
-from harness import RUN_CASE, RunTest
+from harness import PYTHON, RUN_CASE, SANITIZED, RunTest
 
 LAUNCHES = 6
 CASE = """//! kernel k
@@ -19,9 +19,24 @@ __kernel void k(__global const int *in, __global int *out, int n) {{
 }}
 """
 MIRROR = "tile[me] = in[id]; barrier(CLK_LOCAL_MEM_FENCE); out[id] = tile[15 - me];"
+UNPROVED = "out[popcount(id) / 40 + id] = in[id];"
+SERIES = """
+import numpy as np, pyopencl as cl
+context = cl.create_some_context(False)
+queue, gate = cl.CommandQueue(context), cl.UserEvent(context)
+source = "__kernel void k(__global int *out, int n) {{ int id = get_global_id(0); {body} }}"
+kernel = cl.Program(context, source).build().k
+out = cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=np.zeros(64, np.int32))
+for items, n in {launches}:
+    kernel(queue, (items,), (16,), out, np.int32(n), wait_for=[gate])
+gate.set_status(0)
+queue.finish()
+"""
 
 
 class Reuse(RunTest):
+    options = ()
+
     def settled(self, body: str, *options: str, findings: int = 0) -> tuple[int, int]:
         """The launches that were proved, and those that were reused."""
         path = self.folder / "case.cl"
@@ -33,19 +48,49 @@ class Reuse(RunTest):
             self.assertEqual(outcome.stdout, self.call(RUN_CASE, path).stdout)
         return outcome.report["settled"]["proved"], outcome.report["settled"]["reused"]
 
-    def test_a_clean_verdict_holds_for_the_same_launch(self) -> None:
-        for body in (MIRROR,
-                     MIRROR + " int x = in[id]; out[id] = x > n ? x : 0;",
-                     MIRROR + " int x = in[id], turns = 0; while (true) if (++turns > x) break; out[id] = turns;"):
-            with self.subTest(body):
-                self.assertEqual(self.settled(body), (0, LAUNCHES - 1))
+    def series(self, body: str, launches: list[tuple[int, int]], **env: str) -> tuple[int, list[tuple[int, int]]]:
+        """How many were proved; and each finding's first launch and count."""
+        if SANITIZED:
+            self.skipTest("the interpreter is not built for that")
+        outcome = self.checked(PYTHON, "-c", SERIES.format(body=body, launches=launches), PYOPENCL_NO_CACHE=1, **env)
+        self.assertEqual(outcome.launches, (len(launches), 0), outcome.stderr)
+        return outcome.report["settled"]["proved"], [(f["launch"]["number"], f["count"]) for f in outcome.findings]
 
-    def test_a_proof_holds_without_reuse(self) -> None:
-        self.assertEqual(self.settled(MIRROR, "--no-reuse"), (0, 0))
-        self.assertEqual(self.settled(MIRROR, "--no-reuse", "--checks", "memory"), (LAUNCHES - 1, 0))
+    def test_a_clean_verdict_holds_for_the_same_launch(self) -> None:
+        body = UNPROVED + " int x = in[id], turns = 0; while (true) if (++turns > x) break;"
+        body += " out[id] = x > n ? turns : 0;"
+        self.assertEqual(self.settled(body, "--skip-checks", "global-race"), (0, LAUNCHES - 1))
+        self.assertEqual(self.settled(body, "--skip-checks", "global-race", "--no-reuse"), (0, 0))
 
     def test_a_proof_holds_whatever_the_data(self) -> None:
-        self.assertEqual(self.settled("if (in[id] > n) out[id] = 1;"), (LAUNCHES - 1, 0))
+        for body in (MIRROR, "if (in[id] > n) out[id] = 1;", "out[id] = in[id] / n;",
+                     "int x; if (in[id]) x = 1; else x = 2; out[id] = x;"):
+            with self.subTest(body):
+                self.assertEqual(self.settled(body, "--no-reuse"), (LAUNCHES, 0))
+        self.assertEqual(self.settled(MIRROR, "--no-shortcuts"), (0, 0))
+
+    def test_a_proof_waits_until_the_driver_has_confirmed_the_source(self) -> None:
+        self.assertEqual(self.settled("\n#ifndef UNHEARD_OF\nout[id] = 1;\n#endif\n", "--no-reuse"), (LAUNCHES - 1, 0))
+
+    def test_a_proof_for_many_launches_stops_at_its_edges(self) -> None:
+        shrinking = [(64, 64), (48, 40), (16, 2)]
+        for body, odd in (("if (id < n) out[id] = n;", (80, 65)), ("if (id <= 64) out[id] = n;", (80, 1)),
+                          ("if (id < n) out[n - 1 - id] = 1; if (!id && n < 1) out[n - 1] = 1;", (16, 0)),
+                          ("if (id < n) out[id] = 1; if (!id && n < 0) out[n] = 1;", (16, -1))):
+            with self.subTest(body):
+                self.assertEqual(self.series(body, [*shrinking, odd, *shrinking]), (6, [(4, 1)]))
+
+    def test_a_twin_without_shadow_still_checks_the_rest(self) -> None:
+        body = ("__local int t[16]; t[get_local_id(0)] = out[0]; barrier(CLK_LOCAL_MEM_FENCE); "
+                "if (!id) out[t[0] + n] = 0;")
+        self.assertEqual(self.series(body, [(16, 1)] * 20 + [(64, 64)]), (0, [(21, 1)]))
+
+    def test_one_read_serves_a_row_of_launches(self) -> None:
+        for odd in ({1}, {33, 34}, {2, 32, 66, 80}):
+            launches = [(16, 64 if number in odd else 1) for number in range(1, 81)]
+            with self.subTest(odd):
+                self.assertEqual(self.series("if (!id) out[out[0] + n] = 0;", launches,
+                                             CLPAD_DRIVER_FACTS="reads_beside_launches=1"), (0, [(min(odd), len(odd))]))
 
     def test_what_depends_on_data_is_checked_each_time(self) -> None:
         for body in ("out[id] = in[in[id]];", "out[id] = n / (in[id] + 1);", "tile[0] = in[0];", "out[0] = in[0];"):

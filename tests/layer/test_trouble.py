@@ -94,7 +94,7 @@ class Trouble(RunTest):
         self.assertIn("could not be recorded", outcome.report["failure"])
 
     def test_a_refused_twin_is_tried_with_less_and_then_left_out(self) -> None:
-        outcome = self.sabotaged("args=9", "local-bytes", 1, 64)
+        outcome = self.sabotaged("args=10", "local-bytes", 1, 64)
         self.assert_only(outcome, "out-of-bounds")
         outcome = self.sabotaged("args=3", "local-bytes", 0, 64)
         self.assert_unchecked(outcome, "CL_OUT_OF_RESOURCES")

@@ -8,7 +8,6 @@ import unittest
 from harness import BUILD, Outcome, RunTest
 
 COMMANDS = BUILD / "tests/layer/layer_commands"
-CHECKS = ("--checks", "all,global-uninit")
 STORE, KNOWN, UNKNOWN, MOVE = 0, 6, 7, 8
 MAP_WRITE = 2
 PART = 1024  # any device lets a sub-buffer start here
@@ -103,7 +102,7 @@ class Model:
 class Written(RunTest):
     def play(self, lines: list[str], *options: str) -> Outcome:
         (self.folder / "steps").write_text("\n".join(lines) + "\n")
-        return self.checked(*CHECKS, *options, COMMANDS, "steps")
+        return self.checked(*options, COMMANDS, "steps")
 
     def errors(self, outcome: Outcome) -> list[tuple[str, str, int]]:
         return [(f["kind"], f.get("kernel"), f["count"]) for f in outcome.findings if f["severity"] != "note"]
@@ -141,7 +140,7 @@ class Written(RunTest):
             with self.subTest(filled):
                 (self.folder / "steps").write_text(
                     f"queue 0 0\nbuffer 0 {size}\nfill {NOW} 0 0 {filled}\nlaunch {NOW} {KNOWN} 0 0 0 8\nclear\n")
-                outcome = self.sabotaged(f"bytes={1 << 40}", "steps", host=COMMANDS, options=CHECKS)
+                outcome = self.sabotaged(f"bytes={1 << 40}", "steps", host=COMMANDS)
                 made = map(int, re.findall(r"a buffer of (\d+) bytes", outcome.stderr))
                 self.assertEqual(([n for n in made if n >= size // 16], outcome.findings), (sizes, []))
 

@@ -45,7 +45,7 @@ if(CLPAD_TOOLS)
 
   add_test(NAME dynamic_arrays COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_dynamic.py)
   set_tests_properties(dynamic_arrays PROPERTIES ENVIRONMENT CLPAD_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 900)
-  clpad_sample(dynamic 2 --exact --options=--dynamic-arrays dynamic)
+  clpad_sample(dynamic 3 --exact --options=--dynamic-arrays dynamic)
   file(GLOB faults CONFIGURE_DEPENDS ${cases}/dynamic/fault-*.cl)
   clpad_score(dynamic_in_pool --exact "--options=--dynamic-arrays --local-mem-size 1K" ${faults})
 endif()

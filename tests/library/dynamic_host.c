@@ -112,7 +112,7 @@ static void sizes(void) {
     pthread_t threads[THREADS];
     for (int i = 0; i < THREADS; i++) pthread_create(&threads[i], NULL, launch_sizes, program);
     for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
-    static const cl_int bad[] = {0, -4, 1 << 29, 1 << 30};
+    static const cl_int bad[] = {-1, -4, 1 << 29, 1 << 30};
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) printf("%d\n", run(program, "last", bad[i]));
     finish(program);
 }

@@ -98,7 +98,7 @@ static void misuse_is_explained(void **state) {
           CL_INVALID_WORK_GROUP_SIZE, "must divide");
     clpad_kernel *other;
     FAILS(clpad_create(context, device, f.text.data, "none", NULL, &other), CL_INVALID_KERNEL_NAME, "'k', 'plain'");
-    *strstr(f.text.data, "1\n") = '7';
+    *strstr(f.text.data, "2\n") = '7';
     FAILS(clpad_create(context, device, f.text.data, "k", NULL, &other), CL_INVALID_KERNEL_DEFINITION, "format 7");
     close_file(&f);
 }

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Run-time-sized arrays through `clpad compile` and libclpad, and as an unchanged host sees them."""
 
+import json
 import os
 import sys
 import unittest
@@ -21,9 +22,11 @@ REFUSALS = {
     "for (int i = 0; i < 3; i++) { int a[n]; n++; }": "'n', which changes in a loop (line 3)",
     "bump(&n); int a[n];": "'n', whose address is taken",
     "int m; int a[m];": "'m', which may be unset",
-    "int a[(int)sqrt((float)n)];": "no integer",
+    "int a[(int)sin((float)n)];": "'sin', which the host cannot work out",
+    "int a[as_int(n * 1.5f)];": "'as_int'",
+    "int a[((constant int *)0)[1]];": "memory",
     "again: ; int a[n]; if (n++ < 4) goto again;": "goto",
-    "int a[n] = {0};": "cannot have an initializer",
+    "int a[n] = {0, 1};": "only initializer can be {0}",
     "int a[n]; __typeof__(a) b;": "must be written out",
     "for (int i = 0; i < get_local_id(0); i++) n++; int a[n];": "the work-item",
     "typedef int row[n];": "a typedef or a member",
@@ -31,6 +34,15 @@ REFUSALS = {
     "int a[n], b[2] = {1, 2}, *p = n ? a : b;": "use a pointer for each",
     "int a[n]; missing = 1;": "undeclared identifier",
     "".join(f"int a{i}[n];" for i in range(65)): "at most 64",
+}
+
+CHECKED = {
+    "int a[n][n]; a[9][9] = 1; *out = n / (sizeof a / sizeof *a - 4);": [],
+    "local int a[n]; a[20] = get_local_id(0);": ["race"],
+    "int a[n], b[2]; a[0] = b[2] = 1;": ["out-of-bounds"],
+    "int a[get_local_id(0)];": ["build-error"],
+    "CLPAD_BEGIN(k); CLPAD_AT(own, 0) = get_local_id(0); if (get_local_id(0)) barrier(1); CLPAD_END;":
+        ["barrier-divergence"],
 }
 
 
@@ -64,9 +76,23 @@ class Compile(RunTest):
                 self.assertIn(reason, result.stderr)
                 self.assertFalse((self.folder / "out.cl").exists())
 
-    def test_an_array_in_another_function_is_refused(self):
-        result = self.compile("int f(int n) {\nint a[n]; return a[0]; }\nkernel void k(int n) { f(n); }\n")
-        self.assertRegex(result.stderr, "^k.cl:2: error: .*statement of the kernel")
+    def test_a_helpers_size_is_judged_for_each_call(self):
+        for call in ("f(get_local_id(0))", "f(n++) + f(n)"):
+            result = self.compile(f"int f(int n) {{\nint a[n]; return a[0]; }}\n"
+                                  f"kernel void k(int n) {{ f(n); {call}; }}\n")
+            self.assertRegex(result.stderr, "^k.cl:2: error: the size of 'a' must be the same")
+
+    def test_check_takes_run_time_sizes_and_the_librarys_macros(self):
+        result = self.call(self.clpad, "check", "--dynamic-arrays", "--json", "all.json", "-DEXTRA=3",
+                           TESTS / "library/sizes.cl",
+                           *(out.with_suffix(".cl") for out in TESTS.glob("cases/dynamic/sizes-*.out")))
+        self.assertEqual((result.returncode, json.loads((self.folder / "all.json").read_text())["findings"]), (0, []))
+        for body, kinds in CHECKED.items():
+            (self.folder / "k.cl").write_text(
+                f"kernel void k(global int *out, int n, CLPAD_PER_ITEM(int, own)) {{\n{body} }}")
+            self.call(self.clpad, "check", "--dynamic-arrays", "--json", "k.json", "k.cl")
+            findings = json.loads((self.folder / "k.json").read_text())["findings"]
+            self.assertEqual([(f["kind"], f["line"]) for f in findings], [(kind, 2) for kind in kinds], body)
 
     def test_device_macros_are_not_decided_silently(self):
         text = "#ifdef cl_khr_fp16\n#endif\n#ifdef MINE\n#endif\nkernel void k(int n) { int a[n]; }\n"
@@ -108,10 +134,11 @@ class UnchangedHost(RunTest):
     def test_sizes_change_between_launches_and_bad_ones_fail_alone(self):
         outcome = self.host("sizes", checks="none")
         self.assertEqual(outcome.stdout.split(), ["-52"] * 4 + ["10"], outcome.stderr)
-        self.assertIn("values[0], which is empty; n = 0", self.assert_only(outcome, "bad-launch", line=2)["message"])
+        self.assertIn("values[-2], which is negative; n = -1",
+                      self.assert_only(outcome, "bad-launch", line=2)["message"])
 
     def test_other_kernels_are_checked_at_their_own_lines(self):
-        finding = self.assert_only(self.host("plain-fault"), "out-of-bounds", line=6)
+        finding = self.assert_only(self.host("plain-fault", checks="memory"), "out-of-bounds", line=6)
         self.assertIn("int values[n * FACTOR];", (self.folder / finding["file"]).read_text())
 
     def test_a_refusal_is_in_the_build_log(self):

@@ -75,10 +75,53 @@ static void what_c_leaves_undefined_is_a_fault_where_it_counts(void **state) {
     expect_result("(0 ? 1 / 0 : 4) + (0 && 1 / 0) + (1 || 1 / 0)", 5);
 }
 
+/* Over all the ways in which devices may round. */
+static void expect_results(const char *text, int64_t least, int64_t most) {
+    clpad_outside outside = {0};
+    int64_t low = INT64_MAX, high = INT64_MIN;
+    do {
+        const char *at = text;
+        clpad_value value;
+        outside.doubts = 0;
+        if (!clpad_formula_evaluate(&at, &(clpad_scope){.range = &range, .outside = &outside}, &value) || value.fault)
+            fail_msg("%s", text);
+        if ((int64_t)value.bits < low) low = (int64_t)value.bits;
+        if ((int64_t)value.bits > high) high = (int64_t)value.bits;
+    } while (!(++outside.choices >> outside.doubts));
+    if (low != least || high != most) fail_msg("%s: %d to %d", text, (int)low, (int)high);
+}
+
+static void reals_give_all_that_a_device_may_get(void **state) {
+    (void)state;
+    expect_results("(int)ceil(3 * as_float(1069547520))", 5, 5); /* 1.5 */
+    expect_results("(int)((float)7 / 2) + (int)-((double)5 / 4)", 2, 2);
+    expect_results("(int)((float)6 / 3)", 1, 2);
+    expect_results("(int)ceil(log2((float)8))", 3, 4);
+    expect_results("(int)((float)6 / 3) - (int)sqrt((float)4)", -1, 1);
+    expect_results("(float)1 / 3 * 3 < 1 ? 10 : 20", 10, 20);
+    expect_results("((float)2 >= 2) + ((float)2 != 2) + !(float)0 + ((double)1 && 1)", 3, 3);
+    expect_results("convert_uchar_sat(pow((float)10, (float)3)) + (int)fmax((float)-1, fabs((float)-2))", 257, 257);
+    static const char *const faulty[] = {"(int)sqrt((float)-1)", "(int)((float)1 / 0)", "(uchar)(float)256"};
+    for (size_t i = 0; i < CLPAD_COUNT_OF(faulty); i++) {
+        clpad_value value;
+        if (!evaluate(faulty[i], &value) || !value.fault) fail_msg("%s", faulty[i]);
+    }
+}
+
 static void malformed_formulas_are_refused(void **state) {
     (void)state;
-    static const char *const bad[] = {"",    "1 +", "(1", "n", "min(1)", "sqrt(4)", "1 ? 2", "18446744073709551616",
-                                      "(int"};
+    static const char *const bad[] = {"",
+                                      "1 +",
+                                      "(1",
+                                      "n",
+                                      "min(1)",
+                                      "sqrt(4)",
+                                      "1 ? 2",
+                                      "18446744073709551616",
+                                      "(int",
+                                      "(float)1 % 2",
+                                      "(float)1 << 1",
+                                      "min((float)1, 1)"};
     clpad_value value;
     for (size_t i = 0; i < CLPAD_COUNT_OF(bad); i++)
         if (evaluate(bad[i], &value)) fail_msg("%s", bad[i]);
@@ -110,9 +153,9 @@ static clpad_manifest_status read_and_count(const char *text, int n, uint64_t *c
     assert_int_equal(status != CLPAD_MANIFEST_READ, trouble.length != 0);
     clpad_value values[4];
     for (size_t i = 0; i < CLPAD_COUNT_OF(values); i++)
-        values[i] = clpad_value_of((clpad_integer){4, true}, (uint64_t)n);
-    if (!status) clpad_manifest_define(&m, &range, values);
-    for (size_t i = status ? 0 : m.array_count; i--;) *count = clpad_manifest_count(&m, i, &range, values, &trouble);
+        values[i] = clpad_value_of((clpad_scalar){4, true, false}, (uint64_t)n);
+    uint64_t counts[4] = {0};
+    *count = status || clpad_manifest_size(&m, &range, &(clpad_outside){0}, values, counts, &trouble) ? 0 : counts[0];
     if (!status && text == file) assert_string_equal(m.arrays[0].file, "\xC3\xA9.cl");
     assert_non_null(strstr(clpad_text_string(&trouble), expected_trouble));
     clpad_text_free(&trouble);
@@ -129,6 +172,12 @@ static void counts_come_with_their_numbers(void **state) {
     assert_int_equal(count, 0);
     read_and_count(file, 1 << 27, &count, "a[268435456][2], which is too large");
     read_and_count(file, 1 << 30, &count, "a[?][2], which overflows");
+    read_and_count(file, 0, &count, "a[0][2], which is empty");
+    char *newer = strdup(file);
+    strstr(newer, "format 1")[strlen("format ")] = '2';
+    read_and_count(newer, 0, &count, "");
+    assert_int_equal(count, 0);
+    free(newer);
 }
 
 static void damage_is_survived_and_truncation_noticed(void **state) {
@@ -150,6 +199,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(operators_agree_with_the_c_compiler),
                                        cmocka_unit_test(functions_follow_opencl),
                                        cmocka_unit_test(what_c_leaves_undefined_is_a_fault_where_it_counts),
+                                       cmocka_unit_test(reals_give_all_that_a_device_may_get),
                                        cmocka_unit_test(malformed_formulas_are_refused),
                                        cmocka_unit_test(counts_come_with_their_numbers),
                                        cmocka_unit_test(damage_is_survived_and_truncation_noticed)};

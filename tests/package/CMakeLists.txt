@@ -1,4 +1,4 @@
-# clpad as users get it. clone.sh and deb.sh each build it anew, so only `scripts/test.sh package` runs them.
+# clpad as users get it. clone.sh, deb.sh and wheel.sh each build it anew, so only `scripts/test.sh package` runs them.
 
 add_test(NAME package_fetch COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/fetch.sh ${CMAKE_COMMAND})
 add_test(NAME package_relocate COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/relocate.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR})

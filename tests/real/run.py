@@ -2,8 +2,8 @@
 """Runs other people's programs plain and under `clpad run`, with all checks on.
 
 Each must give the same result both ways with every launch checked, and no finding but those that known.supp lists as
-real faults of that program. Suites: those named, or all. The programs come from Debian's packages, which
-`scripts/setup.sh real` installs, and the wheels from pip.
+real faults of that program, and notes of unwritten values that are thrown away. Suites: those named, or all. The
+programs come from Debian's packages, which `scripts/setup.sh real` installs, and the wheels from pip.
 
 They take the loader's first platform; OCL_ICD_VENDORS picks another. For copies that are not Debian's, PIGLIT names
 piglit's folder, and PYTHON the interpreter that has PyOpenCL and OpenCV, and perhaps pyclesperanto and OpenMM.
@@ -154,9 +154,10 @@ def judge(program, clpad):
                 return ("failed", f"exit {plain.status} plain and {checked.status} checked, which lacks "
                                   f"{list(plain.results - checked.results)[:5]} and adds "
                                   f"{list(checked.results - plain.results)[:5]}\n{checked.errors[-1500:]}", count)
-            if report["findings"] or (program.strict and not count):
+            findings = [f for f in report["findings"] if (f["kind"], f["severity"]) != ("uninitialized", "note")]
+            if findings or (program.strict and not count):
                 return ("failed", "\n".join(f"{f.get('file')}:{f.get('line')}: {f.get('kernel')}: {f['message']} "
-                                            f"[{f['kind']}]" for f in report["findings"][:20]) or "no launch", count)
+                                            f"[{f['kind']}]" for f in findings[:20]) or "no launch", count)
     return ("passed", remark, count)
 
 

@@ -1,5 +1,6 @@
 /* Writes the statements that carry taints from one expression to the next, and that judge them where they are used. */
 #include "checks/flow/memory.h"
+#include "checks/flow/places.h"
 #include "checks/shadow/plan.h"
 #include "frontend/analysis/images.h"
 #include "frontend/analysis/sites.h"
@@ -20,6 +21,7 @@ static void define(emitter *e) {
     const flow *all = flow_of(e->p);
     put_switch(e, "FLOWS", all->is_on);
     put_switch(e, "MAPPED", 0);
+    put_switch(e, "ALL_SET", 0);
     if (!all->is_on) return;
     put_switch(e, "GRAIN", all->grain);
     put_switch(e, "PASSED", all->most_parameters + 1);
@@ -36,7 +38,7 @@ static const char *mark_reference(emitter *e, const object *o, const char *ref) 
     if (has_map(e->p, o))
         return TEXT(e, "__CK_WITH_MAP($ref, __ck_map$id, __ck_first$id)", WITH(ref, ref), WITH(id, o->id));
     if (o->space != __CK_PRIVATE || !tainted_variable(e->p, o->variable)) return ref;
-    return TEXT(e, "__ck_with_states($ref, $states)", WITH(ref, ref), WITH(states, variable_taint(e, o->variable)));
+    return TEXT(e, "__ck_with_states($ref, $states)", WITH(ref, ref), WITH(states, states_in_use(e, o->variable)));
 }
 
 /* A struct may be read as another type, so its padding starts as written. */
@@ -61,7 +63,9 @@ static void put_start(emitter *e, const variable *v) {
     const flow_variable *own = tainted_variable(e->p, v);
     const char *name = variable_taint(e, v);
     if (!own->in_memory) {
-        PUT(e, "$name = $taint; ", WITH(name, name), WITH(taint, own->is_unset ? "~0u" : "0"));
+        bool is_padded = data_bytes(v->type) < v->type->size; /* a vector of three */
+        PUT(e, own->is_unset ? "$name = __CK_ALL_SET ? 0 : ~$padding; " : "$name = 0; ", WITH(name, name),
+            WITH(padding, is_padded ? "0xF000u" : "0u"));
         return;
     }
     if (!own->is_unset || has_padding(e->p, v->type))
@@ -197,6 +201,19 @@ static bool decides_branch(const node *n) {
     return decides && n->type->kind != T_VECTOR;
 }
 
+/* In `if (condition) flag = constant;` nothing is decided once the flag has that value. */
+static void put_branch(emitter *e, const node *condition) {
+    const node *user = condition->parent, *only = user->kind == N_IF && !user->otherwise ? user->then : NULL;
+    while (only && only->kind == N_BLOCK && only->children.count == 1) only = only->children.at[0];
+    const variable *flag = only && only->op == OP_ASSIGN ? changed_lvalue(only)->variable : NULL;
+    int64_t constant;
+    if (flag && !changed_lvalue(only)->site && !flag->type->is_volatile && constant_value(only->right, &constant))
+        PUT(e, "if ($flag != (__CK_TYPE($flag))${constant}ul) ", WITH(flag, flag->name),
+            WITH(constant, (uint64_t)constant));
+    PUT(e, "__ck_use(__ck, $taint, $place); ", WITH(taint, or_zero(taint_of(e, condition))),
+        WITH(place, place_of_use(e->p, condition, CLPAD_BRANCH)));
+}
+
 static void put_choice(emitter *e, const node *n, const char *value) {
     PUT(e, "__ck_fc$id = ", WITH(id, n->id));
     if (n->type->kind != T_VECTOR) PUT(e, "$value ? __CK_ALL_BITS : 0", WITH(value, value));
@@ -214,13 +231,13 @@ static void put_choice(emitter *e, const node *n, const char *value) {
 static void put_consequences(emitter *e, const node *n, const char *value) {
     const node *user = n->parent;
     if (is_chooser(e->p, n)) put_choice(e, n, value);
-    if (is_tainted(e->p, n) && decides_branch(n)) put_use(e, taint_of(e, n), n, CLPAD_BRANCH);
+    if (is_tainted(e->p, n) && decides_branch(n)) put_branch(e, n);
     if (user->builtin && !is_aggregate(n->type) && (is_image_access(user) || is(user->name, "printf")))
         put_use(e, taint_of(e, n), n,
                 user->type->kind == T_VOID || is(user->name, "printf") ? CLPAD_OUTPUT : CLPAD_ADDRESS);
     if (user->kind == N_RETURN && flow_of(e->p)->results[e->f->id]) {
         if (is_aggregate(n->type))
-            put_initial(e, "__ck->results", 0, n->type, taint_of(e, n));
+            put_initial(e, "(__private ushort *)__ck->results", 0, n->type, taint_of(e, n));
         else
             PUT(e, "__ck->result = $taint; ", WITH(taint, or_zero(taint_of(e, n))));
     }
@@ -242,7 +259,7 @@ static void after_node(emitter *e, const node *n, const char *value) {
     if (changed ? !changed->site : !n->site && is_loaded(e->p, n)) put_flow(e, n);
     if (n->callee && has_own_taint(e->p, n)) {
         if (is_aggregate(n->type))
-            put_initial(e, own_taint(e, n), 0, n->type, "__ck->results");
+            put_initial(e, own_taint(e, n), 0, n->type, "(__private ushort *)__ck->results");
         else
             PUT(e, "$own = __ck->result; ", WITH(own, own_taint(e, n)));
     }

@@ -1,6 +1,7 @@
 #include "checks/check.h"
 #include "checks/flow/explain.h"
 #include "checks/flow/part.h"
+#include "checks/rehearsal/part.h"
 
 #include <string.h>
 
@@ -15,6 +16,7 @@ static bool vet(const clpad_twin_plan *plan, void *data) {
 
 static const char *bind(const clpad_twin_plan *plan, const clpad_launch_facts *facts, clpad_binding *binding) {
     (void)plan;
+    if (facts->rehearsal && facts->rehearsal->variables_hold) clpad_binding_define(binding, "__CK_ALL_SET");
     size_t before = strlen(binding->variant);
     if (facts->has_maps) clpad_binding_define(binding, "__CK_MAPPED");
     return facts->has_maps && !binding->variant[before] ? "its checks need too many build options" : NULL;

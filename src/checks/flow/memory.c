@@ -83,6 +83,14 @@ static const char *state_arguments(emitter *e, const char *states, uint64_t offs
                 WITH(states, states), WITH(offset, offset));
 }
 
+const char *states_in_use(emitter *e, const variable *v) {
+    static const char *const conditions[] = {[FROM_VARIABLES] = "!__CK_ALL_SET",
+                                             [FROM_GROUP] = "!__CK_LIGHT",
+                                             [FROM_BUFFERS] = "__CK_MAPPED && !__CK_LIGHT"};
+    return TEXT(e, "($condition ? $states : 0)", WITH(condition, conditions[flow_of(e->p)->variables[v->id].source]),
+                WITH(states, variable_taint(e, v)));
+}
+
 static target target_of_lvalue(emitter *e, const node *n) {
     uint64_t offset = 0;
     for (const node *part = n; !n->site && part; part = enclosing_lvalue(part)) {
@@ -91,7 +99,7 @@ static target target_of_lvalue(emitter *e, const node *n) {
                                                                                : part->offset;
     }
     return (target){n->site ? site_arguments(e, n->site)
-                            : state_arguments(e, variable_taint(e, root_variable(n)), offset),
+                            : state_arguments(e, states_in_use(e, root_variable(n)), offset),
                     runs_of(e->p, n), n->type->size, n};
 }
 

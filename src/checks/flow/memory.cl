@@ -5,19 +5,21 @@
 
 #if __CK_GROUP
 #define __CK_TAINT_AT(context, cell) (*__CK_AT(context, __CK_VALUE_PLANE + __CK_VALUE_WORDS, cell))
-#define __CK_IS_IN_GROUP(ref, where) ((where)&__CK_IN_GROUP && (ref).tag & __CK_SHADOWED)
+#define __CK_IS_IN_GROUP(ref, where) (!__CK_LIGHT && (where)&__CK_IN_GROUP && (ref).tag & __CK_SHADOWED)
 #define __CK_UNIT_OF(ref) (1u << ((ref).tag >> __CK_GRANULE_SHIFT))
 
 /* A driver that runs one work-item at a time does not keep the lockstep that the user assumes. */
 #define __CK_UNLESS_OUT_OF_STEP(place) (__CK_RUNS_ITEMS_IN_TURN && __CK_LOCKSTEP_BITS ? 0 : (place))
 
+/* With one cell, a step that might be 0 would leave a loop with no way out, which PoCL miscompiles. */
 __CK_HOT void __ck_start_taints(__ck_context *context, uint taint) {
-    for (uint cell = context->item; cell < context->cells; cell += context->items) __CK_TAINT_AT(context, cell) = taint;
+    for (uint cell = context->item; cell<context->cells; cell += context->cells> 1 ? context->items : 1)
+        __CK_TAINT_AT(context, cell) = taint;
 }
 
 /* Only the cells that are padding throughout. */
 __CK_HOT void __ck_forgive_cells(__ck_context *context, uint first, uint granule, uint at, uint bytes) {
-    for (uint cell = (at + granule - 1) / granule; cell < (at + bytes) / granule; cell++)
+    for (uint cell = (at + granule - 1) / granule; !__CK_LIGHT && cell < (at + bytes) / granule; cell++)
         __CK_TAINT_AT(context, first + cell) = 0;
 }
 #endif

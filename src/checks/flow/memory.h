@@ -22,4 +22,7 @@ void put_initial(emitter *e, const char *states, uint64_t offset, const type *t,
 void put_runs(emitter *e, const type *t, const char *at, const char *data, const char *padding);
 bool has_padding(program *p, const type *t);
 
+/* A variable's array of states; or NULL in a variant of the twin where those would stay zeros. */
+const char *states_in_use(emitter *e, const variable *v);
+
 #endif

@@ -1,6 +1,7 @@
 /* Finds which values can be tainted at all, with no regard for the order of statements. */
 #include "checks/flow/plan.h"
 
+#include "checks/flow/unset.h"
 #include "checks/shadow/plan.h"
 #include "frontend/analysis/objects.h"
 #include "frontend/analysis/sites.h"
@@ -13,6 +14,7 @@ enum { LARGEST_GRAIN = 8, LARGEST_VARIABLE = 64 << 10 };
 typedef struct {
     program *p;
     flow *all;
+    level buffers;
     bool changed;
 } walk;
 
@@ -58,7 +60,7 @@ static void lift_variable(walk *w, const variable *v, level least) {
 
 static level level_at(const walk *w, const site *s) {
     unsigned where = where_is(w->p, s);
-    level worst = where & __CK_IN_BUFFER ? MOVED : where & __CK_IN_GROUP ? w->all->group : CLEAN;
+    level worst = worse(where & __CK_IN_BUFFER ? w->buffers : CLEAN, where & __CK_IN_GROUP ? w->all->group : CLEAN);
     FOR_MEMBERS(target, &s->aliases) {
         const variable *v = target == TARGET_UNKNOWN ? NULL : private_variable(target_object(w->p, target));
         if (v) worst = worse(worst, w->all->variables[v->id].level);
@@ -139,9 +141,13 @@ static void list_variables(program *p, const function *f) {
         if (v && user_of(n)->kind == N_ASM && !is_loaded(p, strip_parens(n)))
             flow_of(p)->variables[v->id].is_followed = false;
     }
+    set early = {0};
+    find_early_uses(p, f, &early);
     for (size_t i = 0; i < f->variables.count; i++) {
-        flow_variable *own = &flow_of(p)->variables[f->variables.at[i]->id];
-        if (own->is_followed && own->is_unset) own->level = TAINTED, p->needs.every_choice = true;
+        unsigned id = f->variables.at[i]->id;
+        flow_variable *own = &flow_of(p)->variables[id];
+        own->is_unset &= set_has(&early, id);
+        if (own->is_followed && own->is_unset) own->level = TAINTED, set_add(p, &p->needs.unset, id);
     }
 }
 
@@ -201,6 +207,21 @@ static void measure(program *p, flow *all) {
     pass_context_down(p);
 }
 
+static void spread_levels(program *p, source from) {
+    flow *all = flow_of(p);
+    for (size_t i = 0; i < p->variable_count; i++)
+        if (!all->variables[i].level) all->variables[i].source = from;
+    if (from == FROM_GROUP) all->group = worse(all->group, TAINTED);
+    for (walk w = {p, all, from == FROM_BUFFERS ? MOVED : CLEAN, true}; w.changed;) {
+        w.changed = false;
+        for (size_t i = 0; i < p->reachable.count; i++)
+            for (size_t k = 0; k < p->reachable.at[i]->nodes.count; k++) {
+                const node *n = p->reachable.at[i]->nodes.at[k];
+                lift(&w, &w.all->nodes[n->id], visit(&w, n));
+            }
+    }
+}
+
 void plan_flow(program *p) {
     flow *all = p->check_state[CLPAD_CHECK_flow] = NEW(p, flow);
     all->nodes = allocate(p, p->node_count + 1, sizeof *all->nodes);
@@ -208,18 +229,11 @@ void plan_flow(program *p) {
     all->variables = allocate(p, p->variable_count + 1, sizeof *all->variables);
     all->is_on = is_on(p, CLPAD_CHECK_flow);
     if (!all->is_on) return;
-    all->group = TAINTED;
     list_buffers(p);
     for (size_t i = 0; i < p->reachable.count; i++) list_variables(p, p->reachable.at[i]);
-    p->needs.every_choice |= shadow_of(p)->sites.count != 0;
-    p->needs.always_runs |= p->needs.every_choice;
-    for (walk w = {p, all, true}; w.changed;) {
-        w.changed = false;
-        for (size_t i = 0; i < p->reachable.count; i++)
-            for (size_t k = 0; k < p->reachable.at[i]->nodes.count; k++) {
-                const node *n = p->reachable.at[i]->nodes.at[k];
-                lift(&w, &all->nodes[n->id], visit(&w, n));
-            }
-    }
+    spread_levels(p, FROM_VARIABLES);
+    p->needs.shadows_carry = all->group != CLEAN;
+    spread_levels(p, FROM_GROUP);
+    spread_levels(p, FROM_BUFFERS);
     measure(p, all);
 }

@@ -8,8 +8,12 @@
 /* The worst that a value can be. What is CLEAN costs nothing in the twin. */
 typedef enum { CLEAN, TAINTED, MOVED } level;
 
+/* Where taints can come from in a launch. Each takes in those before it. */
+typedef enum { FROM_VARIABLES, FROM_GROUP, FROM_BUFFERS } source;
+
 typedef struct {
     level level;
+    source source; /* the first that can taint it */
     bool is_followed, is_unset;
     bool in_memory; /* it has an array of states, and not one taint */
 } flow_variable;

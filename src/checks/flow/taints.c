@@ -30,7 +30,7 @@ static const char *spoil(emitter *e, const char *taint) {
 
 static const char *route(emitter *e, const char *taint, uint64_t count, uint64_t from, const type *from_type,
                          uint64_t to, const type *to_type) {
-    return taint ? TEXT(e, "__ck_route($taint, $count, ${from}ul, $lanes, ${to}ul, $room)", WITH(taint, taint),
+    return taint ? TEXT(e, "__ck_move_lanes($taint, $count, ${from}ul, $lanes, ${to}ul, $room)", WITH(taint, taint),
                         WITH(count, count), HEX(from, from), WITH(lanes, lanes_in(from_type)), HEX(to, to),
                         WITH(room, lanes_in(to_type)))
                  : NULL;

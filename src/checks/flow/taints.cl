@@ -27,7 +27,7 @@ __CK_HOT uint __ck_bits_of(uint first, uint count, uint total) {
 }
 
 /* `from` and `to` list lanes, in four bits each. */
-__CK_HOT uint __ck_route(uint taint, uint count, ulong from, uint from_lanes, ulong to, uint to_lanes) {
+__CK_HOT uint __ck_move_lanes(uint taint, uint count, ulong from, uint from_lanes, ulong to, uint to_lanes) {
     uint bits = 0;
     for (uint i = 0; taint && i < count; i++, from >>= 4, to >>= 4)
         if (taint & __ck_bits_of(from & 15, 1, from_lanes)) bits |= __ck_bits_of(to & 15, 1, to_lanes);

@@ -77,7 +77,8 @@ static void join_svm(survey *s) {
 static clpad_key key_of(const survey *s) {
     clpad_key key = {0};
     const clpad_launch_facts *f = s->facts;
-    uint64_t range[10] = {[9] = s->svm_bytes};
+    if (f->inputs && !f->is_box && !s->svm_bytes) return (clpad_key){f->inputs, 0};
+    uint64_t range[11] = {[9] = s->svm_bytes, f->is_box};
     for (size_t d = 0; d < 3; d++)
         range[d] = f->local_size[d], range[3 + d] = f->global_size[d], range[6 + d] = f->global_offset[d];
     clpad_key_add(&key, range, sizeof range);
@@ -183,8 +184,9 @@ static bool work_out(survey *s) {
 
 const clpad_need *clpad_find_needs(const clpad_twin_plan *plan, const clpad_launch_facts *facts) {
     size_t count = plan->argument_count + 1;
-    if (!*facts->memory) *facts->memory = calloc(1, sizeof(memory) + (REMEMBERED + 1) * count * sizeof(clpad_need));
-    memory *kept = *facts->memory;
+    void **own = &facts->memory[CLPAD_CHECK_global];
+    if (!*own) *own = calloc(1, sizeof(memory) + (REMEMBERED + 1) * count * sizeof(clpad_need));
+    memory *kept = *own;
     if (!kept) return NULL;
     survey s = {plan, plan->parts[CLPAD_CHECK_global], facts, .needs = kept->needs + REMEMBERED * count};
     find_families(&s);

@@ -2,6 +2,7 @@
  * must not follow one that has gone astray. */
 #include "checks/calls/emit.h"
 #include "checks/memory/proofs.h"
+#include "frontend/analysis/objects.h"
 #include "frontend/emit/hooks.h"
 
 static const proofs *proofs_of(const program *p) { return p->check_state[CLPAD_CHECK_memory]; }
@@ -15,7 +16,10 @@ static void plan(program *p) {
     p->check_state[CLPAD_CHECK_memory] = (void *)all;
     for (size_t i = 0; is_on(p, CLPAD_CHECK_memory) && i < p->sites.count; i++) {
         const site *s = p->sites.at[i];
-        p->needs.always_runs |= s->access != A_CONTROL && !s->proved && !(all->numbers[i] && all->part.claim_count);
+        if (s->access == A_CONTROL || s->proved) continue;
+        p->needs.claims_local |= may_touch_local(p, s);
+        if (all->numbers[i] && all->part.claim_count) continue;
+        *(touches_only_local(p, s) ? &p->needs.minds_groups : &p->needs.always_runs) = true;
     }
 }
 

@@ -98,7 +98,9 @@ static values rising(values start, values step, values bound) {
 static values of_launch(const clpad_term *term, const clpad_launch_facts *facts) {
     if (term->kind == TERM_ARGUMENT) {
         wide count = (wide)1 << term->bits, value = facts->arguments[term->number].value % count;
-        return one(term->is_signed && value >= count / 2 ? value - count : value);
+        bool is_negative = term->is_signed && value >= count / 2;
+        if (facts->is_box && value) return is_negative ? anything : between(1, value);
+        return one(is_negative ? value - count : value);
     }
     wide global = facts->global_size[term->number], local = facts->local_size[term->number];
     wide offset = facts->global_offset[term->number], groups = local ? (global + local - 1) / local : global;
@@ -106,9 +108,9 @@ static values of_launch(const clpad_term *term, const clpad_launch_facts *facts)
     case TERM_GLOBAL_ID: return between(offset, offset + global - 1);
     case TERM_LOCAL_ID: return between(0, (local ? local : global) - 1);
     case TERM_GROUP_ID: return between(0, groups - 1);
-    case TERM_GLOBAL_SIZE: return one(global);
+    case TERM_GLOBAL_SIZE: return facts->is_box ? spaced(local, global, local) : one(global);
     case TERM_LOCAL_SIZE: return local && global % local == 0 ? one(local) : between(1, local ? local : global);
-    default: return local ? one(groups) : between(1, global);
+    default: return local && !facts->is_box ? one(groups) : between(1, groups);
     }
 }
 

@@ -6,8 +6,6 @@
 
 #include <inttypes.h>
 
-enum { LARGE_RANGE = 1 << 14, LARGE_BUFFER = 1 << 19 };
-
 static bool vet(const clpad_twin_plan *plan, void *data) {
     const clpad_memory_part *part = data;
     bool sound = clpad_terms_are_sound(part->terms, part->term_count, plan->argument_count);
@@ -17,18 +15,9 @@ static bool vet(const clpad_twin_plan *plan, void *data) {
     return sound;
 }
 
-/* Each set of proofs is another twin to build, which a small launch does not repay. */
-static bool is_large(const clpad_twin_plan *plan, const clpad_launch_facts *facts) {
-    bool large =
-        (double)facts->global_size[0] * (double)facts->global_size[1] * (double)facts->global_size[2] >= LARGE_RANGE;
-    for (size_t i = 0; i < plan->argument_count; i++)
-        large |= plan->objects[i].space == CLPAD_SPACE_GLOBAL && facts->arguments[i].size >= LARGE_BUFFER;
-    return large;
-}
-
 static const char *bind(const clpad_twin_plan *plan, const clpad_launch_facts *facts, clpad_binding *binding) {
     const clpad_memory_part *part = plan->parts[CLPAD_CHECK_memory];
-    if (facts->general || !part->claim_count || !is_large(plan, facts)) return NULL;
+    if (facts->general || !part->claim_count || !clpad_launch_is_large(plan, facts)) return NULL;
     uint64_t proved[CLPAD_MOST_PROOFS / 64];
     clpad_prove(plan, facts, proved);
     for (size_t i = 0; i < CLPAD_COUNT_OF(proved); i++)

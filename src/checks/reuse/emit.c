@@ -6,17 +6,29 @@
 
 static const clpad_reuse_part *part_of(const program *p) { return p->check_state[CLPAD_CHECK_reuse]; }
 
+static void list_term_arguments(program *p, clpad_reuse_part *part) {
+    LIST(clpad_steering_argument) arguments = {0};
+    FOR_MEMBERS(i, &p->needs.term_arguments) PUSH(p, arguments, (clpad_steering_argument){i});
+    part->term_arguments = arguments.at, part->term_argument_count = arguments.count;
+}
+
 static void plan(program *p) {
     clpad_reuse_part *part = p->check_state[CLPAD_CHECK_reuse] = NEW(p, clpad_reuse_part);
+    list_term_arguments(p, part);
     if (p->recalls || json_object_get(p->request, "profile")) return;
     part->can_be_proved = !p->needs.always_runs;
+    part->minds_groups = p->needs.minds_groups;
+    part->has_unset = !set_is_empty(&p->needs.unset);
+    part->tests_operands = !set_is_empty(&p->needs.operands);
     /* What an acquire orders depends on the value that it finds. */
     influence steering = order_of(p)->orders_local || order_of(p)->orders_global ? OF_DATA : find_steering(p);
     if (steering & OF_DATA) return;
     LIST(clpad_steering_argument) arguments = {0};
     for (size_t i = 0; i < p->kernel->parameters.count; i++)
         if (steering & of_argument(i) && !p->objects.at[i]->space) PUSH(p, arguments, (clpad_steering_argument){i});
-    *part = (clpad_reuse_part){part->can_be_proved, true, steering & OF_ADDRESSES, arguments.at, arguments.count};
+    part->can_repeat = true;
+    part->minds_addresses = steering & OF_ADDRESSES;
+    part->arguments = arguments.at, part->argument_count = arguments.count;
 }
 
 static json_t *describe(program *p) { return clpad_schema_write(&clpad_reuse_schema, part_of(p)); }

@@ -9,11 +9,14 @@ typedef struct {
 } clpad_steering_argument;
 
 typedef struct {
-    bool can_be_proved;   /* if all of memory's proofs hold, the twin does only what the launch's binding asks for */
+    bool can_be_proved; /* if all of memory's proofs hold, the twin does only what the launch's binding asks for */
+    bool minds_groups, tests_operands, has_unset; /* and what these say, which a rehearsal can settle */
     bool can_repeat;      /* its verdict follows from the NDRange, the extents of the arguments, and the next two */
     bool minds_addresses; /* which memory it is given, and not just how much */
     const clpad_steering_argument *arguments; /* by value */
     size_t argument_count;
+    const clpad_steering_argument *term_arguments; /* those that the proofs look at */
+    size_t term_argument_count;
 } clpad_reuse_part;
 
 extern const clpad_schema clpad_reuse_schema;

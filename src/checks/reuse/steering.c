@@ -3,7 +3,6 @@
  * around it. A condition that guards nothing but arithmetic thus steers nothing by itself. */
 #include "checks/reuse/steering.h"
 
-#include "frontend/emit/hooks.h"
 #include "frontend/ir/builtins.h"
 
 typedef struct {
@@ -50,14 +49,11 @@ static influence walk_address(walker *w, const node *n, influence guard) {
         address = walk_address(w, outer, guard) | (n->kind == N_INDEX ? walk(w, n->index, guard) : 0);
     else
         address = walk_children(w, n, guard);
-    if (n->site) w->verdict |= guard | address;
+    if (n->site || (n->variable && set_has(&w->p->needs.unset, n->variable->id))) w->verdict |= guard | address;
     return address;
 }
 
-static bool is_tested(const program *p, const node *n) {
-    FOR_CHECKS(check, p, tests_value) if (check->tests_value(p, n)) return true;
-    return false;
-}
+static bool is_tested(const program *p, const node *n) { return set_has(&p->needs.operands, n->id); }
 
 static influence walk_change(walker *w, const node *n, influence guard) {
     const node *right = n->kind == N_ASSIGN ? n->right : NULL;
@@ -71,11 +67,10 @@ static influence walk_change(walker *w, const node *n, influence guard) {
 }
 
 /* The pointers through which a builtin makes its accesses have sites, and steer as those do. */
-static bool is_steering_argument(const program *p, const node *call, size_t index) {
+static bool is_steering_argument(const node *call, size_t index) {
     size_t from_end = call->children.count - index;
     if (builtin_is(call, B_VECTOR)) return from_end == 2;
     if (clpad_starts_with(call->name, "write_image")) return call->control && from_end > 1;
-    if (is(call->name, "select")) return p->needs.every_choice && from_end == 1;
     return (call->control || builtin_syncs(call->builtin)) && !builtin_is(call, B_COLLECTIVE);
 }
 
@@ -85,34 +80,30 @@ static influence walk_call(walker *w, const node *n, influence guard) {
         influence argument = walk(w, n->children.at[i], guard);
         if (n->callee && i < n->callee->parameters.count)
             spread(w, &w->variables[n->callee->parameters.at[i]->id], argument);
-        if (n->builtin && is_steering_argument(w->p, n, i)) w->verdict |= argument;
+        if (n->builtin && is_steering_argument(n, i)) w->verdict |= argument;
         all |= argument;
     }
     if (n->callee) {
         spread(w, &w->functions[n->callee->id].entry, guard);
         return w->functions[n->callee->id].result;
     }
+    /* A compare-and-swap writes only if it finds what it expects. */
+    if (builtin_is(n, B_POINTERS) && swap_kind_of(n)) w->verdict |= OF_DATA;
     if (n->control || builtin_syncs(n->builtin) || builtin_is(n, B_FENCE)) w->verdict |= guard;
     return builtin_is(n, B_PLAIN) || builtin_is(n, B_CONVERT) || is_work_item_query(n) ? all : OF_DATA;
-}
-
-static influence walk_condition(walker *w, const node *condition, influence guard) {
-    influence choice = walk(w, condition, guard);
-    if (w->p->needs.every_choice) w->verdict |= choice;
-    return choice;
 }
 
 static influence walk_loop(walker *w, const node *n, influence guard) {
     influence *turns = &w->loops[n->id];
     walk(w, n->start, guard);
-    spread(w, turns, walk_condition(w, n->condition, guard | *turns));
+    spread(w, turns, walk(w, n->condition, guard | *turns));
     walk(w, n->body, guard | *turns);
     walk(w, n->step, guard | *turns);
     return 0;
 }
 
 static influence walk_choice(walker *w, const node *n, influence guard) {
-    influence choice = walk_condition(w, n->condition, guard), all = choice;
+    influence choice = walk(w, n->condition, guard), all = choice;
     for (size_t i = 1; i < n->children.count; i++) all |= walk(w, n->children.at[i], guard | choice);
     return all;
 }

@@ -52,8 +52,9 @@ static json_t *describe(program *p) {
 
 static void define(emitter *e) {
     const shadow *all = shadow_of(e->p);
+    put_switch(e, "LIGHT", 0);
     put_switch(e, "GROUP", e->p->needs.group_memory);
-    put_switch(e, "RACES", all->for_races && all->sites.count);
+    PUT(e, "#define __CK_RACES ($on && !__CK_LIGHT)\n", WITH(on, all->for_races && all->sites.count));
     put_switch(e, "UNINIT", all->for_unwritten);
     put_switch(e, "READS", all->stamps_reads);
     put_switch(e, "ATOMICS", all->stamps_atomics);

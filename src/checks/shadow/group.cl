@@ -26,6 +26,7 @@ __CK_HOT volatile __global uint *__ck_scratch_lock(__ck_context *context, uint s
 /* Clears the shadow. The caller may mark more cells, and then calls __ck_set_out. */
 __CK_HOT void __ck_enter(__ck_context *context, __ck_shadow shadow, uint cells, __global uint *ledger,
                          uint ledger_slots, uint scratch_slots) {
+    if (__CK_LIGHT) cells = 0;
     context->cells = cells;
     context->ledger = ledger;
     context->ledger_slots = ledger_slots;
@@ -60,7 +61,7 @@ __CK_HOT void __ck_leave(__ck_context *context, bool stamped, uint scratch_slots
 #ifdef __CK_POOLED
     __CK_PUBLISH();
 #else
-    if (!stamped) return;
+    if (!stamped || __CK_LIGHT) return;
     __CK_ORDER();
 #endif
 #if __CK_RUNS_ITEMS_IN_TURN

@@ -44,11 +44,13 @@ static uint64_t count_slots(const clpad_launch_facts *facts, uint64_t wanted, ui
 static const char *bind(const clpad_twin_plan *plan, const clpad_launch_facts *facts, clpad_binding *binding) {
     const clpad_shadow_part *part = plan->parts[CLPAD_CHECK_shadow];
     if (!part->has_memory) return NULL;
-    uint64_t cells = count_cells(plan, part, facts->arguments);
+    bool is_light = facts->rehearsal && part->site_count;
+    if (is_light) clpad_binding_define(binding, "__CK_LIGHT");
+    uint64_t cells = is_light ? 0 : count_cells(plan, part, facts->arguments);
     if (cells > MOST_CELLS) return "one group's memory is too large to shadow";
     uint64_t shadow = WORD_BYTES * (__CK_SHADOW_HEADER + part->planes * cells);
     uint64_t ledger = WORD_BYTES * (__CK_LEDGER_HEADER + (__CK_LEDGER_STAMPS + 2 * part->value_words) * cells);
-    uint64_t ledger_slots = part->has_ledger ? count_slots(facts, facts->slots, LEDGER_BUDGET, ledger) : 0,
+    uint64_t ledger_slots = part->has_ledger && !is_light ? count_slots(facts, facts->slots, LEDGER_BUDGET, ledger) : 0,
              scratch_slots = 0;
     if (shadow <= facts->local_room) {
         binding->shadow_bytes = shadow;

@@ -71,5 +71,5 @@ void plan_shadow(program *p) {
     if (all->for_races || all->for_unwritten || all->for_taints) lay_out(p, all);
     if (all->sites.count) all->intervals = find_intervals(p, &all->sites);
     if (all->sites.count || p->uniformity->votes) p->needs.group_memory = p->needs.ending = true;
-    p->needs.always_runs |= all->sites.count || (p->uniformity->votes && p->needs.whole_groups);
+    p->needs.minds_groups |= all->sites.count || (p->uniformity->votes && p->needs.whole_groups);
 }

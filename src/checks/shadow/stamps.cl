@@ -144,7 +144,7 @@ __CK_HOT uint __ck_cell(__ck_ref ref, size_t offset) {
 }
 
 __CK_HOT uint __ck_cell_count(__ck_ref ref, uint bytes) {
-    return ref.tag & __CK_SHADOWED ? bytes >> (ref.tag >> __CK_GRANULE_SHIFT) : 0;
+    return !__CK_LIGHT && ref.tag & __CK_SHADOWED ? bytes >> (ref.tag >> __CK_GRANULE_SHIFT) : 0;
 }
 
 /* An asynchronous copy races with whatever touches its cells before it is waited for. */

@@ -36,9 +36,10 @@ static void plan(program *p) {
                  (clpad_hazard){h.kind, at.file, at.line, h.name, h.count, h.site ? h.site->id : 0,
                                 helper_number(p, n->owner)});
             all->numbers[n->id] = (unsigned)all->found.count;
+            set_add(p, &p->needs.operands, n->id);
+            p->needs.always_runs |= h.kind == CLPAD_CONVERSION;
             n->owner->takes_context = true;
         }
-    p->needs.always_runs |= all->found.count != 0;
     pass_context_down(p);
 }
 

@@ -133,6 +133,7 @@ bool clpad_describe_nvidia(cl_device_id device, clpad_driver *driver) {
         (unsigned)(10 * clpad_device_number(device, CAPABILITY_MAJOR) + clpad_device_number(device, CAPABILITY_MINOR));
     *driver = (clpad_driver){.name = "NVIDIA",
                              .facts = {.resident_items = 2048,
+                                       .reads_beside_launches = true,
                                        .ptx_capability = capability,
                                        .needs_ptx_fence = true,
                                        .keeps_local_order = true,

@@ -134,7 +134,8 @@ static size_t weigh(const book *source, size_t at, const book *b, size_t there) 
            matches(&source->lines[at + lines], &b->lines[there + lines]);
          lines++)
         letters += strlen(source->lines[at + lines].gist);
-    bool is_most = lines == source->count || lines == b->count,
+    /* PyOpenCL adds a line of its own. */
+    bool is_most = lines == source->count || lines == b->count || (b->is_caller && lines + 1 == source->count),
          is_much = b->is_caller || 2 * lines >= source->count || 5 * lines >= 4 * b->count;
     return letters >= FEWEST_LETTERS && (is_most || lines >= (is_much ? SHORT_PASSAGE : LONG_PASSAGE)) ? letters : 0;
 }

@@ -27,8 +27,8 @@ static const site *access_through(const node *n) {
 /* A whole variable is the concern of the check for memory. */
 static bool find_subscript(program *p, const node *n, hazard *h) {
     const node *array = enclosing_lvalue(n), *access = n;
-    if (!array || array->kind == N_VARIABLE || array->type->kind != T_ARRAY || !array->type->count ||
-        is_open_ended(p, array))
+    if (!array || n->has_unknown_stride || array->kind == N_VARIABLE || array->type->kind != T_ARRAY ||
+        !array->type->count || is_open_ended(p, array))
         return false;
     *h = (hazard){CLPAD_SUBSCRIPT, n, text_of(p, array), access_through(n), .count = array->type->count};
     for (access = h->site ? h->site->node : NULL; access && access != n;) access = enclosing_lvalue(access);

@@ -13,8 +13,11 @@
 #include "frontend/analysis/lockstep.h"
 
 #include "frontend/analysis/assembly.h"
+#include "frontend/analysis/objects.h"
 #include "frontend/clang/constants.h"
 #include "frontend/ir/builtins.h"
+
+#include <string.h>
 
 enum { MOST_POSITIONS = INT32_MAX };
 
@@ -126,6 +129,17 @@ static void number(program *p, node *n, bool in_fork) {
     at(p, n)->position = (unsigned)*positions;
     *positions += !at(p, n)->steps ? 0 : n->callee ? p->lockstep->positions[n->callee->id] : 1;
     if (*positions > MOST_POSITIONS) refuse(p, n, "it has too many paths through its calls to keep a warp together");
+}
+
+bool steps_only_for_local_memory(program *p) {
+    for (size_t i = 0; i < p->reachable.count; i++)
+        for (size_t k = 0; k < p->reachable.at[i]->nodes.count; k++) {
+            const node *n = p->reachable.at[i]->nodes.at[k];
+            if (builtin_is(n, B_FENCE) || n->kind == N_ASM || strstr(n->builtin ? n->name : "", "sub_group") ||
+                (needs_order(n->site) && !touches_only_local(p, n->site)))
+                return false;
+        }
+    return true;
 }
 
 void plan_lockstep(program *p) {

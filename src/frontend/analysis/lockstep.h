@@ -14,6 +14,9 @@ typedef struct {
  * `lockstep` stays NULL if there are none. */
 void plan_lockstep(program *p);
 
+/* If so, a launch that is known to have no race there can do without them. */
+bool steps_only_for_local_memory(program *p);
+
 const stepping *stepping_of(const program *p, const node *n);
 bool opens_fork(const program *p, const node *n); /* it is a fork, and lies in no other */
 

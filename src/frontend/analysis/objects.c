@@ -105,3 +105,15 @@ bool may_touch_argument(const program *p, const site *s) {
         if (may_touch_buffer(s, p->objects.at[i])) return true;
     return false;
 }
+
+bool may_touch_local(const program *p, const site *s) {
+    bool may = s->space == __CK_LOCAL;
+    FOR_MEMBERS(target, &s->aliases) may |= target != TARGET_UNKNOWN && target_object(p, target)->space == __CK_LOCAL;
+    return may;
+}
+
+bool touches_only_local(const program *p, const site *s) {
+    bool only = !set_is_empty(&s->aliases);
+    FOR_MEMBERS(target, &s->aliases) only &= target != TARGET_UNKNOWN && target_object(p, target)->space == __CK_LOCAL;
+    return only;
+}

@@ -18,4 +18,8 @@ object *target_object(const program *p, size_t target);
 bool may_touch_buffer(const site *s, const object *o);
 bool may_touch_argument(const program *p, const site *s);
 
+/* Whether an access may go to local memory; and whether it can go nowhere else. */
+bool may_touch_local(const program *p, const site *s);
+bool touches_only_local(const program *p, const site *s);
+
 #endif

@@ -404,12 +404,10 @@ static symbol evaluate(runner *r, node *n) {
 static bool is_structured(const program *p) {
     for (size_t i = 0; i < p->reachable.count; i++)
         for (size_t k = 0; k < p->reachable.at[i]->nodes.count; k++) {
-            const node *n = p->reachable.at[i]->nodes.at[k], *outer = n->parent;
-            if (n->kind == N_GOTO || n->kind == N_ASM || n->kind == N_STATEMENT_VALUE ||
+            const node *n = p->reachable.at[i]->nodes.at[k];
+            if (n->kind == N_GOTO || n->kind == N_ASM || is_stray_case(n) || n->kind == N_STATEMENT_VALUE ||
                 (n->kind == N_SELECTION && !n->pure))
                 return false;
-            while (n->kind == N_CASE && (outer->kind == N_CASE || outer->kind == N_BLOCK)) outer = outer->parent;
-            if (n->kind == N_CASE && outer != n->target) return false;
         }
     return p->variable_count <= MOST_VARIABLES;
 }
@@ -448,6 +446,7 @@ const clpad_term *keep_terms(program *p, const ranges *found, unsigned *indices,
         clpad_term t = found->terms.at[i];
         t.a = indices[t.a], t.b = indices[t.b], t.c = indices[t.c];
         indices[i] = (unsigned)kept.count;
+        if (t.kind == TERM_ARGUMENT) set_add(p, &p->needs.term_arguments, (size_t)t.number);
         PUSH(p, kept, t);
     }
     *count = kept.count;

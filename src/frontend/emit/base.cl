@@ -18,9 +18,11 @@
 #endif
 #define __CK_RARELY(condition) __builtin_expect(!!(condition), 0)
 
-/* Makes this work-item's stores visible to other groups. NVIDIA's mem_fence reaches only its own group. */
+/* Makes this work-item's stores visible to other groups. On a GPU, mem_fence reaches only its own. */
 #if __CK_NEEDS_PTX_FENCE && !defined(__CK_AUDIT)
 #define __CK_PUBLISH() __asm__ volatile("membar.gl;" ::: "memory")
+#elif defined(__AMDGCN__)
+#define __CK_PUBLISH() __builtin_amdgcn_fence(__ATOMIC_ACQ_REL, "agent")
 #else
 #define __CK_PUBLISH() mem_fence(CLK_GLOBAL_MEM_FENCE)
 #endif
@@ -246,7 +248,7 @@ __CK_HOT size_t __ck_query(const __ck_context *context, uint row, uint dimension
 }
 #endif
 
-__CK_HOT void __ck_begin(__ck_context *context, __global uint *log) {
+__CK_HOT void __ck_begin(__ck_context *context, __global uint *log, __global const uint *earlier) {
     uint item = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
     ulong group = ((ulong)get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
     context->log = log;
@@ -268,6 +270,8 @@ __CK_HOT void __ck_begin(__ck_context *context, __global uint *log) {
     __CK_NOTE_RANGE(6, get_global_offset, 0);
 #endif
     if (__CK_RARELY(!context->who)) {
+        if (__CK_READS_BESIDE_LAUNCHES)
+            log[__CK_LOG_PAST] = earlier ? earlier[__CK_LOG_PAST] << 1 | !!earlier[__CK_LOG_USED] : 0;
         log[__CK_LOG_SIZE] = get_local_size(0);
         log[__CK_LOG_SIZE + 1] = get_local_size(1);
         log[__CK_LOG_SIZE + 2] = get_local_size(2);

@@ -37,7 +37,7 @@ static void put_argument_ref(emitter *e, const object *o) {
 
 void put_entry_prologue(emitter *e) {
     const program *p = e->p;
-    put(e, "__ck_context __ck_state, *const __ck = &__ck_state;\n__ck_begin(__ck, __ck_log);\n");
+    put(e, "__ck_context __ck_state, *const __ck = &__ck_state;\n__ck_begin(__ck, __ck_log, __ck_earlier);\n");
     if (p->recalls)
         put(e, "struct __ck_known __ck_table; __ck_table.count = 0; __ck_table.lost = false;\n"
                "__ck->known = &__ck_table; __ck->svm = __ck_svm; __ck_introduce_globals(__ck);\n");

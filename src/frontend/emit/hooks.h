@@ -17,6 +17,8 @@ typedef struct check_hooks {
     void (*plan)(program *p);
     /* Its part of the twin's plan, as a new reference. */
     json_t *(*describe)(program *p);
+    /* What the request wants in place of a twin, as a new reference; or NULL. */
+    json_t *(*reply)(program *p);
     /* Whether an access must be rewritten for its sake. */
     bool (*watches)(const program *p, const site *s);
 

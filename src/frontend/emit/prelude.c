@@ -1,6 +1,7 @@
 /* Writes the switches that configure the device code, and then that code: the emitter's own, and each check's. */
 #include "frontend/emit/prelude.h"
 
+#include "frontend/analysis/lockstep.h"
 #include "frontend/analysis/workarounds.h"
 #include "frontend/emit/hooks.h"
 #include "protocol/questions.h"
@@ -43,6 +44,7 @@ static void put_switches(emitter *e, const unit *u) {
     put_switch(e, "KNOWN", p->lookup_capacity);
     put_switch(e, "KEEPS_GLOBAL", p->keeps_global);
     put_switch(e, "STEPS", p->lockstep != NULL);
+    put_switch(e, "LOCAL_STEPS", p->lockstep && steps_only_for_local_memory(e->p));
     put_switch(e, "RANGE", keeps_range(p));
     FOR_CHECKS(check, p, define) check->define(e);
 }

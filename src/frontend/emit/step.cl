@@ -1,6 +1,6 @@
 /* Keeps a warp in step where `warps_drift`; analysis/lockstep.c says where and why. All work-items of a warp that
  * have not ended meet in rounds. Each names its position, and those at the earliest go on to their next step. */
-#if __CK_STEPS
+#if __CK_STEPS && !(__CK_LIGHT && __CK_LOCAL_STEPS)
 
 /* Later than any step: one that lets the others go ahead, and a barrier, which all must come to. */
 #define __CK_YIELDING (~0u - 1)
@@ -72,5 +72,9 @@ __CK_HOT void __ck_step_or_yield(uint position, uint *turns) {
 __CK_HOT void __ck_gather(void) { __ck_step_at(__CK_GATHERED); }
 
 #else
+#define __ck_step_at(position) 0
+#define __ck_step_with(mates) ((void)0)
+#define __ck_fork(mates, condition) (condition)
+#define __ck_step_or_yield(position, turns) ((void)0)
 __CK_HOT void __ck_gather(void) {}
 #endif

@@ -19,6 +19,12 @@ bool is_choice(const node *n) {
 
 bool is_step(const node *n) { return n->op == OP_INCREMENT || n->op == OP_DECREMENT; }
 
+bool is_stray_case(const node *n) {
+    const node *outer = n->parent;
+    while (n->kind == N_CASE && (outer->kind == N_CASE || outer->kind == N_BLOCK)) outer = outer->parent;
+    return n->kind == N_CASE && outer != n->target;
+}
+
 bool contains(const node *outer, const node *inner) {
     while (inner && inner != outer) inner = inner->parent;
     return inner;

@@ -87,10 +87,11 @@ struct node {
     node_list cases;      /* of a switch */
     uint64_t offset;      /* of a member */
     bool arrow, unevaluated, foldable;
-    bool measures;  /* it is sizeof or one of its kin */
-    bool pure;      /* has no side effects */
-    bool has_label; /* or a case: a jump may enter it */
-    bool syncs;     /* may come to a barrier or work-group function */
+    bool measures;           /* it is sizeof or one of its kin */
+    bool has_unknown_stride; /* it indexes an array of run-time size, in `clpad check` */
+    bool pure;               /* has no side effects */
+    bool has_label;          /* or a case: a jump may enter it */
+    bool syncs;              /* may come to a barrier or work-group function */
 
     /* The ways from here to what analysis/sites.h and objects.h list. */
     object *object; /* of a literal or a carved array */
@@ -147,8 +148,9 @@ node *strip_parens(const node *n);
 node *strip(const node *n); /* implicit conversions too */
 bool is_lvalue(const node *n);
 bool is_loop(const node *n);
-bool is_choice(const node *n); /* if, ?:, && or || */
-bool is_step(const node *n);   /* ++ or -- */
+bool is_choice(const node *n);     /* if, ?:, && or || */
+bool is_step(const node *n);       /* ++ or -- */
+bool is_stray_case(const node *n); /* it lies inside another statement of its switch */
 bool contains(const node *outer, const node *inner);
 bool has_kind(const node *n, node_kind kind); /* `n` itself, or anything in it */
 bool mentions(const node *n, const variable *v);

@@ -16,8 +16,13 @@ typedef struct {
     bool group_memory;       /* the twin takes CLPAD_EXTRA_SHADOW, and has a barrier once the checks have set it up */
     bool private_states;     /* each private variable may get a companion of up to twice its size */
     bool ending;             /* every work-item comes to the kernel's end, also by `return` */
-    bool always_runs;        /* the twin has something to look for in every launch, whatever the host can prove */
-    bool every_choice;       /* a verdict depends also on conditions that guard nothing but arithmetic */
+    bool always_runs;        /* the twin has something to look for in every launch, whatever can be proved */
+    bool minds_groups;       /* likewise, in local memory or at barriers, unless a rehearsal clears those */
+    bool claims_local;       /* bounds in local memory are left to each launch's proofs, which may fail */
+    bool shadows_carry;      /* the shadow of local memory may have to carry what is read from unset variables */
+    set operands;            /* the nodes whose values it tests */
+    set term_arguments;      /* those whose values are in the terms of its plan */
+    set unset;               /* the variables that it may find unwritten */
 } needs;
 
 struct program {

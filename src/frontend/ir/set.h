@@ -16,6 +16,8 @@ bool set_unite(program *p, set *s, const set *others); /* likewise */
 bool set_includes(const set *s, const set *part);
 bool set_meets(const set *a, const set *b);
 size_t set_next(const set *s, size_t from); /* SIZE_MAX after the last */
+static inline bool set_is_empty(const set *s) { return set_next(s, 0) == SIZE_MAX; }
+
 #define FOR_MEMBERS(member, s)                                                                                         \
     for (size_t member = set_next(s, 0); (member) != SIZE_MAX; (member) = set_next(s, (member) + 1))
 

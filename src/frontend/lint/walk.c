@@ -64,7 +64,10 @@ static value walk_address(walker *w, node *n, reach how) {
     if (!is_lvalue(n)) return walk(w, n->operand, how), (value){0};
     node *outer = enclosing_lvalue(n);
     value base = outer ? walk_address(w, outer, how) : walk(w, n->base, how);
-    if (n->kind == N_INDEX) return advance(base, walk(w, n->index, how), (int64_t)n->type->size);
+    value index = n->kind == N_INDEX ? walk(w, n->index, how) : constant(0);
+    if (n->has_unknown_stride && n->type->kind == T_ARRAY)
+        return advance(base, mixture(index, index), (int64_t)n->type->align);
+    if (n->kind == N_INDEX) return advance(base, index, (int64_t)n->type->size);
     return advance(base, constant(n->offset), 1);
 }
 

@@ -13,6 +13,32 @@ array *array_of(const lowering *l, const variable *v) {
     return NULL;
 }
 
+static bool reaches(program *p, const function *f, bool (*matches)(const function *, const void *), const void *wanted,
+                    set *seen) {
+    if (!set_add(p, seen, f->id)) return false;
+    bool found = matches(f, wanted);
+    for (size_t i = 0; !found && i < f->nodes.count; i++)
+        found = f->nodes.at[i]->callee && reaches(p, f->nodes.at[i]->callee, matches, wanted, seen);
+    return found;
+}
+
+static bool is_function(const function *f, const void *wanted) { return f == wanted; }
+
+bool comes_to(lowering *l, const function *f, const array *a) {
+    return reaches(l->p, f, is_function, a->variable->owner, &(set){0});
+}
+
+static bool has_array(const function *f, const void *l) {
+    bool found = false;
+    for (size_t i = 0; !found && i < f->variables.count; i++)
+        found = is_flat(variable_shape((lowering *)l, f->variables.at[i]));
+    return found;
+}
+
+bool declares_arrays(lowering *l, const function *f) {
+    return has_name(&l->affected, f->name) && reaches(l->p, f, has_array, l, &(set){0});
+}
+
 static const char *unique_name(lowering *l, const char *wanted) {
     if (!clpad_is_name(wanted)) wanted = "array";
     const char *name = wanted;
@@ -97,10 +123,8 @@ static void find_conflicts(lowering *l, instance *in) {
     for (size_t i = 0; i < in->function->variables.count; i++) {
         variable *v = in->function->variables.at[i];
         if (is_flat(variable_shape(l, v)) && !array_of(l, v))
-            reject(
-                l, v->name_at,
-                "'%s' has a run-time size, so it must be declared by a statement of the kernel; pass a pointer to it",
-                v->name);
+            reject(l, v->name_at,
+                   "'%s' has a run-time size, so it must be declared by a statement that is in no expression", v->name);
         cell *c = variable_cell(l, in, v);
         if (governor(c) && !array_of(l, v) && !can_move(l, v))
             give_up_on(l, c, format(l->p, "'%s' of '%s'", v->name, in->function->name));
@@ -134,7 +158,7 @@ void settle_arrays(lowering *l) {
         if (governor(a->cell) && root_of(a->cell)->foreign) give_up_on(l, a->cell, "memory of another kind");
         a->pinned = root_of(a->cell)->loose && a->storage == CLPAD_STORAGE_SHARED;
         if (a->storage == CLPAD_STORAGE_CONTIGUOUS &&
-            !find_node(v->kernel->body, points_into, &(search){l, a->variable}))
+            !find_node(a->variable->owner->body, points_into, &(search){l, a->variable}))
             a->storage = CLPAD_STORAGE_INTERLEAVED;
     }
     for (size_t i = 0; i < v->kernel->variables.count; i++) move_companion(l, v->kernel->variables.at[i]);

@@ -172,6 +172,9 @@ static instance *instantiate(lowering *l, function *f) {
     instance *in = NEW(l->p, instance);
     *in = (instance){.function = f, .result = NEW(l->p, cell)};
     PUSH(l->p, l->v->instances, in);
+    for (size_t i = 0; i < l->v->arrays.count; i++)
+        if (l->v->arrays.at[i]->variable->owner == f)
+            unite(l->v->arrays.at[i]->cell, variable_cell(l, in, l->v->arrays.at[i]->variable));
     visit(l, in, f->body);
     return in;
 }
@@ -198,12 +201,8 @@ static void enter_call(lowering *l, instance *in, const node *call) {
 
 void follow_pointers(lowering *l) {
     version *v = l->v;
-    instance *kernel = instantiate(l, v->kernel);
-    for (size_t i = 0; i < v->arrays.count; i++) {
-        array *a = v->arrays.at[i];
-        a->cell = variable_cell(l, kernel, a->variable);
-        if (!root_of(a->cell)->leader) root_of(a->cell)->leader = a;
-    }
+    for (size_t i = 0; i < v->arrays.count; i++) (v->arrays.at[i]->cell = NEW(l->p, cell))->leader = v->arrays.at[i];
+    instantiate(l, v->kernel);
     for (size_t known = 0; known < v->instances.count;) {
         known = v->instances.count;
         for (size_t i = 0; i < v->instances.count; i++) {

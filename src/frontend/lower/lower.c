@@ -35,7 +35,7 @@ static void survey_functions(lowering *l) {
     for (size_t i = 0; i < l->brackets.count; i++) {
         while (around < end && around->end <= l->brackets.at[i]) around++;
         if (around == end || around->begin > l->brackets.at[i])
-            reject(l, l->brackets.at[i], "only an array in a kernel can have a run-time size");
+            reject(l, l->brackets.at[i], "only an array in a function can have a run-time size");
     }
     for (size_t known = SIZE_MAX; known != l->affected.count;) {
         known = l->affected.count;

@@ -42,6 +42,7 @@ struct array {
     const type *element;
     unsigned align;
     const char *lengths; /* as the manifest has them */
+    const char *product; /* of those, as a formula */
     bool moved;          /* a fixed variable or a local argument that shares a pointer with a run-time-sized array */
     bool pinned;
     cell *cell;
@@ -150,6 +151,10 @@ bool leads_to_array(cell *c);
 /* arrays.c */
 array *add_array(lowering *l, variable *v, const type *element, const char *lengths);
 array *array_of(const lowering *l, const variable *v);
+
+/* Whether a call of it may come to the declaration of this array; and of any. */
+bool comes_to(lowering *l, const function *f, const array *a);
+bool declares_arrays(lowering *l, const function *f);
 void settle_arrays(lowering *l);
 
 /* spell.c */
@@ -168,12 +173,17 @@ const char *converted(lowering *l, instance *in, node *value, const type *to, co
 
 /* A range of the text with the children of `n` that lie in it rewritten. */
 const char *rewritten_range(lowering *l, instance *in, const node *n, unsigned begin, unsigned end);
+const char *count_of_shape(lowering *l, instance *in, const shape *s);
 const char *size_of_shape(lowering *l, instance *in, const shape *s);
 
 /* rewrite_declarations.c */
 bool needs_splitting(lowering *l, instance *in, const node *declarations);
 const char *split_declarations(lowering *l, instance *in, const node *declarations);
 const char *name_of_instance(lowering *l, instance *in);
+
+/* The parameters, or the arguments, through which a helper gets its arrays and those of its callees. Each follows a
+ * comma. */
+const char *list_starts(lowering *l, const function *f, bool with_types);
 void rewrite_kernel(lowering *l);
 
 /* output.c */

@@ -6,6 +6,8 @@
  * and repeated freely. The marks then become blank lines or #line directives. */
 #include "frontend/lower/model.h"
 
+#include "library/plan/layout.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,6 +60,11 @@ static void describe_kernel(lowering *l, const function *f, clpad_text *out) {
     for (size_t i = 0; i < f->parameters.count; i++)
         clpad_text_printf(out, "//   parameter %s %s\n", kind_of_parameter(l, f->parameters.at[i]),
                           *f->parameters.at[i]->name ? f->parameters.at[i]->name : "unnamed");
+    uint64_t own = 0;
+    variable_list locals = local_variables_of(l->p, (function *)f);
+    for (size_t i = 0; i < locals.count; i++)
+        if (!array_of(l, locals.at[i])) own = clpad_align_up(own, locals.at[i]->type->align) + locals.at[i]->type->size;
+    if (own) clpad_text_printf(out, "//   local %" PRIu64 "\n", own);
     for (size_t i = 0; i < v->definitions.count; i++) clpad_text_printf(out, "//   %s\n", v->definitions.at[i]);
     for (size_t i = 0; i < v->arrays.count; i++) {
         const array *a = v->arrays.at[i], *first = a;

@@ -28,21 +28,21 @@ static const char *length_of(lowering *l, instance *in, const shape *s) {
     return s->dimension->name ? s->dimension->name : format(l->p, "(int)(%s)", rewritten(l, in, s->dimension->size));
 }
 
-static const char *product(lowering *l, instance *in, const shape *s) {
+const char *count_of_shape(lowering *l, instance *in, const shape *s) {
     const char *length = length_of(l, in, s);
-    return is_flat(s->inner) ? format(l->p, "%s * %s", length, product(l, in, s->inner)) : length;
+    return is_flat(s->inner) ? format(l->p, "%s * %s", length, count_of_shape(l, in, s->inner)) : length;
 }
 
 /* In elements. Only a buffer can have more of them than an int counts. */
 static const char *stride_of(lowering *l, instance *in, const shape *s) {
     bool is_small = s->type->space == __CK_LOCAL || s->type->space == __CK_PRIVATE;
-    return format(l->p, "%s%s", is_small ? "" : "(long)", product(l, in, s));
+    return format(l->p, "%s%s", is_small ? "" : "(long)", count_of_shape(l, in, s));
 }
 
 const char *size_of_shape(lowering *l, instance *in, const shape *s) {
     const type *element = flat_element(s);
-    if (!element->parsed) return format(l->p, "((size_t)%" PRIu64 " * %s)", element->size, product(l, in, s));
-    return format(l->p, "(sizeof(%s) * %s)", spell(l, element, NULL, NULL, ""), product(l, in, s));
+    if (!element->parsed) return format(l->p, "((size_t)%" PRIu64 " * %s)", element->size, count_of_shape(l, in, s));
+    return format(l->p, "(sizeof(%s) * %s)", spell(l, element, NULL, NULL, ""), count_of_shape(l, in, s));
 }
 
 const char *converted(lowering *l, instance *in, node *value, const type *to, const shape *to_shape) {
@@ -122,7 +122,8 @@ static const char *rewrite_call(lowering *l, instance *in, node *n) {
         text = format(l->p, "%s%s%s", text, i ? excerpt(l, n->children.at[i - 1]->end, n->children.at[i]->begin) : "",
                       converted(l, in, n->children.at[i], v->type, variable_shape(l, v)));
     }
-    return format(l->p, "%s)", text);
+    const char *starts = list_starts(l, n->callee, false);
+    return format(l->p, "%s%s)", text, starts + (*starts && !n->children.count ? strlen(", ") : 0));
 }
 
 static const char *rewrite_cast(lowering *l, instance *in, node *n) {

@@ -45,13 +45,53 @@ static const char *define_lengths(lowering *l, instance *in, variable *v) {
     return text;
 }
 
+/* A helper is given the start of each of its arrays by the kernel. */
+static const char *start_of(lowering *l, const array *a) {
+    if (a->storage == CLPAD_STORAGE_INTERLEAVED) return format(l->p, "clpad_items_%s", a->name);
+    return a->variable->owner == l->v->kernel ? a->variable->name : format(l->p, "clpad_start_%s", a->name);
+}
+
+static const char *declare_start(lowering *l, const array *a) {
+    return spell_element(l, a, format(l->p, "*const %s", start_of(l, a)));
+}
+
+static const char *define_start(lowering *l, const array *a) {
+    return format(l->p, "%s = (%s)CLPAD_STORAGE(%s, \"%s\", %" PRIu64 ", sizeof *%s);", declare_start(l, a),
+                  spell_element(l, a, "*"), a->name, a->variable->name, a->element->size, start_of(l, a));
+}
+
+const char *list_starts(lowering *l, const function *f, bool with_types) {
+    const char *text = "";
+    for (size_t i = 0; i < l->v->arrays.count; i++) {
+        const array *a = l->v->arrays.at[i];
+        if (comes_to(l, f, a)) text = format(l->p, "%s, %s", text, with_types ? declare_start(l, a) : start_of(l, a));
+    }
+    return text;
+}
+
+static const char *clear_array(lowering *l, instance *in, const array *a) {
+    const char *element = a->storage == CLPAD_STORAGE_INTERLEAVED ? format(l->p, "CLPAD_AT(%s, clpad_i)", a->name)
+                                                                  : format(l->p, "%s[clpad_i]", a->variable->name);
+    const char *loops = format(l->p, "for (int clpad_i = 0; clpad_i < %s; clpad_i++)",
+                               count_of_shape(l, in, variable_shape(l, a->variable)));
+    const type *t = a->element;
+    for (int depth = 0; t->kind == T_ARRAY; t = t->element, depth++) {
+        const char *i = format(l->p, "clpad_i%d", depth);
+        loops = format(l->p, "%s for (int %s = 0; %s < %" PRIu64 "; %s++)", loops, i, i, t->count, i);
+        element = format(l->p, "%s[%s]", element, i);
+    }
+    return format(l->p, " { %s = {}; %s %s = *clpad_zero; }", spell(l, t, NULL, a->cell, "clpad_zero[1]"), loops,
+                  element);
+}
+
 static const char *declare_array(lowering *l, instance *in, const array *a, node *initializer) {
-    const char *name = a->variable->name;
-    const char *pointer = a->storage == CLPAD_STORAGE_INTERLEAVED ? format(l->p, "clpad_items_%s", a->name) : name;
-    const char *text = format(l->p, "%s = (%s)CLPAD_STORAGE(%s, \"%s\", %" PRIu64 ", sizeof *%s);",
-                              spell_element(l, a, format(l->p, "*const %s", pointer)), spell_element(l, a, "*"),
-                              a->name, name, a->element->size, pointer);
+    const char *name = a->variable->name, *text = "";
+    if (a->variable->owner == l->v->kernel)
+        text = define_start(l, a);
+    else if (a->storage != CLPAD_STORAGE_INTERLEAVED)
+        text = format(l->p, "%s = %s;", spell_element(l, a, format(l->p, "*const %s", name)), start_of(l, a));
     if (!initializer) return text;
+    if (!a->moved) return format(l->p, "%s%s", text, clear_array(l, in, a));
     type unqualified = *a->element;
     unqualified.is_const = false;
     const char *first = format(l->p, "clpad_first_%s", a->name);
@@ -161,6 +201,9 @@ static const char *rewrite_body(lowering *l, instance *in) {
                            spell(l, v->type, variable_shape(l, v), variable_cell(l, in, v), v->name),
                            spell_pointer(l, v->type->element, NULL, a->cell, ""), a->name, v->name);
     }
+    for (size_t i = 0; f == l->v->kernel && i < l->v->arrays.count; i++)
+        if (l->v->arrays.at[i]->variable->owner != f)
+            start = format(l->p, "%s%s ", start, define_start(l, l->v->arrays.at[i]));
     return format(l->p, "%s%s%s", *start ? " " : "", start, rewritten(l, in, f->body) + 1);
 }
 
@@ -169,7 +212,8 @@ const char *name_of_instance(lowering *l, instance *in) {
     const function *f = in->function;
     const declaration *d = definition_of(l, f);
     if (f->is_kernel) reject(l, d->name_at, "'%s' is a kernel, so it cannot be given a run-time-sized array", f->name);
-    const char *parameters = rewrite_parameters(l, in, d, ""), *body = format(l->p, "{%s", rewrite_body(l, in));
+    const char *parameters = rewrite_parameters(l, in, d, list_starts(l, f, true)),
+               *body = format(l->p, "{%s", rewrite_body(l, in));
     const char *marker = "clpad_function";
     const char *pattern = is_pointer(f->result) ? spell_pointer(l, f->result->element, NULL, in->result, marker)
                                                 : spell(l, f->result, NULL, NULL, marker);

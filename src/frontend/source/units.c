@@ -4,6 +4,7 @@
 #include "frontend/source/origins.h"
 #include "frontend/source/preprocess.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_ERRORS = 20 };
@@ -59,4 +60,23 @@ void refuse_errors(program *p) {
     const char *path = p->files.at[json_integer_value(json_object_get(first, "file"))].path;
     refuse(p, NULL, "clang cannot compile it: %s (line %d%s%s)", keep_json_string(p, json_object_get(first, "message")),
            (int)json_integer_value(json_object_get(first, "line")), path ? " of " : "", path ? path : "");
+}
+
+const char *digest_of_units(program *p) {
+    clpad_key key = {0};
+    json_t *facts = json_pack("[oO]", describe_files(p), p->assumed);
+    char *text = json_dumps(facts, JSON_COMPACT | JSON_SORT_KEYS);
+    json_decref(facts);
+    if (!text) run_out_of_memory(p);
+    clpad_key_add_string(&key, text);
+    free(text);
+    for (size_t i = 0; i < p->units.count; i++) {
+        const unit *u = p->units.at[i];
+        clpad_key_add(&key, u->text, u->length);
+        for (size_t k = 0; k < u->places.count; k++)
+            clpad_key_add(&key, (size_t[]){u->places.at[k].file, u->places.at[k].line}, 2 * sizeof(size_t));
+    }
+    char *name = allocate(p, CLPAD_KEY_NAME_SIZE, 1);
+    clpad_key_name(key, name);
+    return name;
 }

@@ -17,4 +17,7 @@ _Noreturn void refuse_errors(program *p);
 /* The files that were read, as a reply has them. A new reference. */
 json_t *describe_files(const program *p);
 
+/* Of all that a reply depends on besides the request. */
+const char *digest_of_units(program *p);
+
 #endif

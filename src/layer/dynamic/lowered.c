@@ -224,7 +224,7 @@ bool clpad_lowered_launch(clpad_lowered *lowered, clpad_command *l) {
     clpad_kernel_record *kernel = l->ndrange->kernel;
     cl_context context;
     cl_device_id device;
-    if ((l->error = clpad_queue_locate(l->queue, &context, &device))) return true;
+    if ((l->error = clpad_queue_locate(l->queue, &context, &device, NULL))) return true;
     if ((l->error = clpad_refuse_other_device(kernel, device))) return true;
     pthread_mutex_lock(&kernel->mutex);
     pthread_mutex_lock(&lowered->mutex);

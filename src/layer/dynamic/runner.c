@@ -30,10 +30,9 @@ cl_int clpad_runner_create(cl_context context, cl_device_id device, const char *
 cl_int clpad_runner_set(clpad_runner *runner, cl_uint index, size_t size, const void *value, bool is_svm,
                         clpad_failure *failure) {
     clpad_kernel *k = (clpad_kernel *)runner;
-    clpad_svm_argument svm = {&clpad_hooks, NULL};
-    if (is_svm) memcpy(&svm.pointer, value, sizeof svm.pointer);
     clpad_caller.is_guest = true;
-    cl_int error = is_svm ? clpad_set_arg(k, index, sizeof svm, &svm) : clpad_set_arg(k, index, size, value);
+    cl_int error =
+        is_svm ? clpad_set_arg_svm(k, index, *(const void *const *)value) : clpad_set_arg(k, index, size, value);
     clpad_caller.is_guest = false;
     return error ? fail(NULL, k->source.target->name, CL_INVALID_KERNEL_ARGS, failure) : CL_SUCCESS;
 }

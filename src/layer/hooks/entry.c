@@ -1,4 +1,4 @@
-/* The two functions that a loader looks for in a layer, and the only ones that this library exports. */
+/* The functions that a loader looks for in a layer, and the only ones that this library exports. */
 #include "layer/next.h"
 
 #include "layer/dynamic/observer.h"
@@ -11,11 +11,16 @@
 #include "layer/settings.h"
 #include "layer/written/observer.h"
 
+#include <stddef.h>
 #include <string.h>
 
 #define EXPORT __attribute__((visibility("default")))
 
-enum { ENTRIES = sizeof(cl_icd_dispatch) / sizeof(void *) };
+/* Newer headers add entries that an older loader lacks. The layer needs those of OpenCL 3.0. */
+enum {
+    ENTRIES = sizeof(cl_icd_dispatch) / sizeof(void *),
+    NEEDED_ENTRIES = offsetof(cl_icd_dispatch, clSetContextDestructorCallback) / sizeof(void *) + 1
+};
 
 EXPORT cl_int clGetLayerInfo(cl_layer_info what, size_t size, void *value, size_t *needed) {
     static const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
@@ -54,20 +59,38 @@ static void install(void) {
 /* A process can have two loaders, as with a Python wheel that brings its own. They share the hooks and the first
  * one's way down, which is sound because every hooked call is dispatched by its objects. Entries left NULL are
  * filled in by each loader from its own. */
-EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *own_entries,
-                          const cl_icd_dispatch **own) {
+static cl_int start(cl_uint entries, const cl_icd_dispatch *target, cl_uint *own_entries, const cl_icd_dispatch **own) {
     static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
     static bool started;
-    if (!target || !own_entries || !own || entries < ENTRIES) return CL_INVALID_VALUE;
+    if (!target || !own_entries || !own || entries < NEEDED_ENTRIES) return CL_INVALID_VALUE;
+    if (entries > ENTRIES) entries = ENTRIES;
     pthread_mutex_lock(&mutex);
     if (!started) {
-        clpad_next = *target;
+        memcpy(&clpad_next, target, entries * sizeof(void *));
         if (clpad_settings_load()) install();
     }
     started = true;
     pthread_mutex_unlock(&mutex);
-    *own_entries = ENTRIES;
+    *own_entries = entries;
     *own = clpad_settings.checks_host && clpad_settings.journal ? clpad_guard_calls() : &clpad_hooks;
     return CL_SUCCESS;
 }
+
+EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *own_entries,
+                          const cl_icd_dispatch **own) {
+    return start(entries, target, own_entries, own);
+}
+
+/* Khronos's current loader wants these two instead. Older headers do not declare them. */
+EXPORT cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *target, cl_uint *own_entries,
+                                        const cl_icd_dispatch **own, const cl_properties *properties);
+EXPORT cl_int clDeinitLayer(void);
+
+cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *target, cl_uint *own_entries,
+                                 const cl_icd_dispatch **own, const cl_properties *properties) {
+    return properties && *properties ? CL_INVALID_PROPERTY : start(entries, target, own_entries, own);
+}
+
+/* The layer stays loaded, since another loader may share it, and finishes its work when the process exits. */
+cl_int clDeinitLayer(void) { return CL_SUCCESS; }

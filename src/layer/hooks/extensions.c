@@ -3,6 +3,7 @@
 #include "layer/hooks/groups.h"
 
 #include "layer/state/kernel.h"
+#include "layer/state/memory.h"
 #include "layer/tell.h"
 #include "protocol/session.h"
 
@@ -77,6 +78,7 @@ static void *wrap(const char *name, void *function) {
 
 static void *on_get_address(cl_platform_id platform, const char *name) {
     if (name && !strcmp(name, CLPAD_LAYER_GREETING)) return on_get_address;
+    if (name && !strcmp(name, "clSetUsedSizeCLPAD")) return clpad_memory_set_used_size;
     return wrap(name, clpad_next.clGetExtensionFunctionAddressForPlatform(platform, name));
 }
 

@@ -41,7 +41,7 @@ static cl_int on_get_info(cl_command_queue handle, cl_command_queue_info what, s
                           size_t *needed) {
     cl_context context;
     cl_device_id device;
-    if (what == CL_QUEUE_REFERENCE_COUNT && value && !clpad_queue_locate(handle, &context, &device)) {
+    if (what == CL_QUEUE_REFERENCE_COUNT && value && !clpad_queue_locate(handle, &context, &device, NULL)) {
         FOR_OBSERVERS(observer, hide) observer->hide(context, false);
     }
     return clpad_next.clGetCommandQueueInfo(handle, what, size, value, needed);

@@ -56,7 +56,8 @@ static cl_int on_SVMMigrateMem(cl_command_queue queue, cl_uint count, const void
 static void forget(cl_command_queue queue, cl_uint count, void **pointers) {
     cl_context context;
     cl_device_id device;
-    if (count && pointers && !clpad_queue_locate(queue, &context, &device)) clpad_svm_remove(context, pointers, count);
+    if (count && pointers && !clpad_queue_locate(queue, &context, &device, NULL))
+        clpad_svm_remove(context, pointers, count);
 }
 
 /* With a callback, the application frees the memory itself. Without, it is forgotten before the driver can hand the

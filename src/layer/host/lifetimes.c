@@ -112,23 +112,27 @@ static bool judge(const clpad_call *call, size_t index, clpad_object_kind kind, 
     return true;
 }
 
-static bool is_link(const clpad_call *call) { return !strcmp(call->signature->name, "clLinkProgram"); }
+static bool is_link(const clpad_call *call) {
+    return call->signature->returns == CLPAD_RETURNS_POINTER && !strcmp(call->signature->name, "clLinkProgram");
+}
 
 /* A long list that is as long as it says is rarer than a wrong length, which the driver may refuse unread. */
 bool clpad_lifetimes_calling(const clpad_call *call) {
     enum { LONGEST_LIST = 4096 };
-    static const char letters[] = "CQEMPKSemg";
-    static const clpad_object_kind kinds[] = {CLPAD_CONTEXT, CLPAD_QUEUE,   CLPAD_EVENT, CLPAD_MEMORY, CLPAD_PROGRAM,
-                                              CLPAD_KERNEL,  CLPAD_SAMPLER, CLPAD_EVENT, CLPAD_MEMORY, CLPAD_PROGRAM};
+    static const unsigned char kinds[128] = {
+        /* plus 1 */
+        ['C'] = 1 + CLPAD_CONTEXT, ['Q'] = 1 + CLPAD_QUEUE,  ['E'] = 1 + CLPAD_EVENT,   ['M'] = 1 + CLPAD_MEMORY,
+        ['P'] = 1 + CLPAD_PROGRAM, ['K'] = 1 + CLPAD_KERNEL, ['S'] = 1 + CLPAD_SAMPLER, ['e'] = 1 + CLPAD_EVENT,
+        ['m'] = 1 + CLPAD_MEMORY,  ['g'] = 1 + CLPAD_PROGRAM};
     bool found = false;
     for (size_t i = 0; call->signature->types[i]; i++) {
-        const char *letter = strchr(letters, call->signature->types[i]);
-        if (!letter) continue;
-        bool is_list = *letter >= 'a';
+        unsigned char letter = (unsigned char)call->signature->types[i];
+        if (!kinds[letter]) continue;
+        bool is_list = letter >= 'a';
         void *const *handles = is_list ? call->words[i].pointer : &call->words[i].pointer;
         cl_uint count = is_list ? (cl_uint)call->words[i - 1].number : 1;
         for (cl_uint k = 0; handles && k < count && count <= LONGEST_LIST; k++)
-            found |= judge(call, i, kinds[letter - letters], handles[k]);
+            found |= judge(call, i, kinds[letter] - 1, handles[k]);
     }
     if (is_link(call)) links++;
     return found;

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/json.h"
+#include "checks/rehearsal/part.h"
 #include "layer/host/portrait.h"
 #include "layer/state/names.h"
 #include "layer/tell.h"
@@ -31,8 +32,11 @@ static void forget_plan(clpad_checked_kernel *checked) {
     free_names(atomic_exchange(&checked->file_names, NULL));
     if (checked->plan) clpad_twin_plan_free(checked->plan);
     free(checked->refusal);
-    free(checked->memory);
-    checked->memory = NULL;
+    for (size_t i = 0; i < CLPAD_CHECK_COUNT; i++) free(checked->memory[i]), checked->memory[i] = NULL;
+    free(checked->boxes);
+    free(checked->rehearsals);
+    checked->boxes = NULL;
+    checked->rehearsals = NULL;
     checked->plan = NULL;
     checked->refusal = NULL;
 }
@@ -106,12 +110,16 @@ static void read_reply(clpad_checked_kernel *checked) {
         checked->refusal = strdup(checked->plan->refusal);
     else if ((checked->refusal = find_changed_file(checked)))
         checked->fix = "if the application caches its kernels, clear that cache";
+    const clpad_rehearsal_part *part = checked->plan ? checked->plan->parts[CLPAD_CHECK_rehearsal] : NULL;
+    clpad_key key = {0};
+    clpad_key_add_string(&key, part && part->text ? part->text : "");
+    checked->text = json_array_size(json_object_get(reply, "assumed")) ? key.low | 1 : 0;
 }
 
 static void adopt_reply(clpad_checked_kernel *checked) {
     do read_reply(checked);
     while (checked->refusal && clpad_inquiry_revise(&checked->inquiry));
-    if (checked->refusal) clpad_inquiry_end(&checked->inquiry);
+    if (checked->refusal || !checked->text) clpad_inquiry_end(&checked->inquiry);
 }
 
 static void prepare(clpad_checked_kernel *checked, const clpad_kernel_record *kernel) {
@@ -229,10 +237,15 @@ clpad_twin *clpad_checked_kernel_twin(clpad_checked_kernel *checked, const char 
     checked->twins = twin;
     checked->twin_count++;
     if (twin->kernel) clpad_inquiry_end(&checked->inquiry);
+    if (twin->kernel) checked->source->confirmed = checked->text;
     *revised = !twin->kernel && clpad_inquiry_revise(&checked->inquiry);
     if (!*revised) return twin;
     adopt_reply(checked);
     return NULL;
+}
+
+bool clpad_checked_kernel_is_confirmed(const clpad_checked_kernel *checked) {
+    return !checked->text || checked->source->confirmed == checked->text;
 }
 
 const char *const *clpad_checked_kernel_file_names(clpad_checked_kernel *checked) {

@@ -33,13 +33,16 @@ typedef struct clpad_checked_kernel {
     char *refusal;         /* why there can be no twin */
     const char *fix;
     uint64_t calls, launches; /* that launch it; and those of them that were checked */
+    uint64_t twin_launches;
     atomic_bool has_faults, is_captured;
-    void *memory; /* what binding keeps between launches */
+    void *memory[CLPAD_CHECK_COUNT]; /* what binding keeps between launches */
+    struct clpad_boxes *boxes;
     clpad_twin *twins;
     size_t twin_count;
-    bool has_run;             /* a twin has, which also shows that the plan is of the source that the driver sees */
-    clpad_verdicts *verdicts; /* made before a launch that may add one; it needs no lock */
+    uint64_t text;                   /* a digest of the source as the plan has it; 0 if that rests on no assumption */
+    clpad_verdicts *verdicts;        /* made before a launch that may add one; it needs no lock */
     struct clpad_portrait *portrait; /* host/portrait.h; made on demand */
+    struct clpad_rehearsals *rehearsals; /* likewise, by rehearsals.c */
     _Atomic(char **) file_names;
 } clpad_checked_kernel;
 
@@ -58,6 +61,9 @@ void clpad_checked_kernel_settle_limit(clpad_checked_kernel *checked, const clpa
  * that the plan was made with the wrong macros: then `revised` is set, and the launch must be bound anew. */
 clpad_twin *clpad_checked_kernel_twin(clpad_checked_kernel *checked, const char *variant, const char *room,
                                       bool *revised);
+
+/* Whether the plan is known to be of the source that the driver sees. A twin of any kernel in that source shows it. */
+bool clpad_checked_kernel_is_confirmed(const clpad_checked_kernel *checked);
 
 /* These need the lock, or a twin that has built. The names are NULL if memory runs out. */
 const char *const *clpad_checked_kernel_file_names(clpad_checked_kernel *checked);

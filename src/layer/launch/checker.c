@@ -85,7 +85,7 @@ static cl_int run_wanted(clpad_launch *l, clpad_kernel_record *kernel) {
     clpad_context_record *context = kernel->program->context;
     cl_context owner = NULL;
     cl_device_id device = NULL;
-    clpad_queue_locate(l->queue, &owner, &device);
+    clpad_queue_locate(l->queue, &owner, &device, &l->order);
     if (owner != context->handle) return run_unchecked(l, "its queue belongs to another context");
     cl_int error = clpad_refuse_other_device(kernel, device);
     if (error) return error;

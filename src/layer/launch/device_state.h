@@ -30,6 +30,10 @@ typedef struct clpad_device_state {
 
     pthread_mutex_t mutex; /* guards the rest, briefly */
     struct clpad_log *free_logs;
+    struct clpad_forerunner {
+        struct clpad_log *log;  /* held; or NULL */
+        uint64_t queue, launch; /* serials */
+    } latest;
     clpad_pool *pools[CLPAD_POOL_COUNT];
     clpad_map kernels;
     struct clpad_checked_kernel *kernel_list;

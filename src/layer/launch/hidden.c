@@ -16,10 +16,7 @@ static void close_states(clpad_device_state *state) {
     for (clpad_device_state *next; state; state = next) {
         next = state->next;
         clpad_checked_kernels_free(state);
-        for (clpad_log *log; (log = state->free_logs);) {
-            state->free_logs = log->next;
-            clpad_log_destroy(log);
-        }
+        clpad_logs_free(state);
         clpad_device_state_close(state);
     }
 }
@@ -96,7 +93,10 @@ static clpad_log *take_log(const clpad_context_record *context) {
     clpad_log *log = NULL;
     clpad_records_lock();
     for (clpad_device_state *s = idle_states(context); s && !log; s = s->next)
-        if ((log = s->free_logs)) s->free_logs = log->next;
+        if ((log = s->free_logs))
+            s->free_logs = log->next;
+        else
+            log = s->latest.log, s->latest = (struct clpad_forerunner){0};
     clpad_records_unlock();
     return log;
 }
@@ -104,7 +104,7 @@ static clpad_log *take_log(const clpad_context_record *context) {
 void clpad_hidden_shed(cl_context handle, bool everything) {
     clpad_context_record *context = clpad_find(CLPAD_CONTEXT, handle);
     if (!context) return;
-    for (clpad_log *log; (log = take_log(context));) clpad_log_destroy(log);
+    for (clpad_log *log; (log = take_log(context));) clpad_log_release(log);
     for (clpad_pool *pool; (pool = take_pool(context));) clpad_pool_destroy(pool);
     clpad_records_lock();
     clpad_device_state *states = everything ? idle_states(context) : NULL;

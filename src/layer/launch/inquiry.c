@@ -92,14 +92,21 @@ void clpad_inquiry_foresee(clpad_device_state *state, const clpad_build_source *
     }
 }
 
+static json_t *fields_for(const char *kernel, json_t *group) {
+    return json_pack("{sIsIsssosbsO*}", "lockstep", (json_int_t)clpad_settings.lockstep, "warp",
+                     (json_int_t)clpad_settings.warp, "action", "instrument", "kernel", clpad_json_string(kernel),
+                     "no_drop", !clpad_kernel_drops_faults(kernel), "group", group);
+}
+
 void clpad_inquiry_begin(clpad_inquiry *inquiry, clpad_device_state *state, const clpad_build_source *source,
                          const char *kernel) {
     clpad_inquiry_begin_with(inquiry, state, source,
-                             kernel
-                                 ? json_pack("{sIsIsssosb}", "lockstep", (json_int_t)clpad_settings.lockstep, "warp",
-                                             (json_int_t)clpad_settings.warp, "action", "instrument", "kernel",
-                                             clpad_json_string(kernel), "no_drop", !clpad_kernel_drops_faults(kernel))
-                                 : json_pack("{ss}", "action", "describe"));
+                             kernel ? fields_for(kernel, NULL) : json_pack("{ss}", "action", "describe"));
+}
+
+void clpad_inquiry_rehearse(clpad_inquiry *inquiry, clpad_device_state *state, const clpad_build_source *source,
+                            const char *kernel, json_t *group) {
+    clpad_inquiry_begin_with(inquiry, state, source, fields_for(kernel, group));
 }
 
 void clpad_inquiry_begin_with(clpad_inquiry *inquiry, clpad_device_state *state, const clpad_build_source *source,

@@ -20,6 +20,10 @@ void clpad_inquiry_foresee(clpad_device_state *state, const clpad_build_source *
 void clpad_inquiry_begin(clpad_inquiry *inquiry, clpad_device_state *state, const clpad_build_source *source,
                          const char *kernel);
 
+/* Asks for a rehearsal of this group, as checks/rehearsal/part.h has it. */
+void clpad_inquiry_rehearse(clpad_inquiry *inquiry, clpad_device_state *state, const clpad_build_source *source,
+                            const char *kernel, json_t *group);
+
 /* The same for any action. `fields`, which are taken over, name it and are added to the request. */
 void clpad_inquiry_begin_with(clpad_inquiry *inquiry, clpad_device_state *state, const clpad_build_source *source,
                               json_t *fields);

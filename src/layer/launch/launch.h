@@ -18,6 +18,7 @@ typedef struct {
     bool task;        /* it came by clEnqueueTask */
     bool lacks_local; /* it passed none, and `local` is what the driver would choose */
 
+    uint64_t order;                    /* the serial of its queue, if that is in order; else 0 */
     bool *is_followed;                 /* the command's */
     struct clpad_deed *deed;           /* NULL unless the host's calls are checked */
     const clpad_kernel_record *kernel; /* both locked */

@@ -42,7 +42,6 @@ struct clpad_pending {
     clpad_faults *faults;
     cl_event event;
     cl_int status;
-    cl_uint first_word;
     bool compiles, delays; /* see clpad_pending_submit; the command has been told that this launch holds things up */
     bool clean, recorded;
 };
@@ -87,9 +86,12 @@ static void poll_status(clpad_pending *p) {
 
 static clpad_pending *take_ended(void) {
     clpad_pending *running = take_all(), *ended = NULL, **tail = &ended;
+    const clpad_log *waited_for = NULL;
     for (clpad_pending **link = &running, *p; (p = *link);) {
-        if (!p->recorded) poll_status(p);
-        if (p->status > CL_COMPLETE) {
+        bool is_behind = !p->recorded && waited_for && clpad_log_follows(p->log, waited_for);
+        if (!p->recorded && !is_behind) poll_status(p);
+        if (is_behind || p->status > CL_COMPLETE) {
+            waited_for = p->log;
             link = &p->next;
             continue;
         }
@@ -102,19 +104,15 @@ static clpad_pending *take_ended(void) {
     return ended;
 }
 
-/* One wait for a whole run of launches. A word that does not arrive stays nonzero, and is asked for again. */
-static void read_first_words(clpad_pending *list) {
-    bool outstanding = false;
-    for (clpad_pending *p = list; p; p = p->next) {
-        const clpad_device_state *state = p->checked->state;
-        bool last = !p->next || p->next->checked->state != state, wanted = !p->recorded && p->status == CL_COMPLETE;
-        bool at_hand = wanted && clpad_log_is_at_hand(p->log);
-        p->first_word = at_hand ? *p->log->shared : 1;
-        if (wanted && !at_hand &&
-            !clpad_next.clEnqueueReadBuffer(state->queue, p->log->buffer, last, 0, sizeof p->first_word, &p->first_word,
-                                            0, NULL, NULL))
-            outstanding = !last;
-        if (last && outstanding) clpad_next.clFinish(state->queue), outstanding = false;
+/* One wait for all that a device has run in a row. */
+static void glance_at_logs(const clpad_pending *list) {
+    clpad_log *logs = NULL, **tail = &logs;
+    for (const clpad_pending *p = list; p; p = p->next) {
+        if (!p->recorded && p->status == CL_COMPLETE) *tail = p->log, tail = &p->log->next;
+        if (p->next && p->next->checked->state == p->checked->state) continue;
+        *tail = NULL;
+        clpad_logs_glance(p->checked->state, logs);
+        tail = &logs;
     }
 }
 
@@ -155,7 +153,7 @@ static void record(clpad_pending *p) {
     const clpad_witness *outer = clpad_current_witness;
     clpad_current_witness = p->scene ? p->scene : &nobody;
     clpad_checked_kernel *checked = p->checked;
-    p->clean = p->status == CL_COMPLETE && !p->first_word;
+    p->clean = p->status == CL_COMPLETE && !p->log->head[__CK_LOG_USED];
     if (p->clean && p->verdict_key && !p->gap) clpad_verdicts_add(checked->verdicts, p->verdict_key);
     char *failure = p->status == CL_COMPLETE
                         ? NULL
@@ -179,7 +177,7 @@ static void record(clpad_pending *p) {
 /* Needs `harvesting`. Returns the launches that have ended, which are off the list. */
 static clpad_pending *record_ended(void) {
     clpad_pending *ended = take_ended();
-    read_first_words(ended);
+    glance_at_logs(ended);
     for (clpad_pending *p = ended; p; p = p->next)
         if (!p->recorded) record(p);
     return ended;

@@ -7,10 +7,12 @@
 #include "checks/reuse/host.h"
 #include "layer/launch/aftermath.h"
 #include "layer/launch/arguments.h"
+#include "layer/launch/boxes.h"
 #include "layer/launch/extras.h"
 #include "layer/launch/group.h"
 #include "layer/launch/local_memory.h"
 #include "layer/launch/pending.h"
+#include "layer/launch/rehearsals.h"
 #include "layer/launch/scene.h"
 #include "layer/settings.h"
 #include "layer/state/memory.h"
@@ -43,8 +45,8 @@ typedef struct {
     uint64_t *svm;
     clpad_loan *loan; /* NULL unless buffers' bytes are followed */
     clpad_extras extras;
-    uint64_t verdict_key; /* 0 for none */
-    cl_int error;         /* of the last try to launch */
+    uint64_t layout, verdict_key; /* the latter 0 for none */
+    cl_int error;                 /* of the last try to launch */
 } swap;
 
 CLPAD_PRINTF(3, 4) static outcome give_up(swap *s, outcome result, const char *format, ...) {
@@ -77,8 +79,10 @@ static bool measure(const swap *s, const clpad_object *object, const clpad_argum
         /* A driver may use the host's own memory where it lies. If it will not say, no alignment is certain. */
         clpad_memory_record m;
         if (!clpad_memory_measure(pointer, &m)) return false;
-        *extent = (clpad_extent){
-            .size = m.size, .address = (uintptr_t)m.host, .whole = clpad_memory_root(&m), .start = m.root_offset};
+        *extent = (clpad_extent){.size = m.size - m.spare,
+                                 .address = (uintptr_t)m.host,
+                                 .whole = clpad_memory_root(&m),
+                                 .start = m.root_offset};
         if (m.host) extent->whole = 0, extent->start = extent->address;
     }
     return true;
@@ -110,7 +114,7 @@ static void gather_facts(swap *s) {
                                     .number = s->checked->launches + 1,
                                     .stamp_room = s->state->largest_buffer,
                                     .svm = s->svm,
-                                    .memory = &s->checked->memory,
+                                    .memory = s->checked->memory,
                                     .has_long_atomics = s->state->has_long_atomics};
     s->group_size = clpad_launch_group_size(l);
     for (cl_uint d = 0; d < 3; d++) {
@@ -259,7 +263,8 @@ static outcome launch_twin(swap *s, clpad_twin *twin) {
     if (s->checked->verdicts) clpad_pending_seek_verdict(pending, s->verdict_key);
     clpad_pending_submit(pending, s->checked, log, commit(s, event), event,
                          !twin->has_run && s->state->driver.facts.is_cpu);
-    twin->has_run = s->checked->has_run = true;
+    twin->has_run = true;
+    s->checked->twin_launches++;
     return LAUNCHED;
 }
 
@@ -275,10 +280,17 @@ static outcome launch_original(swap *s, clpad_record how) {
 static outcome attempt(swap *s) {
     if (s->verdict_key && s->checked->verdicts && clpad_verdicts_have(s->checked->verdicts, s->verdict_key))
         return launch_original(s, CLPAD_RECORD_REUSED);
+    if (clpad_settings.trusts_proofs) s->facts.rehearsal = clpad_rehearsal_for(s->checked, &s->facts);
+    const clpad_twin_plan *plan = s->checked->plan;
+    if (clpad_boxes_hold(s->checked->boxes, plan, &s->facts, s->layout)) return launch_original(s, CLPAD_RECORD_PROVED);
+    s->facts.inputs = clpad_proof_key(plan, &s->facts, s->layout);
     const char *refusal = bind_plan(s);
     if (refusal) return give_up(s, HOPELESS, "%s", refusal);
-    if (s->checked->has_run && clpad_launch_is_proved(s->checked->plan, &s->facts, &s->binding))
+    if (clpad_settings.trusts_proofs && clpad_checked_kernel_is_confirmed(s->checked) &&
+        clpad_launch_is_proved(plan, &s->facts, &s->binding)) {
+        clpad_boxes_add(&s->checked->boxes, plan, &s->facts, s->layout);
         return launch_original(s, CLPAD_RECORD_PROVED);
+    }
     bool revised = false;
     clpad_twin *twin = clpad_checked_kernel_twin(s->checked, s->binding.variant, "", &revised);
     clpad_twin *lean = twin && twin->kernel ? make_room(s, twin, &revised) : NULL;
@@ -307,8 +319,11 @@ static outcome attempt_plan(swap *s) {
     prepare_watch(s);
     if (clpad_settings.checks_buffers) s->loan = clpad_loan_take(s->launch->kernel, s->checked->plan, s->state->device);
     s->facts.has_maps = clpad_loan_has_maps(s->loan);
+    s->facts.reads_maps = clpad_loan_reads_maps(s->loan);
+    s->layout = clpad_layout_key(s->checked->plan, &s->facts);
     if (clpad_settings.reuses_verdicts)
-        s->verdict_key = clpad_verdict_key(s->checked->plan, s->launch->kernel, s->launch->dimensions, &s->facts);
+        s->verdict_key =
+            clpad_verdict_key(s->checked->plan, s->launch->kernel, s->launch->dimensions, &s->facts, s->layout);
     outcome result = attempt(s);
     if (result == REFUSED && clpad_made_room_after(s->error)) result = attempt(s);
     if (result == REFUSED && s->binding.stamp_bytes && clpad_is_shortage(s->error)) {

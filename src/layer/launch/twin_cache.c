@@ -1,18 +1,22 @@
-/* Asking for a binary makes PoCL compile once more, so a first build leaves only an empty entry, and a second
- * fills it. */
+/* Asking for a binary makes PoCL compile once more, so that is left to cli/keeper.c. Until there is one, the entry has
+ * a byte for each build. A run that is always over before the keeper is done makes the binary itself in the end. */
 #include "layer/launch/twin_cache.h"
 
 #include "base/cache.h"
-#include "cl/probe.h"
+#include "base/files.h"
+#include "cl/binaries.h"
+#include "layer/settings.h"
+#include "protocol/session.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+
+enum { MOST_ORDERS = 3 };
 
 static bool make_key(const clpad_device_state *state, const char *source, const char *options, clpad_key *key) {
     if (!state->driver.facts.has_slow_cache || state->driver.added_options) return false;
-    clpad_key_add_device(key, state->device);
-    clpad_key_add_string(key, source);
-    clpad_key_add_string(key, options);
+    *key = clpad_binary_key(state->device, source, options);
     return true;
 }
 
@@ -21,7 +25,7 @@ cl_program clpad_twin_cache_load(const clpad_device_state *state, const char *so
     clpad_text binary = {0};
     cl_program program = NULL;
     if (make_key(state, source, options, &key) && clpad_cache_get(CLPAD_CACHE_TWIN_BINARIES, key, &binary) &&
-        binary.length)
+        binary.length > MOST_ORDERS)
         program = clpad_next.clCreateProgramWithBinary(state->context, 1, &state->device, &binary.length,
                                                        (const unsigned char **)&binary.data, NULL, NULL);
     clpad_text_free(&binary);
@@ -30,18 +34,31 @@ cl_program clpad_twin_cache_load(const clpad_device_state *state, const char *so
     return NULL;
 }
 
+static void leave_order(clpad_key key, const char *source, const char *options) {
+    char name[CLPAD_KEY_NAME_SIZE];
+    clpad_key_name(key, name);
+    char *folder = clpad_format("%s/" CLPAD_SESSION_ORDERS, clpad_settings.folder),
+         *path = folder ? clpad_format("%s/%s", folder, name) : NULL;
+    clpad_text order = {0};
+    clpad_text_append(&order, options, strlen(options) + 1);
+    clpad_text_puts(&order, source);
+    if (path) mkdir(folder, 0700);
+    if (path && !order.failed) clpad_write_file(path, order.data, order.length, 0600);
+    clpad_text_free(&order);
+    free(path);
+    free(folder);
+}
+
 void clpad_twin_cache_note(const clpad_device_state *state, const char *source, const char *options,
                            cl_program program) {
     clpad_key key = {0};
     clpad_text earlier = {0};
     if (!make_key(state, source, options, &key)) return;
-    bool again = clpad_cache_get(CLPAD_CACHE_TWIN_BINARIES, key, &earlier);
+    size_t orders = clpad_cache_get(CLPAD_CACHE_TWIN_BINARIES, key, &earlier) ? earlier.length : 0;
     clpad_text_free(&earlier);
-    /* The query for one size fails if the program is for several devices. */
-    size_t size = 0;
-    if (again && clpad_next.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL)) return;
-    char *binary = size ? malloc(size) : NULL;
-    if (!again || (binary && !clpad_next.clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL)))
-        clpad_cache_put(CLPAD_CACHE_TWIN_BINARIES, key, binary ? binary : "", size);
-    free(binary);
+    if (orders == MOST_ORDERS)
+        clpad_binary_keep(key, program);
+    else if (clpad_cache_put(CLPAD_CACHE_TWIN_BINARIES, key, (char[MOST_ORDERS]){0},
+                             orders < MOST_ORDERS ? orders + 1 : 1))
+        leave_order(key, source, options);
 }

@@ -1,5 +1,4 @@
-/* Keeps the binaries of twins that come up again and again, for a driver that `has_slow_cache`: its look-up would
- * be most of a short run's cost. */
+/* The layer's side of cl/binaries.h. */
 #ifndef CLPAD_LAYER_LAUNCH_TWIN_CACHE_H
 #define CLPAD_LAYER_LAUNCH_TWIN_CACHE_H
 

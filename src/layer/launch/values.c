@@ -19,7 +19,7 @@ static void take_memory(clpad_kept_argument *value, const clpad_launch *l, const
         *value = (clpad_kept_argument){CLPAD_IS_SVM, svm.size, svm.creation,
                                        .offset = (uintptr_t)pointer - (uintptr_t)svm.tracked.handle};
     } else if (pointer && clpad_copy_record(CLPAD_MEMORY, pointer, &m, sizeof m)) {
-        *value = (clpad_kept_argument){m.pixel ? CLPAD_IS_IMAGE : CLPAD_IS_BUFFER, m.size, m.creation,
+        *value = (clpad_kept_argument){m.pixel ? CLPAD_IS_IMAGE : CLPAD_IS_BUFFER, m.size - m.spare, m.creation,
                                        .pixels = {m.sizes[0], m.sizes[1], m.sizes[2]}};
     }
 }

@@ -27,42 +27,82 @@ bool clpad_verdicts_have(const clpad_verdicts *verdicts, uint64_t key) {
     return found;
 }
 
+/* Takes words in runs, since each call of the hash has a price. */
+typedef struct {
+    clpad_key key;
+    size_t count;
+    uint64_t words[64];
+} digest;
+
+static uint64_t end_run(digest *d) {
+    clpad_key_add(&d->key, d->words, d->count * sizeof *d->words);
+    d->count = 0;
+    return d->key.low | 1;
+}
+
+static void add(digest *d, uint64_t word) {
+    if (d->count == CLPAD_COUNT_OF(d->words)) end_run(d);
+    d->words[d->count++] = word;
+}
+
+static void begin(digest *d, uint64_t first) {
+    d->key = (clpad_key){0}, d->count = 0;
+    add(d, first);
+}
+
 /* Its size, its alignment, and where it lies from the first argument that is part of the same memory. */
-static void add_memory(clpad_key *key, const clpad_twin_plan *plan, const clpad_extent *all, size_t index) {
-    const clpad_reuse_part *part = plan->parts[CLPAD_CHECK_reuse];
+static void add_memory(digest *d, const clpad_twin_plan *plan, const clpad_extent *all, size_t index) {
     const clpad_extent *own = &all[index];
     size_t first = 0;
     while (first < index &&
            (plan->objects[first].space == CLPAD_SPACE_LOCAL || !all[first].size || all[first].whole != own->whole))
         first++;
-    const uint64_t facts[] = {own->size,
-                              own->before,
-                              first,
-                              own->start - all[first].start,
-                              own->address % LARGEST_ALIGNMENT,
-                              part->minds_addresses ? own->start : own->start % LARGEST_ALIGNMENT,
-                              part->minds_addresses ? own->whole : 0};
-    clpad_key_add(key, facts, sizeof facts);
+    add(d, own->size), add(d, own->before), add(d, own->start - all[first].start);
+    add(d, (first * LARGEST_ALIGNMENT + own->address % LARGEST_ALIGNMENT) * LARGEST_ALIGNMENT +
+               own->start % LARGEST_ALIGNMENT);
+}
+
+uint64_t clpad_layout_key(const clpad_twin_plan *plan, const clpad_launch_facts *facts) {
+    digest d;
+    begin(&d, 0);
+    for (size_t i = 0; i < 3; i++) add(&d, facts->local_size[i]), add(&d, facts->global_offset[i]);
+    for (size_t i = 0; i < plan->argument_count; i++)
+        if (plan->objects[i].space) add_memory(&d, plan, facts->arguments, i);
+    return end_run(&d);
+}
+
+uint64_t clpad_proof_key(const clpad_twin_plan *plan, const clpad_launch_facts *facts, uint64_t layout) {
+    const clpad_reuse_part *part = plan->parts[CLPAD_CHECK_reuse];
+    digest d;
+    begin(&d, layout);
+    add(&d, facts->rehearsal != NULL);
+    for (size_t i = 0; i < 3; i++) add(&d, facts->global_size[i]);
+    for (size_t i = 0; i < part->term_argument_count; i++)
+        add(&d, facts->arguments[part->term_arguments[i].argument].value);
+    return end_run(&d);
 }
 
 uint64_t clpad_verdict_key(const clpad_twin_plan *plan, const clpad_kernel_record *kernel, cl_uint dimensions,
-                           const clpad_launch_facts *facts) {
+                           const clpad_launch_facts *facts, uint64_t layout) {
     const clpad_reuse_part *part = plan->parts[CLPAD_CHECK_reuse];
     if (!part->can_repeat || facts->watch_bytes || facts->has_maps) return 0;
-    uint64_t range[10] = {[9] = dimensions};
-    for (size_t d = 0; d < 3; d++)
-        range[d] = facts->global_size[d], range[3 + d] = facts->local_size[d], range[6 + d] = facts->global_offset[d];
-    clpad_key key = {0};
-    clpad_key_add(&key, range, sizeof range);
+    digest d;
+    begin(&d, layout);
+    add(&d, dimensions);
+    for (size_t i = 0; i < 3; i++) add(&d, facts->global_size[i]);
     for (size_t i = 0; i < plan->argument_count; i++) {
-        if (plan->objects[i].space) add_memory(&key, plan, facts->arguments, i);
+        if (plan->objects[i].space && part->minds_addresses)
+            add(&d, facts->arguments[i].whole), add(&d, facts->arguments[i].start);
         /* A handle may be used again for another image. */
-        if (plan->objects[i].opaque) clpad_key_add(&key, &kernel->arguments[i].referent.serial, sizeof(uint64_t));
+        if (plan->objects[i].opaque) add(&d, kernel->arguments[i].referent.serial);
     }
     for (size_t i = 0; i < part->argument_count; i++) {
         const clpad_argument_record *argument = &kernel->arguments[part->arguments[i].argument];
         if (argument->form != CLPAD_BYTES) return 0;
-        clpad_key_add(&key, argument->bytes, argument->size);
+        if (argument->size > sizeof(uint64_t))
+            clpad_key_add(&d.key, argument->bytes, argument->size);
+        else
+            add(&d, facts->arguments[part->arguments[i].argument].value);
     }
-    return key.low | 1;
+    return end_run(&d);
 }

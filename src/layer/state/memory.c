@@ -53,6 +53,18 @@ void clpad_memory_track(cl_mem handle) {
     clpad_own(clpad_track(&m->tracked));
 }
 
+cl_int clpad_memory_set_used_size(cl_mem handle, size_t size) {
+    clpad_memory_record *m = clpad_find(CLPAD_MEMORY, handle);
+    cl_int error = !m || m->type != CL_MEM_OBJECT_BUFFER ? CL_INVALID_MEM_OBJECT
+                   : size > m->size                      ? CL_INVALID_BUFFER_SIZE
+                                                         : CL_SUCCESS;
+    clpad_records_lock();
+    if (!error) m->spare = m->size - size;
+    clpad_records_unlock();
+    clpad_drop(m);
+    return error;
+}
+
 bool clpad_memory_measure(cl_mem handle, clpad_memory_record *m) {
     if (clpad_copy_record(CLPAD_MEMORY, handle, m, sizeof *m)) return true;
     *m = (clpad_memory_record){.root = (uintptr_t)handle};

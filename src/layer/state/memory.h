@@ -4,13 +4,14 @@
 #include "layer/stack/stack.h"
 #include "layer/state/tracked.h"
 
-/* A buffer, a sub-buffer, an image or a pipe. It never changes. */
+/* A buffer, a sub-buffer, an image or a pipe. Only `spare` changes, under the records' lock. */
 typedef struct clpad_memory_record {
     clpad_tracked tracked;
     cl_context context;
     cl_mem_object_type type;
     cl_mem_flags flags;
     size_t size;
+    size_t spare;                       /* the bytes at its end that the application has said no kernel should touch */
     void *host;                         /* the application's memory that it uses, or NULL */
     struct clpad_memory_record *parent; /* that it is a part or a view of, or NULL */
     size_t offset;                      /* in that */
@@ -28,6 +29,9 @@ static inline uint64_t clpad_memory_root(const clpad_memory_record *m) { return 
 
 /* For one that the application has just made. */
 void clpad_memory_track(cl_mem handle);
+
+/* clSetUsedSizeCLPAD, which docs/run.md describes. */
+cl_int clpad_memory_set_used_size(cl_mem handle, size_t size);
 
 /* Copies its record, or else has the driver fill in the size and `host`, which is 1 if it will not say. False if the
  * size is not known. */

@@ -22,11 +22,12 @@ void clpad_queue_track(cl_command_queue handle) {
     clpad_own(clpad_track(&queue->tracked));
 }
 
-cl_int clpad_queue_locate(cl_command_queue handle, cl_context *context, cl_device_id *device) {
+cl_int clpad_queue_locate(cl_command_queue handle, cl_context *context, cl_device_id *device, uint64_t *order) {
     clpad_queue_record *queue = clpad_find(CLPAD_QUEUE, handle);
     if (!queue) return ask_driver(handle, context, device);
     *context = queue->context;
     *device = queue->device;
+    if (order && queue->is_in_order) *order = queue->serial;
     clpad_drop(queue);
     return CL_SUCCESS;
 }

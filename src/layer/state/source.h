@@ -15,9 +15,10 @@ typedef struct {
      * NULL if `gap` says why it is not known; `fix` may then say what to do. */
     json_t *record;
     const char *gap, *fix;
-    int64_t built;   /* nanoseconds since 1970 */
-    clpad_key key;   /* the same for equal records */
-    uint64_t serial; /* differs even then */
+    int64_t built;              /* nanoseconds since 1970 */
+    clpad_key key;              /* the same for equal records */
+    uint64_t serial;            /* differs even then */
+    _Atomic uint64_t confirmed; /* for launch/checked_kernel.c */
 } clpad_build_source;
 
 /* Each returns a new reference, or NULL if memory runs out. */

@@ -11,6 +11,7 @@ static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static clpad_map tables[CLPAD_OBJECT_KINDS];
 static atomic_size_t counts[CLPAD_OBJECT_KINDS];
 static atomic_bool missed[CLPAD_OBJECT_KINDS];
+static _Atomic uint64_t departures[CLPAD_OBJECT_KINDS]; /* from the tables */
 static uint64_t last_serial;
 static _Atomic uint64_t age;
 
@@ -25,6 +26,7 @@ static void *add(clpad_tracked *fresh, bool replaces) {
     fresh->serial = ++last_serial;
     fresh->born = age;
     clpad_tracked *record = replaces ? NULL : clpad_map_get(table, key_of(fresh->handle));
+    if (replaces && clpad_map_get(table, key_of(fresh->handle))) departures[fresh->kind]++;
     if (!record && clpad_map_put(table, key_of(fresh->handle), fresh)) record = fresh;
     if (record) record->references++;
     clpad_records_unlock();
@@ -50,11 +52,24 @@ void *clpad_find(clpad_object_kind kind, const void *handle) {
     return record;
 }
 
+/* A launch asks for the starts of the same few records many times, so each thread keeps its copies of those until one
+ * of their kind goes. The rest of a record may change. */
 bool clpad_copy_record(clpad_object_kind kind, const void *handle, void *copy, size_t size) {
+    enum { KEPT_BITS = 5 };
+    static _Thread_local struct kept {
+        uint64_t departures;
+        clpad_tracked start;
+    } all[1 << KEPT_BITS];
+    struct kept *kept = &all[(uint64_t)(uintptr_t)handle * UINT64_C(0x9E3779B97F4A7C15) >> (64 - KEPT_BITS)];
+    bool may_keep = handle && kind != CLPAD_EVENT && size == sizeof kept->start;
+    if (may_keep && kept->start.handle == handle && kept->start.kind == kind && kept->departures == departures[kind])
+        return memcpy(copy, &kept->start, size);
     clpad_records_lock();
     const clpad_tracked *record = clpad_map_get(&tables[kind], key_of(handle));
     if (record) memcpy(copy, record, size);
+    uint64_t then = departures[kind];
     clpad_records_unlock();
+    if (record && may_keep) kept->departures = then, memcpy(&kept->start, copy, size);
     return record;
 }
 
@@ -64,6 +79,7 @@ void clpad_drop(void *data) {
     clpad_map *table = &tables[record->kind];
     clpad_records_lock();
     bool last = !--record->references;
+    if (last) departures[record->kind]++;
     if (last && clpad_map_get(table, key_of(record->handle)) == record) clpad_map_remove(table, key_of(record->handle));
     clpad_records_unlock();
     if (!last) return;

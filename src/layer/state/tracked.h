@@ -42,7 +42,7 @@ void *clpad_track_once(clpad_tracked *fresh);
 /* With a new reference; or NULL. */
 void *clpad_find(clpad_object_kind kind, const void *handle);
 
-/* Copies a record that never changes. False if there is none. */
+/* Copies a record, or its start. The counts in the copy may be stale, but for an event's. False if there is none. */
 bool clpad_copy_record(clpad_object_kind kind, const void *handle, void *copy, size_t size);
 
 /* Both take NULL. The second hands the caller's reference to the application, and returns the record. */

@@ -8,8 +8,9 @@
 
 struct clpad_loan {
     cl_context context;
-    const clpad_flow_part *part;
-    bool has_maps;
+    const clpad_flow_part *part; /* gone once the plan is revised */
+    size_t count;
+    bool has_maps, reads_maps;
     struct {
         clpad_area area;
         cl_mem map;
@@ -36,7 +37,7 @@ clpad_loan *clpad_loan_take(const clpad_kernel_record *kernel, const clpad_twin_
     const clpad_flow_part *part = plan->parts[CLPAD_CHECK_flow];
     clpad_loan *loan = calloc(1, sizeof *loan + part->buffer_count * sizeof *loan->at);
     if (!loan) return NULL;
-    loan->context = kernel->program->context->handle, loan->part = part;
+    loan->context = kernel->program->context->handle, loan->part = part, loan->count = part->buffer_count;
     clpad_buffers_lock();
     excuse_the_rest(loan, kernel, plan);
     bool may_move = false;
@@ -53,12 +54,15 @@ clpad_loan *clpad_loan_take(const clpad_kernel_record *kernel, const clpad_twin_
             if (!b || !clpad_buffer_put_on_device(b, loan->context, device)) continue;
             b->losses += !pass;
             if (pass) clpad_next.clRetainMemObject(loan->at[i].map = b->map), loan->has_maps = true;
+            loan->reads_maps |= pass && part->buffers[i].is_read;
         }
     clpad_buffers_unlock();
     return loan;
 }
 
 bool clpad_loan_has_maps(const clpad_loan *loan) { return loan && loan->has_maps; }
+
+bool clpad_loan_reads_maps(const clpad_loan *loan) { return loan && loan->reads_maps; }
 
 cl_int clpad_loan_set(const clpad_loan *loan, cl_kernel twin, cl_uint index) {
     cl_int error = CL_SUCCESS;
@@ -82,7 +86,7 @@ void clpad_loan_settle(const clpad_loan *loan, cl_command_queue queue, cl_event 
 }
 
 void clpad_loan_free(clpad_loan *loan) {
-    for (size_t i = 0; loan && i < loan->part->buffer_count; i++)
+    for (size_t i = 0; loan && i < loan->count; i++)
         if (loan->at[i].map) clpad_next.clReleaseMemObject(loan->at[i].map);
     free(loan);
 }

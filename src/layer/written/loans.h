@@ -10,8 +10,9 @@ typedef struct clpad_loan clpad_loan;
 /* The kernel is locked. NULL if memory runs out. */
 clpad_loan *clpad_loan_take(const clpad_kernel_record *kernel, const clpad_twin_plan *plan, cl_device_id device);
 
-/* These two take NULL. */
+/* These three take NULL. */
 bool clpad_loan_has_maps(const clpad_loan *loan);
+bool clpad_loan_reads_maps(const clpad_loan *loan);
 void clpad_loan_free(clpad_loan *loan);
 
 /* Sets the twin's arguments from `index` on, if it has any for maps. */

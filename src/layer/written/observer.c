@@ -110,7 +110,7 @@ static bool before(clpad_command *c) {
     const clpad_range *read = range_with(c, CLPAD_READS, CLPAD_WRITES), *written = range_with(c, CLPAD_WRITES, 0);
     clpad_queue_record queue = {0};
     if ((read || written) && !clpad_copy_record(CLPAD_QUEUE, c->queue, &queue, sizeof queue))
-        clpad_queue_locate(c->queue, &queue.context, &queue.device);
+        clpad_queue_locate(c->queue, &queue.context, &queue.device, NULL);
     side to, from;
     clpad_buffers_lock();
     clpad_inspections_poll();
@@ -140,7 +140,7 @@ static void after(const clpad_command *c) {
         clpad_buffers_make_whole(CLPAD_ALLOCATIONS);
     for (const clpad_range *range = c->ranges; range < c->ranges + c->range_count; range++) {
         side s;
-        if (!(range->use & excused) || (!context && clpad_queue_locate(c->queue, &context, &device))) continue;
+        if (!(range->use & excused) || (!context && clpad_queue_locate(c->queue, &context, &device, NULL))) continue;
         if (locate(context, range, &s)) clpad_buffer_make_whole(s.buffer);
     }
     clpad_buffers_unlock();

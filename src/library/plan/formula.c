@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +13,7 @@ enum { DEEPEST = 200 };
 
 __extension__ typedef __int128 wide;
 
-static const clpad_integer int_type = {4, true}, size_type = {8, false};
+static const clpad_scalar int_type = {4, true, false}, size_type = {8, false, false};
 static const char *const integer_names[] = {"uchar", "char", "ushort", "short", "uint", "int", "ulong", "long"};
 
 typedef struct {
@@ -26,14 +27,17 @@ static bool equals(const char *text, size_t length, const char *word) {
     return strlen(word) == length && !memcmp(text, word, length);
 }
 
-const char *clpad_integer_name(clpad_integer type) {
+const char *clpad_scalar_name(clpad_scalar type) {
+    if (type.is_real) return type.size == sizeof(float) ? "float" : "double";
     return integer_names[2 * __builtin_ctz(type.size) + type.is_signed];
 }
 
-bool clpad_integer_named(const char *name, size_t length, clpad_integer *type) {
+bool clpad_scalar_named(const char *name, size_t length, clpad_scalar *type) {
+    if (equals(name, length, "float") || equals(name, length, "double"))
+        return *type = (clpad_scalar){*name == 'f' ? sizeof(float) : sizeof(double), true, true}, true;
     for (size_t i = 0; i < CLPAD_COUNT_OF(integer_names); i++) {
         if (!equals(name, length, integer_names[i])) continue;
-        *type = (clpad_integer){(uint8_t)(1 << i / 2), i % 2};
+        *type = (clpad_scalar){(uint8_t)(1 << i / 2), i % 2, false};
         return true;
     }
     return false;
@@ -43,15 +47,25 @@ size_t clpad_name_length(const char *text) {
     return *text <= '9' ? 0 : strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
 }
 
-static unsigned width(clpad_integer type) { return 8U * type.size; }
-static uint64_t mask(clpad_integer type) { return UINT64_MAX >> (64 - width(type)); }
-static wide highest(clpad_integer type) { return mask(type) >> type.is_signed; }
-static wide lowest(clpad_integer type) { return type.is_signed ? -highest(type) - 1 : 0; }
+static unsigned width(clpad_scalar type) { return 8U * type.size; }
+static uint64_t mask(clpad_scalar type) { return UINT64_MAX >> (64 - width(type)); }
+static wide highest(clpad_scalar type) { return mask(type) >> type.is_signed; }
+static wide lowest(clpad_scalar type) { return type.is_signed ? -highest(type) - 1 : 0; }
 static wide number(clpad_value v) { return v.type.is_signed ? (wide)(int64_t)v.bits : (wide)v.bits; }
 
-clpad_value clpad_value_of(clpad_integer type, uint64_t bits) {
+clpad_value clpad_value_of(clpad_scalar type, uint64_t bits) {
     bits &= mask(type);
-    return (clpad_value){type, bits > highest(type) ? bits | ~mask(type) : bits, NULL};
+    if (!type.is_real) return (clpad_value){.type = type, .bits = bits > highest(type) ? bits | ~mask(type) : bits};
+    union {
+        uint32_t bits;
+        float value;
+    } narrow = {(uint32_t)bits};
+    union {
+        uint64_t bits;
+        double value;
+    } broad = {bits};
+    long double x = type.size == sizeof(float) ? narrow.value : broad.value;
+    return (clpad_value){.type = type, .bits = bits, .span = {x, x}};
 }
 
 static clpad_value faulty(clpad_value v, const char *fault) {
@@ -59,20 +73,64 @@ static clpad_value faulty(clpad_value v, const char *fault) {
     return v;
 }
 
-static clpad_value convert(clpad_value v, clpad_integer type) { return faulty(clpad_value_of(type, v.bits), v.fault); }
-static clpad_value wrapped(clpad_integer type, wide n) { return clpad_value_of(type, (uint64_t)n); }
+static clpad_value wrapped(clpad_scalar type, wide n) { return clpad_value_of(type, (uint64_t)n); }
 
-static clpad_value checked(clpad_integer type, wide n) {
+static clpad_value checked(clpad_scalar type, wide n) {
     return faulty(wrapped(type, n), type.is_signed && (n < lowest(type) || n > highest(type)) ? "overflows" : NULL);
 }
 
-static clpad_value saturated(clpad_integer type, wide n) {
+static clpad_value saturated(clpad_scalar type, wide n) {
     return wrapped(type, n < lowest(type) ? lowest(type) : n > highest(type) ? highest(type) : n);
 }
 
-static clpad_integer promoted(clpad_integer type) { return type.size < int_type.size ? int_type : type; }
+static clpad_value real(clpad_scalar type, clpad_interval span) { return (clpad_value){.type = type, .span = span}; }
 
-static clpad_integer common(clpad_integer a, clpad_integer b) {
+static clpad_interval span_of(clpad_value v) {
+    return v.type.is_real ? v.span : (clpad_interval){(long double)number(v), (long double)number(v)};
+}
+
+static bool takes_second(reader *r) {
+    clpad_outside *outside = r->scope->outside;
+    return outside && outside->choices >> outside->doubts++ % 64 & 1;
+}
+
+/* What a device might make an integer of. */
+static clpad_value whole_part(reader *r, clpad_value v, clpad_scalar type, bool saturates) {
+    long double low = truncl(v.span.low), high = truncl(v.span.high);
+    if (isnan(low) || isnan(high)) return faulty(wrapped(type, 0), "is no finite number");
+    long double x = low != high && takes_second(r) ? high : low;
+    bool fits = x >= (long double)lowest(type) && x < (long double)(highest(type) + 1);
+    return faulty(wrapped(type, fits    ? (wide)x
+                                : x < 0 ? lowest(type)
+                                        : highest(type)),
+                  fits || saturates ? NULL : "overflows");
+}
+
+static clpad_value convert(reader *r, clpad_value v, clpad_scalar type) {
+    return faulty(type.is_real     ? real(type, clpad_interval_rounded(span_of(v), type.size))
+                  : v.type.is_real ? whole_part(r, v, type, false)
+                                   : clpad_value_of(type, v.bits),
+                  v.fault);
+}
+
+static clpad_value compare_reals(reader *r, const char *op, clpad_interval a, clpad_interval b) {
+    long double low = a.low - b.high, high = a.high - b.low;
+    if (isnan(low) || isnan(high)) return faulty(wrapped(int_type, 0), "is no finite number");
+    bool on_less = *op == '<' || *op == '!', on_more = *op == '>' || *op == '!', on_same = op[1] && *op != '!';
+    bool may[2] = {false, false};
+    may[on_less] |= low<0, may[on_more] |= high> 0, may[on_same] |= low <= 0 && high >= 0;
+    return wrapped(int_type, may[false] && may[true] ? takes_second(r) : may[true]);
+}
+
+/* An integer that is 0 where the value is. */
+static clpad_value truth_of(reader *r, clpad_value v) {
+    return v.type.is_real ? faulty(compare_reals(r, "!=", v.span, (clpad_interval){0, 0}), v.fault) : v;
+}
+
+static clpad_scalar promoted(clpad_scalar type) { return type.size < int_type.size ? int_type : type; }
+
+static clpad_scalar common(clpad_scalar a, clpad_scalar b) {
+    if (a.is_real != b.is_real) return a.is_real ? a : b;
     a = promoted(a);
     b = promoted(b);
     return a.size > b.size || (a.size == b.size && !a.is_signed) ? a : b;
@@ -82,15 +140,21 @@ static clpad_integer common(clpad_integer a, clpad_integer b) {
 __extension__ static wide multiply(wide a, wide b) { return (wide)((unsigned __int128)a * (unsigned __int128)b); }
 
 static clpad_value shift(char direction, clpad_value left, clpad_value right) {
-    clpad_integer type = promoted(left.type);
+    clpad_scalar type = promoted(left.type);
     unsigned count = (unsigned)(right.bits % width(type)); /* OpenCL's rule */
     return direction == '<' ? wrapped(type, left.bits << count) : wrapped(type, number(left) >> count);
 }
 
-static clpad_value arithmetic(const char *op, clpad_value left, clpad_value right) {
-    if (op[1] == op[0] && strchr("<>", *op)) return shift(*op, left, right);
-    clpad_integer type = common(left.type, right.type);
-    wide a = number(convert(left, type)), b = number(convert(right, type));
+static clpad_value arithmetic(reader *r, const char *op, clpad_value left, clpad_value right) {
+    clpad_scalar type = common(left.type, right.type);
+    bool shifts = op[1] == op[0] && strchr("<>", *op);
+    r->malformed |= type.is_real && (shifts || strchr("%&|^", *op));
+    if (shifts) return r->malformed ? left : shift(*op, left, right);
+    left = convert(r, left, type), right = convert(r, right, type);
+    if (type.is_real)
+        return strchr("+-*/", *op) ? real(type, clpad_interval_apply(*op, left.span, right.span, type.size))
+                                   : compare_reals(r, op, left.span, right.span);
+    wide a = number(left), b = number(right);
     switch (*op) {
     case '+': return checked(type, a + b);
     case '-': return checked(type, a - b);
@@ -106,9 +170,10 @@ static clpad_value arithmetic(const char *op, clpad_value left, clpad_value righ
     }
 }
 
-static clpad_value apply(const char *op, clpad_value left, clpad_value right) {
+static clpad_value apply(reader *r, const char *op, clpad_value left, clpad_value right) {
     if (op[1] != op[0] || !strchr("&|", *op))
-        return faulty(faulty(arithmetic(op, left, right), right.fault), left.fault);
+        return faulty(faulty(arithmetic(r, op, left, right), right.fault), left.fault);
+    left = truth_of(r, left), right = truth_of(r, right);
     clpad_value decisive = !left.bits == (*op == '&') ? left : right;
     return faulty(faulty(wrapped(int_type, decisive.bits != 0), decisive.fault), left.fault);
 }
@@ -118,37 +183,58 @@ static clpad_value apply(const char *op, clpad_value left, clpad_value right) {
     X(get_work_dim, 0) X(get_local_size, 1) X(get_global_size, 1) X(get_num_groups, 1) X(get_global_offset, 1) \
     X(abs, 1) X(clz, 1) X(ctz, 1) X(popcount, 1) X(min, 2) X(max, 2) X(abs_diff, 2) X(add_sat, 2) X(sub_sat, 2) \
     X(hadd, 2) X(rhadd, 2) X(mul24, 2) X(mul_hi, 2) X(rotate, 2) X(upsample, 2) X(clamp, 3) X(mad24, 3) X(mad_hi, 3) \
-    X(mad_sat, 3) X(select, 3) X(bitselect, 3) X(loop_too_long, 0)
+    X(mad_sat, 3) X(select, 3) X(bitselect, 3) X(loop_too_long, 0) X(as_float, 1) X(as_double, 1) \
+    X(get_image_width, 1) X(get_image_height, 1) X(get_image_depth, 1) X(get_image_array_size, 1)
 // clang-format on
 #define AS_ENUMERATOR(name, arity) F_##name,
 #define AS_ENTRY(name, arity) {#name, arity},
 
-typedef enum { FUNCTIONS(AS_ENUMERATOR) F_CONVERT, F_NONE } function;
+typedef enum { FUNCTIONS(AS_ENUMERATOR) F_CONVERT, F_READ, F_REAL, F_NONE } function;
 
 static const struct {
     const char *name;
     int arity;
-} functions[] = {FUNCTIONS(AS_ENTRY){"convert_T_sat", 1}, {"", -1}};
+} functions[] = {FUNCTIONS(AS_ENTRY){"convert_T_sat", 1}, {"read_T", 2}};
 
-static function find_function(const char *name, size_t length, clpad_integer *converts_to) {
+static function find_function(const char *name, size_t length, clpad_scalar *converts_to) {
     static const char prefix[] = "convert_", suffix[] = "_sat";
     for (function f = 0; f < F_CONVERT; f++)
         if (equals(name, length, functions[f].name)) return f;
     size_t frame = strlen(prefix) + strlen(suffix);
     bool converts = length > frame && clpad_starts_with(name, prefix) &&
                     equals(name + length - strlen(suffix), strlen(suffix), suffix) &&
-                    clpad_integer_named(name + strlen(prefix), length - frame, converts_to);
-    return converts ? F_CONVERT : F_NONE;
+                    clpad_scalar_named(name + strlen(prefix), length - frame, converts_to);
+    if (converts) return converts_to->is_real ? F_NONE : F_CONVERT;
+    if (clpad_starts_with(name, "read_") &&
+        clpad_scalar_named(name + strlen("read_"), length - strlen("read_"), converts_to))
+        return F_READ;
+    return clpad_interval_arity(name, length) < 0 ? F_NONE : F_REAL;
+}
+
+static int arity_of(function f, const char *name, size_t length) {
+    return f < F_REAL ? functions[f].arity : clpad_interval_arity(name, length);
 }
 
 int clpad_formula_arity(const char *name) {
-    return functions[find_function(name, strlen(name), &(clpad_integer){0})].arity;
+    return arity_of(find_function(name, strlen(name), &(clpad_scalar){0}), name, strlen(name));
+}
+
+static clpad_value look_outside(clpad_scope *scope, function f, clpad_scalar type, const clpad_value *arguments) {
+    clpad_outside *outside = scope->outside;
+    uint64_t bits = 0;
+    scope->used_outside = true;
+    if (f != F_READ) type = f == F_get_image_array_size ? size_type : int_type;
+    if (!outside || !outside->read) return faulty(clpad_value_of(type, 0), "needs a launch");
+    const char *fault = f == F_READ ? outside->read(outside, arguments[0].bits, arguments[1].bits, &bits, type.size)
+                                    : outside->measure(outside, arguments[0].bits, f - F_get_image_width, &bits);
+    if (f == F_READ && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) bits >>= 64 - width(type);
+    return faulty(clpad_value_of(type, bits), fault);
 }
 
 static clpad_value query_range(clpad_scope *scope, function f, uint64_t d) {
     const clpad_ndrange *r = scope->range;
     scope->used_local_size |= f == F_get_local_size || f == F_get_num_groups;
-    if (f == F_get_work_dim) return wrapped((clpad_integer){4, false}, r->dimensions);
+    if (f == F_get_work_dim) return wrapped((clpad_scalar){4, false, false}, r->dimensions);
     if (d > 2) return wrapped(size_type, f != F_get_global_offset);
     if (f == F_get_num_groups)
         return wrapped(size_type, r->local[d] ? ((wide)r->global[d] + r->local[d] - 1) / r->local[d] : 0);
@@ -157,7 +243,7 @@ static clpad_value query_range(clpad_scope *scope, function f, uint64_t d) {
 
 /* The arguments have the types that the call converted them to. */
 static clpad_value compute(function f, const clpad_value arguments[3]) {
-    clpad_integer type = arguments[0].type, unsigned_type = {type.size, false};
+    clpad_scalar type = arguments[0].type, unsigned_type = {type.size, false, false};
     wide a = number(arguments[0]), b = number(arguments[1]), c = number(arguments[2]), product = multiply(a, b);
     uint64_t bits = arguments[0].bits & mask(type), turn = arguments[1].bits % width(type);
     switch (f) {
@@ -186,7 +272,7 @@ static clpad_value compute(function f, const clpad_value arguments[3]) {
     case F_rotate: return wrapped(type, turn ? bits << turn | bits >> (width(type) - turn) : bits);
     case F_upsample:
         if (type.size == size_type.size) return faulty(arguments[0], "overflows");
-        return wrapped((clpad_integer){(uint8_t)(2 * type.size), type.is_signed},
+        return wrapped((clpad_scalar){(uint8_t)(2 * type.size), type.is_signed, false},
                        bits << width(type) | arguments[1].bits);
     case F_clamp: return faulty(wrapped(type, a < b ? b : a > c ? c : a), b > c ? "clamps to an empty range" : NULL);
     case F_loop_too_long: return faulty(arguments[0], "needs a loop of more than 64 turns");
@@ -214,17 +300,30 @@ static void expect(reader *r, const char *token) {
 static clpad_value read_expression(reader *r);
 
 static clpad_value read_call(reader *r, const char *name, size_t length) {
-    clpad_integer type = int_type;
+    clpad_scalar type = int_type;
     function f = find_function(name, length, &type);
     if (f == F_NONE) return malformed(r);
     clpad_value arguments[3] = {{.type = int_type}, {.type = int_type}, {.type = int_type}};
     const char *fault = NULL;
-    for (int i = 0; i < functions[f].arity; i++) {
+    bool has_reals = false;
+    for (int i = 0; i < arity_of(f, name, length); i++) {
         if (i) expect(r, ",");
         arguments[i] = read_expression(r);
         if (!fault) fault = arguments[i].fault;
+        has_reals |= arguments[i].type.is_real;
     }
     expect(r, ")");
+    clpad_scalar first = arguments[0].type;
+    if (f == F_REAL && first.is_real) {
+        const clpad_interval spans[] = {arguments[0].span, span_of(arguments[1])};
+        return faulty(real(first, clpad_interval_call(name, length, spans, first.size)), fault);
+    }
+    if (f == F_CONVERT && first.is_real) return faulty(whole_part(r, arguments[0], type, true), fault);
+    if (has_reals || f == F_REAL) return malformed(r);
+    if (f == F_as_float || f == F_as_double)
+        return faulty(clpad_value_of((clpad_scalar){f == F_as_float ? 4 : 8, true, true}, arguments[0].bits), fault);
+    if (f == F_READ || (f >= F_get_image_width && f <= F_get_image_array_size))
+        return faulty(look_outside(r->scope, f, type, arguments), fault);
     if (f <= F_get_global_offset) return faulty(query_range(r->scope, f, arguments[0].bits), fault);
     return faulty(f == F_CONVERT ? saturated(type, number(arguments[0])) : compute(f, arguments), fault);
 }
@@ -234,7 +333,7 @@ static clpad_value read_number(reader *r) {
     if (*r->at < '0' || *r->at > '9') return malformed(r);
     for (; *r->at >= '0' && *r->at <= '9'; r->at++)
         if ((n = 10 * n + (*r->at - '0')) > UINT64_MAX) return malformed(r);
-    return wrapped(n <= INT32_MAX ? int_type : (clpad_integer){8, n <= INT64_MAX}, n);
+    return wrapped(n <= INT32_MAX ? int_type : (clpad_scalar){8, n <= INT64_MAX, false}, n);
 }
 
 static clpad_value read_name(reader *r) {
@@ -251,9 +350,9 @@ static clpad_value read_unary(reader *r);
 
 static clpad_value read_parenthesis(reader *r) {
     size_t length = clpad_name_length(r->at);
-    clpad_integer type = {1, false};
+    clpad_scalar type = {1, false, false};
     bool is_bool = equals(r->at, length, "bool");
-    if (!is_bool && !clpad_integer_named(r->at, length, &type)) {
+    if (!is_bool && !clpad_scalar_named(r->at, length, &type)) {
         clpad_value v = read_expression(r);
         expect(r, ")");
         return v;
@@ -261,17 +360,17 @@ static clpad_value read_parenthesis(reader *r) {
     r->at += length;
     expect(r, ")");
     clpad_value v = read_unary(r);
-    if (is_bool) v.bits = v.bits != 0;
-    return convert(v, type);
+    if (is_bool) v = truth_of(r, v), v.bits = v.bits != 0;
+    return convert(r, v, type);
 }
 
 static clpad_value read_operand(reader *r) {
     const clpad_value zero = {.type = int_type};
     if (accept(r, "(")) return read_parenthesis(r);
-    if (accept(r, "+")) return apply("+", zero, read_unary(r));
-    if (accept(r, "-")) return apply("-", zero, read_unary(r));
-    if (accept(r, "!")) return apply("==", zero, read_unary(r));
-    if (accept(r, "~")) return apply("^", wrapped(int_type, -1), read_unary(r));
+    if (accept(r, "+")) return apply(r, "+", zero, read_unary(r));
+    if (accept(r, "-")) return apply(r, "-", zero, read_unary(r));
+    if (accept(r, "!")) return apply(r, "==", zero, read_unary(r));
+    if (accept(r, "~")) return apply(r, "^", wrapped(int_type, -1), read_unary(r));
     return clpad_name_length(r->at) ? read_name(r) : read_number(r);
 }
 
@@ -296,19 +395,20 @@ static clpad_value read_binary(reader *r, int weakest) {
             r->at -= strlen(operators[i].text);
             return left;
         }
-        left = apply(operators[i].text, left, read_binary(r, operators[i].strength + 1));
+        left = apply(r, operators[i].text, left, read_binary(r, operators[i].strength + 1));
     }
 }
 
 static clpad_value read_expression(reader *r) {
     clpad_value condition = read_binary(r, 1);
     if (!accept(r, "?")) return condition;
+    condition = truth_of(r, condition);
     r->depth++;
     clpad_value yes = read_expression(r);
     expect(r, ":");
     clpad_value no = read_expression(r);
     r->depth--;
-    return faulty(convert(condition.bits ? yes : no, common(yes.type, no.type)), condition.fault);
+    return faulty(convert(r, condition.bits ? yes : no, common(yes.type, no.type)), condition.fault);
 }
 
 bool clpad_formula_evaluate(const char **text, clpad_scope *scope, clpad_value *value) {

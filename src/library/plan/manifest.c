@@ -9,7 +9,7 @@
 
 const char *const clpad_storage_names[3] = {"shared", "interleaved", "contiguous"};
 
-enum { LARGEST_ALIGNMENT = 1 << 28, MOST_SHOWN = 8 };
+enum { LARGEST_ALIGNMENT = 1 << 28, MOST_SHOWN = 8, MOST_DOUBTS = 8 };
 
 typedef struct {
     const char *at;
@@ -110,10 +110,14 @@ static const char *read_string(reader *r, const char *keyword) {
     return string;
 }
 
-static void skip_formula(reader *r) {
-    clpad_scope scope = {r->m->names, r->dummies, r->m->definition_count, &(clpad_ndrange){0}, false};
-    r->bad |= !clpad_formula_evaluate(&r->at, &scope, &(clpad_value){0});
+static clpad_scalar skip_formula(reader *r) {
+    clpad_scope scope = {
+        .names = r->m->names, .values = r->dummies, .count = r->m->definition_count, .range = &(clpad_ndrange){0}};
+    clpad_value value;
+    r->bad |= !clpad_formula_evaluate(&r->at, &scope, &value);
     r->m->uses_local_size |= scope.used_local_size;
+    r->m->uses_outside |= scope.used_outside;
+    return value.type;
 }
 
 static void read_parameter(reader *r) {
@@ -130,16 +134,16 @@ static void read_definition(reader *r, bool is_input) {
     m->names[m->definition_count] = read_name(r);
     if (is_input) {
         const char *type = read_name(r);
-        r->bad |= !clpad_integer_named(type, strlen(type), &d->type) || !m->parameter_count;
+        r->bad |= !clpad_scalar_named(type, strlen(type), &d->type) || !m->parameter_count;
         d->parameter = read_number(r, 0, m->parameter_count ? m->parameter_count - 1 : 0);
         d->offset = read_number(r, 0, INT32_MAX);
     } else {
         expect(r, "=");
         const char *from = r->at;
-        skip_formula(r);
+        d->type = skip_formula(r);
         d->formula = keep(r, from);
     }
-    r->dummies[m->definition_count++] = clpad_value_of((clpad_integer){4, true}, 1);
+    r->dummies[m->definition_count++] = clpad_value_of(r->bad ? (clpad_scalar){.size = 4} : d->type, 1);
 }
 
 static size_t find_array(const clpad_manifest *m, const char *name) {
@@ -157,7 +161,7 @@ static void read_array(reader *r) {
     const char *from = r->at;
     while (!r->bad && *r->at == '[') {
         r->at++;
-        skip_formula(r);
+        r->bad |= skip_formula(r).is_real;
         expect(r, "]");
     }
     a->lengths = keep(r, from);
@@ -189,13 +193,15 @@ static void make_room(reader *r) {
 }
 
 static void read_entry(reader *r) {
-    static const char *const keywords[] = {"parameter", "array", "input", "let"};
+    static const char *const keywords[] = {"parameter", "array", "input", "let", "local"};
     size_t keyword = read_choice(r, keywords, CLPAD_COUNT_OF(keywords));
     if (r->bad) return;
     if (keyword == 0)
         read_parameter(r);
     else if (keyword == 1)
         read_array(r);
+    else if (keyword == 4)
+        r->m->own_local_bytes = read_number(r, 0, INT32_MAX);
     else
         read_definition(r, keyword == 2);
 }
@@ -233,9 +239,9 @@ clpad_manifest_status clpad_manifest_read(const char *source, const char *kernel
     reader r = {.at = past_byte_order_mark(source), .arena = arena, .m = manifest};
     expect(&r, CLPAD_MANIFEST_MARK);
     uint64_t format = read_number(&r, 1, INT32_MAX);
-    if (format != CLPAD_MANIFEST_VERSION) {
-        clpad_text_printf(trouble, "the compiled file has format %" PRIu64 ", and this libclpad reads format %d",
-                          format, CLPAD_MANIFEST_VERSION);
+    if (format > CLPAD_MANIFEST_VERSION) {
+        clpad_text_printf(trouble, "the compiled file has format %" PRIu64 ", and this libclpad reads up to %d", format,
+                          CLPAD_MANIFEST_VERSION);
         return CLPAD_MANIFEST_BAD;
     }
     clpad_text others = {0};
@@ -248,15 +254,9 @@ clpad_manifest_status clpad_manifest_read(const char *source, const char *kernel
         clpad_text_printf(trouble, "the source has no kernel '%s'; it has %s", kernel,
                           others.length ? others.data : "none");
     clpad_text_free(&others);
+    manifest->allows_empty = format > 1;
     if (r.exhausted) return CLPAD_MANIFEST_NO_MEMORY;
     return r.bad ? CLPAD_MANIFEST_BAD : manifest->name ? CLPAD_MANIFEST_READ : CLPAD_MANIFEST_NO_KERNEL;
-}
-
-void clpad_manifest_define(const clpad_manifest *m, const clpad_ndrange *range, clpad_value *values) {
-    for (size_t i = 0; i < m->definition_count; i++) {
-        const char *formula = m->definitions[i].formula;
-        if (formula) clpad_formula_evaluate(&formula, &(clpad_scope){m->names, values, i, range, false}, &values[i]);
-    }
 }
 
 static bool is_negative(clpad_value v) { return v.type.is_signed && (int64_t)v.bits < 0; }
@@ -264,6 +264,8 @@ static bool is_negative(clpad_value v) { return v.type.is_signed && (int64_t)v.b
 static void write_value(clpad_text *out, clpad_value v) {
     if (v.fault)
         clpad_text_puts(out, "?");
+    else if (v.type.is_real)
+        clpad_text_printf(out, "%Lg", v.span.low);
     else
         clpad_text_printf(out, "%s%" PRIu64, is_negative(v) ? "-" : "", is_negative(v) ? -v.bits : v.bits);
 }
@@ -292,21 +294,42 @@ static void explain(const clpad_manifest *m, const clpad_sized_array *a, clpad_s
     }
 }
 
-uint64_t clpad_manifest_count(const clpad_manifest *m, size_t array, const clpad_ndrange *range,
-                              const clpad_value *values, clpad_text *trouble) {
-    const clpad_sized_array *a = &m->arrays[array];
-    clpad_scope scope = {m->names, values, m->definition_count, range, false};
-    uint64_t count = 1, most = CLPAD_MOST_SLOT_BYTES / a->element_size;
+static bool count_array(const clpad_manifest *m, const clpad_sized_array *a, clpad_scope *scope, uint64_t *count,
+                        clpad_text *trouble) {
+    uint64_t product = 1, most = CLPAD_MOST_SLOT_BYTES / a->element_size;
     const char *reason = NULL;
+    bool is_empty = false;
     clpad_value length;
-    for (const char *at = a->lengths; !reason && next_length(&at, &scope, &length); count *= length.bits) {
+    for (const char *at = a->lengths; !reason && next_length(&at, scope, &length);) {
         if (length.fault)
             reason = length.fault;
-        else if (is_negative(length) || !length.bits)
+        else if (is_negative(length) || (!length.bits && !m->allows_empty))
             reason = length.bits ? "is negative" : "is empty";
-        else if (length.bits > most / count)
+        else if (length.bits > most / product)
             reason = "is too large, at 2 GiB or more";
+        is_empty |= !length.bits;
+        product *= length.bits ? length.bits : 1;
     }
-    if (reason) explain(m, a, &scope, reason, trouble);
-    return reason ? 0 : count;
+    if (!reason && scope->outside->doubts > MOST_DOUBTS) reason = "depends too much on how a device rounds";
+    if (reason) explain(m, a, scope, reason, trouble);
+    if (!is_empty && product > *count) *count = product;
+    return !reason;
+}
+
+const clpad_sized_array *clpad_manifest_size(const clpad_manifest *m, const clpad_ndrange *range,
+                                             clpad_outside *outside, clpad_value *values, uint64_t *counts,
+                                             clpad_text *trouble) {
+    memset(counts, 0, m->array_count * sizeof *counts);
+    unsigned doubts = 0;
+    for (outside->choices = 0; m->array_count && !(outside->choices >> doubts); outside->choices++) {
+        clpad_scope scope = {.names = m->names, .values = values, .range = range, .outside = outside};
+        for (outside->doubts = 0; scope.count < m->definition_count; scope.count++) {
+            const char *formula = m->definitions[scope.count].formula;
+            if (formula) clpad_formula_evaluate(&formula, &scope, &values[scope.count]);
+        }
+        for (size_t i = 0; i < m->array_count; i++)
+            if (!count_array(m, &m->arrays[i], &scope, &counts[i], trouble)) return &m->arrays[i];
+        if (outside->doubts > doubts) doubts = outside->doubts;
+    }
+    return NULL;
 }

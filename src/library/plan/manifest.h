@@ -9,7 +9,7 @@
 
 #define CLPAD_MANIFEST_MARK "// clpad compiled file, format "
 
-enum { CLPAD_MANIFEST_VERSION = 1 };
+enum { CLPAD_MANIFEST_VERSION = 2 };
 
 typedef enum {
     CLPAD_STORAGE_SHARED,
@@ -32,10 +32,10 @@ typedef struct {
     clpad_parameter_kind kind;
 } clpad_parameter;
 
-/* A named value: a formula, or else an integer within an argument, or the size of a moved one. */
+/* A named value: a formula, or else a number within an argument, or the size of a moved one. */
 typedef struct {
     const char *formula;
-    clpad_integer type;
+    clpad_scalar type;
     size_t parameter, offset;
 } clpad_definition;
 
@@ -57,7 +57,9 @@ typedef struct {
     clpad_definition *definitions;
     clpad_sized_array *arrays;
     size_t parameter_count, definition_count, array_count;
-    bool uses_local_size;
+    bool uses_local_size, uses_outside;
+    bool allows_empty;        /* since format 2 */
+    uint64_t own_local_bytes; /* of the variables that stay in local memory; 0 in format 1 */
 } clpad_manifest;
 
 bool clpad_is_compiled(const char *source);
@@ -73,13 +75,11 @@ typedef enum {
 clpad_manifest_status clpad_manifest_read(const char *source, const char *kernel, clpad_arena *arena,
                                           clpad_manifest *manifest, clpad_text *trouble);
 
-/* Works out each definition that is a formula. `values` has room for all definitions, and holds the others. */
-void clpad_manifest_define(const clpad_manifest *manifest, const clpad_ndrange *range, clpad_value *values);
-
-/* An array's number of elements. If a length is not positive or the array is too large, it is 0, and the reason is
- * appended with the numbers. */
-uint64_t clpad_manifest_count(const clpad_manifest *manifest, size_t array, const clpad_ndrange *range,
-                              const clpad_value *values, clpad_text *trouble);
+/* Gives each array its number of elements: the most that any device may get. `values` has room for all definitions, and
+ * holds those that are no formulas. Returns NULL; or the array that has no size, and appends the reason. */
+const clpad_sized_array *clpad_manifest_size(const clpad_manifest *manifest, const clpad_ndrange *range,
+                                             clpad_outside *outside, clpad_value *values, uint64_t *counts,
+                                             clpad_text *trouble);
 
 bool clpad_is_name(const char *text);
 

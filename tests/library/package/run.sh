@@ -28,5 +28,5 @@ nm -D --defined-only "$libraries/libclpad.so" | awk '{print $3}' | sort | diff "
 echo "Every name in the static library has the prefix."
 nm -g --defined-only "$libraries/libclpad.a" | awk 'NF == 3 && $3 !~ /^(__odr_asan.)?clpad_/ {print; bad = 1} END {exit bad}'
 
-echo "It needs only libc and the OpenCL loader."
-readelf -d "$libraries/libclpad.so" | awk '/NEEDED/ && !/\[(libc|libpthread|libOpenCL|lib[a-z]*san)\.so|\[ld-/ {print; bad = 1} END {exit bad}'
+echo "It needs only libc, libm and the OpenCL loader."
+readelf -d "$libraries/libclpad.so" | awk '/NEEDED/ && !/\[(libc|libm|libpthread|libOpenCL|lib[a-z]*san)\.so|\[ld-/ {print; bad = 1} END {exit bad}'

@@ -4,7 +4,8 @@
 //! local 128
 //! arg buffer uint 16384 iota
 //! arg buffer uint 16384
-//! expect clean
+//! expect race
+//! same
 __kernel void k(__global const uint *in, volatile __global uint *out) {
     __local uint flag;
     uint id = get_global_id(0), lane = id % 32;

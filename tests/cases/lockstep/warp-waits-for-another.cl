@@ -4,7 +4,8 @@
 //! local 64
 //! arg buffer uint 4
 //! arg buffer uint 256
-//! expect clean
+//! expect race
+//! same
 __kernel void k(volatile __global uint *flag, volatile __global uint *out) {
     uint me = get_local_id(0), id = get_global_id(0);
     if (me == 3) {
