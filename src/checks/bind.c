@@ -37,6 +37,7 @@ const char *clpad_twin_bind(const clpad_twin_plan *plan, const clpad_launch_fact
     binding->word_count = clpad_named_word_at(pointers, CLPAD_NAMED_WORDS);
     for (clpad_named_word word = 0; word < CLPAD_NAMED_WORDS; word++) clpad_binding_set(binding, word, 0);
 
+    if (facts->sub_group_size) clpad_binding_define(binding, "__CK_SUB_GROUP_SIZE=%zu", facts->sub_group_size);
     for (size_t id = 0; id < CLPAD_CHECK_COUNT; id++) {
         const char *refusal = clpad_checks[id].check->bind ? clpad_checks[id].check->bind(plan, facts, binding) : NULL;
         if (refusal) return refusal;

@@ -25,9 +25,13 @@ static __ck_record part_route(__ck_record record) {
 static const char *explain(clpad_draft *draft) {
     unsigned key = draft->record->key, kind = key >> __CK_KIND_SHIFT, site = key & ((1U << __CK_KIND_SHIFT) - 1);
     if (kind == __CK_UNTRACED && site < draft->plan->site_count)
-        return draft->plan->sites[site].access == A_CONTROL
-                   ? "races between the work-items of one sub-group cannot be checked"
-                   : "the kernel follows a pointer into memory whose bounds are not known";
+        return "the kernel follows a pointer into memory whose bounds are not known";
+    if (kind == __CK_UNTRACED && site == __CK_TOO_MANY_BARRIERS)
+        return "races inside a sub-group, as the kernel passes more barriers than a stamp can count";
+    if (kind == __CK_UNTRACED && site == __CK_SCATTERED_LANES) {
+        draft->lost_order = true;
+        return "races, as the driver makes sub-groups of work-items that are no neighbours";
+    }
     for (size_t id = 0; id < CLPAD_CHECK_COUNT; id++)
         if (clpad_checks[id].records >> kind & 1 && clpad_checks[id].check->explain(draft, kind, site)) return NULL;
     return "the log of faults was overwritten";

@@ -27,8 +27,16 @@ uint64_t clpad_draft_group_size(const clpad_draft *draft) {
     return (uint64_t)sizes[0] * sizes[1] * sizes[2];
 }
 
-const char *clpad_draft_item(clpad_draft *draft, uint64_t item) {
-    return coordinates(draft, item & ((1U << __CK_WHO_BITS) - 1), draft->header + __CK_LOG_SIZE);
+/* A work-item is numbered by the size of its own group, and the last in each dimension may be smaller. */
+const char *clpad_draft_item(clpad_draft *draft, uint64_t who) {
+    uint32_t sizes[2];
+    uint64_t group = who >> __CK_WHO_BITS;
+    for (size_t d = 0; d < 2; d++) {
+        uint32_t size = draft->header[__CK_LOG_SIZE + d], count = draft->header[__CK_LOG_GROUPS + d];
+        sizes[d] = count && group % count == count - 1 ? draft->header[__CK_LOG_RANGE + d] - (count - 1) * size : size;
+        group /= count ? count : 1;
+    }
+    return coordinates(draft, who & ((1U << __CK_WHO_BITS) - 1), sizes);
 }
 
 const char *clpad_draft_group(clpad_draft *draft, uint64_t who) {

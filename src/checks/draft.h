@@ -23,7 +23,7 @@ typedef struct {
     const char *gap; /* a constant: why the launch must count as unchecked */
 
     /* What earlier findings account for, so that their effects are not reported too. */
-    bool lost_order;        /* a group split at a barrier */
+    bool lost_order;        /* a group split at a barrier, or its sub-groups are not known */
     bool *lost_writes_into; /* for each object: some of it is unwritten for a reason that is known */
     bool *lost_writes_at;   /* for each site: likewise for whichever objects it can touch */
     bool *races_at;         /* for each site */
@@ -34,7 +34,7 @@ void clpad_draft_start(clpad_draft *draft, const char *kind, clpad_severity seve
 void clpad_draft_remark(clpad_draft *draft, size_t file, unsigned line, const char *message);
 void clpad_draft_field(clpad_draft *draft, const char *name, const char *text, int64_t number);
 uint64_t clpad_draft_group_size(const clpad_draft *draft);
-const char *clpad_draft_item(clpad_draft *draft, uint64_t item);                            /* "(x,y,z)" */
+const char *clpad_draft_item(clpad_draft *draft, uint64_t who);                            /* "(x,y,z)" */
 const char *clpad_draft_group(clpad_draft *draft, uint64_t who);                            /* likewise */
 const char *clpad_draft_who(clpad_draft *draft, uint64_t who);                              /* both, in words */
 const char *clpad_draft_access(clpad_draft *draft, const clpad_site *site, uint64_t bytes); /* "4-byte read" */

@@ -96,7 +96,7 @@ static const clpad_site *plan_sites(program *p) {
                                 .line = where.line,
                                 .access = s->access,
                                 .bytes = s->bytes,
-                                .align = s->align,
+                                .align = s->block_align ? s->block_align : s->align,
                                 .name = name_of(p, s),
                                 .type = needed_type(p, s),
                                 .helper = helper_number(p, s->node->owner)};
@@ -115,6 +115,7 @@ json_t *describe_twin(program *p, const clpad_twin_unit *units) {
     plan.sites = plan_sites(p);
     plan.site_count = p->sites.count;
     plan.follows_pointers = p->recalls;
+    plan.uses_sub_groups = p->uses_sub_groups;
     plan.stack_bytes = stack_bytes(p);
 
     /* A part that is missing would be taken for one that asks for nothing. */

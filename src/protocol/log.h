@@ -11,6 +11,7 @@ enum {
     __CK_LOG_PAST = 3,   /* a bit for each earlier log in a row that is USED; the lowest is for the latest */
     __CK_LOG_SIZE = 4,   /* the local size, in three dimensions */
     __CK_LOG_GROUPS = 7, /* the number of groups, in three dimensions */
+    __CK_LOG_RANGE = 10, /* the low words of the global size, which may leave the last groups smaller */
     __CK_LOG_CELLS = 16, /* the first shadow cell of each object that is sized by the launch */
     __CK_LOG_HEADER = 256,
     __CK_LOG_RECORDS = 1008,
@@ -36,6 +37,12 @@ enum {
     __CK_PAIR_SHIFT = 14,
     __CK_WHO_BITS = 16,
 };
+
+/* In place of its site, a record of __CK_UNTRACED may have one of these. */
+enum { __CK_SCATTERED_LANES = (1 << __CK_KIND_SHIFT) - 2, __CK_TOO_MANY_BARRIERS };
+
+/* In place of the cause of a divergence: all have come, but with different pointers. */
+enum { __CK_UNEQUAL_POINTERS = 1 << __CK_KIND_SHIFT };
 
 /* A tag is an object's index, with what the checks need to know of it. */
 enum {

@@ -79,6 +79,7 @@ typedef struct {
     const clpad_site *sites;
     size_t site_count;
     bool follows_pointers; /* it reads pointers from memory, and so needs CLPAD_EXTRA_SVM */
+    bool uses_sub_groups;  /* its results may depend on their size, which the variant __CK_SUB_GROUP_SIZE can fix */
     uint64_t stack_bytes;  /* that a work-item may take of a CPU thread's stack */
 
     const void *parts[CLPAD_CHECK_COUNT]; /* each check's own, which travels under "checks" by its folder's name */

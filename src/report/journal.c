@@ -243,6 +243,17 @@ const char *clpad_journal_next_delay(clpad_journal *journal, uint64_t now, uint6
     return NULL;
 }
 
+/* A kernel's checked launches may be in three accounts, whose keys differ only by their record. */
+static bool is_first_of_kernel(const clpad_journal *journal, const account *a) {
+    static const clpad_record ways[] = {CLPAD_RECORD_CHECKED, CLPAD_RECORD_PROVED, CLPAD_RECORD_REUSED};
+    for (size_t i = 0; i < CLPAD_COUNT_OF(ways); i++) {
+        if (a->record == ways[i]) return true;
+        const account *other = clpad_map_get(&journal->index, clpad_key_of(a->key ^ (uint64_t)(a->record ^ ways[i]) << 1));
+        if (other && count_of(journal, other)) return false;
+    }
+    return false;
+}
+
 bool clpad_journal_collect(clpad_journal *journal, bool last, clpad_report *report, clpad_launch_counts *launches) {
     if (!read_lines(journal, report) || (last && journal->unread.length)) clpad_journal_lose(journal);
     *launches = (clpad_launch_counts){0};
@@ -254,10 +265,8 @@ bool clpad_journal_collect(clpad_journal *journal, bool last, clpad_report *repo
         if (a->record == CLPAD_RECORD_REFUSED) launches->refused += count;
         if (a->record == CLPAD_RECORD_PROVED) launches->proved += count;
         if (a->record == CLPAD_RECORD_REUSED) launches->reused += count;
-        if (a->record == CLPAD_RECORD_CHECKED) {
-            launches->checked += count;
-            launches->kernels += count != 0;
-        }
+        if (a->record == CLPAD_RECORD_CHECKED) launches->checked += count;
+        launches->kernels += count && is_first_of_kernel(journal, a);
     }
     launches->checked += launches->proved + launches->reused;
     return !journal->tally->lost;

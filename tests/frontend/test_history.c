@@ -12,7 +12,6 @@
 
 #define __CK_STAMPED 1
 #define __CK_HOT static inline
-#define __CK_WARP_BITS 0
 #define __CK_ORDERS_GLOBAL 0
 #include "checks/global/history.cl"
 
@@ -56,7 +55,7 @@ static uint run(bool has_loose_barriers) {
             if (!has_loose_barriers || random_below(2)) fenced[group] = times[group];
         }
         deed me = {
-            {.kind = kinds[random_below(3)], .site = 1 + count, .item = item, .time = times[group], .group = group},
+            {.kind = kinds[random_below(3)], .site = 1 + count, .item = item, .time = times[group], .group = group, .party = item},
             !random_below(4)};
         uint expected = __CK_ORDERED, found = __CK_ORDERED;
         for (uint i = 0; i < count; i++) expected = __ck_further(expected, fault_between(past[i], me, fenced[group]));

@@ -18,7 +18,7 @@ CODE = {path.relative_to(SRC).as_posix(): path.read_text() for path in sorted(SR
 
 # An expression holds expressions of every kind, so these call each other.
 EMITTERS = {f"frontend/emit/{name}": "frontend/emit/expression"
-            for name in "access barrier builtin hoist pointer predicated".split()}
+            for name in "access barrier block builtin hoist pointer predicated".split()}
 EMITTERS["frontend/lower/rewrite_declarations"] = "frontend/lower/rewrite"
 
 

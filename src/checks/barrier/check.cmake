@@ -1,1 +1,1 @@
-clpad_check(FRONTEND emit.c HOST host.c DEVICE votes.cl)
+clpad_check(FRONTEND emit.c HOST host.c DEVICE votes.cl lanes.cl)

@@ -249,11 +249,25 @@ static void put_result(emitter *e, const site *s, target t) {
     PUT(e, "$own = $taint; ", WITH(own, own_taint(e, s->call)), WITH(taint, taint));
 }
 
+/* One element of a lane's share of a block, which is one lane of its value. */
+static void put_block_element(emitter *e, const site *s) {
+    const node *call = s->call;
+    hole where = WITH(where, TEXT(e, "$target, $bytes, __ck_k * $bytes, $size", WITH(target, site_arguments(e, s)),
+                                  WITH(bytes, s->bytes), WITH(size, s->bytes * block_length(call))));
+    if (s->access == A_WRITE)
+        PUT(e, "__ck_deposit($where, $taint, $use); ", where, WITH(taint, or_zero(taint_of(e, call->children.at[1]))),
+            WITH(use, place_of_store(e, s->node)));
+    else if (has_own_taint(e->p, call))
+        PUT(e, "$own = __ck_join($own, __ck_fetch($where, $origin)); ", WITH(own, own_taint(e, call)), where,
+            WITH(origin, origin_text(e, s->node)));
+}
+
 /* An atomic is entered before it is made, so that whoever sees its value finds that written. */
 void put_before_builtin(emitter *e, const site *s) {
     const node *call = s->call;
     put_use(e, taint_of(e, s->node), call, CLPAD_ADDRESS);
     if (builtin_is(call, B_VECTOR)) put_use(e, taint_of(e, call->children.at[s->node->rank - 1]), call, CLPAD_ADDRESS);
+    if (builtin_is(call, B_BLOCK) && has_own_taint(e->p, call)) put(e, "if (!__ck_k) ");
     if (!s->node->rank || builtin_is(call, B_VECTOR)) put_clearing(e, call);
     if (is_atomic(s) && !s->node->rank) put_use(e, taint_of_arguments(e, call, s->type), call, CLPAD_ATOMIC);
     if (!is_atomic(s) || s->access == A_ATOMIC_READ || !where_is(e->p, s)) return;
@@ -272,8 +286,11 @@ void put_after_builtin(emitter *e, const site *s) {
     if (!where_is(e->p, s)) return;
     target t = target_of_argument(e, s);
     PUT(e, "if (__ck_ok$id) { ", WITH(id, s->id));
-    if ((s->access == A_READ || s->access == A_ATOMIC_READ) && has_own_taint(e->p, call)) put_result(e, s, t);
-    if (s->access == A_WRITE) {
+    if (builtin_is(call, B_BLOCK)) {
+        put_block_element(e, s);
+    } else if ((s->access == A_READ || s->access == A_ATOMIC_READ) && has_own_taint(e->p, call)) {
+        put_result(e, s, t);
+    } else if (s->access == A_WRITE) {
         const node *data = call->children.at[0];
         const char *taint = !builtin_is(call, B_VECTOR) ? taint_of_arguments(e, call, s->type)
                             : describe_vector_access(call->name).converts

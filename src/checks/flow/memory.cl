@@ -9,7 +9,7 @@
 #define __CK_UNIT_OF(ref) (1u << ((ref).tag >> __CK_GRANULE_SHIFT))
 
 /* A driver that runs one work-item at a time does not keep the lockstep that the user assumes. */
-#define __CK_UNLESS_OUT_OF_STEP(place) (__CK_RUNS_ITEMS_IN_TURN && __CK_LOCKSTEP_BITS ? 0 : (place))
+#define __CK_UNLESS_OUT_OF_STEP(place) (__CK_RUNS_ITEMS_IN_TURN && __CK_WARP_BITS ? 0 : (place))
 
 /* With one cell, a step that might be 0 would leave a loop with no way out, which PoCL miscompiles. */
 __CK_HOT void __ck_start_taints(__ck_context *context, uint taint) {

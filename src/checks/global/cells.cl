@@ -1,10 +1,10 @@
-/* Enters each access in its cells (history.cl), before it is made.
+/* Enters an access in a cell (history.cl), before it is made.
  *
  * To change a word, a work-item exchanges it for a mark that says busy. Several may store one value, and a cell has no
  * room for it. So the one that becomes the anchor makes its store under that mark, and the others compare their values
  * with the memory itself. A witness is written under the mark too. Nobody who has it waits for anything, so a warp in
  * lockstep cannot hang. */
-#if __CK_STAMPED
+#if __CK_STAMPED || __CK_LANE_CELLS
 
 #ifdef cl_khr_int64_base_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
@@ -93,8 +93,32 @@ typedef struct {
     uint format, table_shape, tag;
     uint time, fenced; /* however late */
     ulong who, acquired;
-    size_t offset, address;
+    size_t offset, address; /* the latter of the cell's value */
+    uint lanes, judgement;
 } __ck_visit;
+
+/* order/lanes.cl tells of these. An inner one keeps its own copy of the value, as the outer one stores early too. */
+enum { __CK_OUTER, __CK_INNER, __CK_INNER_LOCAL };
+
+#if __CK_SUB_GROUPS
+__CK_HOT uint __ck_party_of(__ck_visit v, uint item) {
+    return v.judgement == __CK_OUTER ? __ck_first_lane(item, v.lanes) : item >> __CK_WARP_BITS;
+}
+
+__CK_HOT bool __ck_is_forgotten(__ck_visit v, __ck_stamp old, __ck_stamp me) {
+    return v.judgement != __CK_OUTER &&
+           (old.group != me.group || __ck_first_lane(old.item, v.lanes) != __ck_first_lane(me.item, v.lanes));
+}
+#else
+#define __ck_party_of(v, item) ((item) >> __CK_WARP_BITS)
+#define __ck_is_forgotten(v, old, me) false
+#endif
+
+__CK_HOT __ck_stamp __ck_read_stamp(__ck_visit v, ulong word) {
+    __ck_stamp s = __ck_unpack(word, v.format);
+    s.party = __ck_party_of(v, s.item);
+    return s;
+}
 
 /* Sets a word that was `old`. False if it was not. */
 __CK_HOT bool __ck_commit(__ck_visit v, ulong old, ulong head, ulong witness, bool stores, ulong2 value) {
@@ -110,18 +134,29 @@ __CK_HOT bool __ck_commit(__ck_visit v, ulong old, ulong head, ulong witness, bo
     return true;
 }
 
+/* In lanes/local.cl. */
+#if __CK_LANE_CELLS
+__CK_HOT bool __ck_is_released_in_group(__ck_visit v, __ck_stamp other);
+__CK_HOT void __ck_report_lanes(__ck_visit v, __ck_stamp me, __ck_stamp other, uint fault);
+#endif
+
 /* What is left of a fault once releases are taken into account. Another access that has no name is given the benefit of
  * the doubt. */
 __CK_HOT uint __ck_after_releases(__ck_visit v, __ck_stamp other, uint fault) {
-#if __CK_ORDERS_GLOBAL
+#if __CK_LANE_CELLS
+    if (v.judgement == __CK_INNER_LOCAL) return fault && __ck_is_released_in_group(v, other) ? __CK_ORDERED : fault;
+#endif
+#if __CK_ORDERS_GLOBAL && __CK_STAMPED
     if (!fault || !v.acquired) return fault;
     uint signals =
         1u << __ck_signal(v.releases, v.address, false) | 1u << __ck_signal(v.releases, v.address & ~(size_t)7, false);
+    if (v.judgement != __CK_OUTER) signals = __CK_ALL_SIGNALS;
     bool was_signal = !(other.kind & ~__CK_SWAPS) && signals & __CK_SIGNALS_AT(v.acquired, __CK_TO_GROUP);
     uint site_bit = was_signal ? __CK_ATOMICS_BIT : __CK_SITE_BIT(other.site);
     int reach = !other.site ? __CK_TO_DEVICE
                             : __ck_reach_after(v.releases, v.table_shape, v.who, v.acquired,
-                                               other.group << __CK_WHO_BITS | other.item, site_bit, other.time);
+                                               other.group << __CK_WHO_BITS | other.item, site_bit,
+                                               v.judgement == __CK_OUTER ? other.time : ~0u);
     if (reach == __CK_TO_DEVICE || (reach >= 0 && fault != __CK_STRANGERS)) return __CK_ORDERED;
     if (reach == __CK_TO_DEVICE_PERHAPS) return __CK_WEAKLY_FENCED;
 #endif
@@ -139,7 +174,7 @@ __CK_HOT bool __ck_races(__ck_visit v, __ck_stamp old, __ck_stamp me, uint of_an
     uint fault = __ck_after_releases(v, old, of_anchor);
     if (!__ck_is_error(fault) && of_others) {
         __CK_PUBLISH();
-        __ck_stamp witness = __ck_unpack(v.witness ? __ck_peek(v.witness, v.format) : 0, v.format);
+        __ck_stamp witness = __ck_read_stamp(v, v.witness ? __ck_peek(v.witness, v.format) : 0);
         uint distance = __ck_fault_of_anchor(witness, me, __ck_distance(witness, me, v.fenced), false);
         if (!distance || __ck_is_error(distance) != __ck_is_error(of_others)) witness.site = 0;
         uint second = __ck_after_releases(v, witness, witness.site ? distance : of_others);
@@ -147,6 +182,9 @@ __CK_HOT bool __ck_races(__ck_visit v, __ck_stamp old, __ck_stamp me, uint of_an
     }
     if (!fault) return false;
     if (fault == __CK_MATES && v.time > me.time && me.time) fault = __CK_UNTIMED;
+#if __CK_LANE_CELLS
+    if (v.judgement == __CK_INNER_LOCAL) return __ck_report_lanes(v, me, other.site ? other : old, fault), true;
+#endif
     __ck_report(v.log,
                 __CK_KEY(__CK_GLOBAL_RACE, (fault << __CK_NUMBER_BITS | me.site) << __CK_NUMBER_BITS | other.site),
                 v.who, v.tag, other.kind, v.offset, 0, 0, other.group << __CK_WHO_BITS | other.item);
@@ -155,7 +193,7 @@ __CK_HOT bool __ck_races(__ck_visit v, __ck_stamp old, __ck_stamp me, uint of_an
 
 /* False if the word has changed meanwhile. An access that races leaves it alone, so that a busy cell is only read. */
 __CK_HOT bool __ck_join_history(__ck_visit v, ulong word, __ck_stamp me, ulong2 value) {
-    __ck_stamp old = __ck_unpack(word, v.format);
+    __ck_stamp old = __ck_read_stamp(v, word);
     bool repeats = false;
     if (old.kind == __CK_STORES && me.kind == __CK_STORES) {
         __CK_PUBLISH();
@@ -175,122 +213,29 @@ __CK_HOT bool __ck_join_history(__ck_visit v, ulong word, __ck_stamp me, ulong2 
     return __ck_commit(v, word, head, witness, stores, value);
 }
 
-__CK_HOT ulong __ck_place(ulong at, uint format) {
-    return at >> __CK_GRANULE_OF(format) << (format & __CK_FORMAT_WIDE ? 3 : 2);
-}
-
 __CK_HOT __ck_stamp __ck_stamp_of(ulong who, uint site, uint kind, uint time, uint format) {
     return (__ck_stamp){
         kind, 0, 0, 0, site, __CK_LOW(who, __CK_WHO_BITS), min(time, __ck_last_time(format)), who >> __CK_WHO_BITS};
 }
 
-/* `at` counts from the first byte that has a cell. A value has at most 16 bytes. */
-__CK_COLD void __ck_visit_cells(__global uint *log, __global uchar *stamps, ulong who, uint time, uint fenced,
-                                ulong acquired, uint table_shape, ulong length, ulong heads, ulong witnesses, ulong at,
-                                uint bytes, uint site, uint kind, uint tag, size_t offset, size_t address,
-                                ulong2 value) {
-    uint format = __CK_LOW(heads, __CK_FORMAT_BITS), shift = __CK_GRANULE_OF(format), last = __ck_last_time(format);
-    __ck_stamp me = __ck_stamp_of(who, site, kind, time, format);
-    for (uint done = 0; done < bytes; done += 1u << shift) {
-        ulong place = __ck_place(at + done, format);
-        __ck_visit v = {stamps + (heads >> __CK_FORMAT_BITS) + place,
-                        witnesses ? stamps + witnesses + place : 0,
-                        log,
-                        (__global uint *)stamps,
-                        format,
-                        table_shape,
-                        tag,
-                        time,
-                        min(fenced, last),
-                        who,
-                        acquired,
-                        offset + done,
-                        address + done};
-        ulong2 own = (ulong2)((done & 8 ? value.y : value.x) >> 8 * (done & 7), value.y);
-        for (bool is_entered = at + done >= length; !is_entered;) {
-            ulong word = __ck_peek(v.head, format);
-            if (!word)
-                is_entered = __ck_commit(v, 0, __ck_pack(me, format), 0, kind == __CK_STORES, own);
-            else if (!(word & __CK_BUSY))
-                is_entered = __ck_join_history(v, word, me, own);
-        }
-    }
-}
-
-__CK_HOT ulong __ck_fit_group(ulong heads) {
-    if (__CK_ITEM_BITS_OF(heads) != __CK_FORMAT_ANY_GROUP) return heads;
-    ulong bits = 32 - clz((uint)(get_local_size(0) * get_local_size(1) * get_local_size(2) - 1));
-    return heads - (__CK_FORMAT_ANY_GROUP - bits << __CK_FORMAT_ITEM) - (bits << __CK_FORMAT_GROUP);
-}
-
-#define __CK_SHADES __builtin_popcountl(__CK_STAMPED)
-
-#define __CK_TAKE_SHADE(bit, object)                                                                                   \
-    if (__CK_STAMPED >> (bit)&1) {                                                                                     \
-        enum { __ck_rank = __builtin_popcountl(__CK_LOW(__CK_STAMPED, bit)) % __CK_SHADES };                           \
-        enum { __ck_at = __CK_WORDS + __ck_rank * __CK_SHADE_WORDS };                                                  \
-        __ck->stamps = __ck_stamps;                                                                                    \
-        __ck->shades[__ck_rank] = (struct __ck_shade){object, __ck_launch.at[__ck_at + __CK_SHADE_FIRST],              \
-                                                      __ck_launch.at[__ck_at + __CK_SHADE_LENGTH],                     \
-                                                      __ck_fit_group(__ck_launch.at[__ck_at + __CK_SHADE_HEADS]),      \
-                                                      __ck_launch.at[__ck_at + __CK_SHADE_WITNESSES]};                 \
-    }
-
-/* Most stores fill one cell that nobody has touched. False if this is not such a one. */
-__CK_HOT bool __ck_store_first(__ck_context *context, struct __ck_shade shade, uint site, uint time, ulong at,
-                               uint shift, size_t address, ulong2 value) {
-    uint format = __CK_LOW(shade.heads, __CK_FORMAT_BITS);
-    if (__CK_GRANULE_OF(format) != shift || at >= shade.length) return false;
-    __ck_visit v = {context->stamps + (shade.heads >> __CK_FORMAT_BITS) + __ck_place(at, format), .format = format,
-                    .address = address};
-    return __ck_commit(v, 0, __ck_pack(__ck_stamp_of(context->who, site, __CK_STORES, time, format), format), 0, true,
-                       value);
-}
-
-/* `value` points to what is stored, if that is known. It is read in pieces of 1 << `shift` bytes. */
-__CK_HOT void __ck_stamp_bytes(__ck_context *context, uint site, uint kind, uint time, __ck_ref ref, size_t offset,
-                               uint bytes, uint shift, const uchar *value) {
-    uint object = ref.tag & __CK_OBJECT_MASK, piece = kind == __CK_STORES ? 1u << shift : bytes;
-    struct __ck_shade shade = {0};
-#pragma unroll
-    for (int i = 0; i < __CK_SHADES; i++)
-        if (context->shades[i].object == object) shade = context->shades[i];
-    ulong at = offset + (object == __CK_SVM ? 16ul * ref.cell : 0) - shade.first;
-    if (!shade.length || at + bytes >= shade.length + bytes) return;
-#if __CK_ORDERS
-    context->touched_global |= __CK_SITE_BIT(site);
-    ulong acquired = context->acquired;
-    uint table_shape = context->table_shape;
+/* If the compiler knew which way an attempt ends the loop, it could move the rest of that attempt behind it. The lanes of a
+ * vector would then wait for ever for the one that has the word. */
+#if __CK_WARPS_DRIFT || __CK_RUNS_ITEMS_IN_TURN
+typedef bool __ck_outcome;
 #else
-    ulong acquired = 0;
-    uint table_shape = 0;
+typedef volatile bool __ck_outcome;
 #endif
-    for (uint done = 0; done < bytes; done += piece) {
-        ulong2 bits = 0;
-        if (kind == __CK_STORES)
-            bits.x = shift == 0   ? value[done]
-                     : shift == 1 ? *(const __ck_any_short *)(value + done)
-                     : shift == 2 ? *(const __ck_any_int *)(value + done)
-                                  : *(const __ck_any_long *)(value + done);
-        if (kind == __CK_STORES && shift == 4) bits.y = *(const __ck_any_long *)(value + done + 8);
-        if (kind == __CK_STORES &&
-            __ck_store_first(context, shade, site, time, at + done, shift, ref.base + offset + done, bits))
-            continue;
-        __ck_visit_cells(context->log, context->stamps, context->who, time, context->fenced, acquired, table_shape,
-                         shade.length, shade.heads, shade.witnesses, at + done, piece, site, kind, object,
-                         offset + done, ref.base + offset + done, bits);
+
+__CK_HOT void __ck_enter_cell(__ck_visit v, __ck_stamp me, ulong2 value) {
+    me.party = __ck_party_of(v, me.item);
+    for (__ck_outcome is_entered = false; !is_entered;) {
+        ulong word = __ck_peek(v.head, v.format);
+        if (word & __CK_BUSY) continue;
+        if (!word || __ck_is_forgotten(v, __ck_unpack(word, v.format), me))
+            is_entered = __ck_commit(v, word, __ck_pack(me, v.format), 0, me.kind == __CK_STORES, value);
+        else
+            is_entered = __ck_join_history(v, word, me, value);
     }
 }
 
-/* Each work-item stamps its share of the elements. */
-__CK_HOT void __ck_stamp_copy(__ck_context *context, uint site, uint kind, __ck_ref ref, size_t offset, size_t count,
-                              size_t stride, uint bytes) {
-    uint items = get_local_size(0) * get_local_size(1) * get_local_size(2);
-    for (size_t i = __CK_LOW(context->who, __CK_WHO_BITS); i < count; i += items)
-        __ck_stamp_bytes(context, site, kind, 0, ref, offset + i * stride * bytes, bytes, 0, 0);
-}
-
-#define __CK_IF_STAMPED(...) __VA_ARGS__
-#else
-#define __CK_IF_STAMPED(...)
 #endif

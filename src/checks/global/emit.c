@@ -3,8 +3,6 @@
 #include "frontend/emit/hooks.h"
 #include "frontend/ir/builtins.h"
 
-static void request(program *p) { p->needs.sub_group_barriers |= is_on(p, CLPAD_CHECK_global); }
-
 static json_t *describe(program *p) { return clpad_schema_write(&clpad_global_schema, &global_of(p)->part); }
 
 static bool watches(const program *p, const site *s) { return global_of(p)->numbers[s->id]; }
@@ -72,8 +70,7 @@ static void before_group_call(emitter *e, const node *call, const char *const *a
     }
 }
 
-const check_hooks global_hooks = {.request = request,
-                                  .plan = plan_global,
+const check_hooks global_hooks = {.plan = plan_global,
                                   .describe = describe,
                                   .watches = watches,
                                   .define = define,

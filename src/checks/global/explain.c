@@ -228,8 +228,6 @@ bool clpad_explain_global(clpad_draft *draft, unsigned kind, unsigned rest) {
         if (!all || !read_race(draft, record, &all[count])) return false;
         if (all[count].fault == __CK_UNTIMED)
             draft->gap = "races in global memory, as the kernel passes more barriers than a stamp can count";
-        else if (part_of(draft)->has_sub_groups && all[count].fault <= __CK_MATES)
-            draft->gap = "races between the work-items of one sub-group cannot be checked";
         else
             count++;
     }

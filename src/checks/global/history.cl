@@ -3,7 +3,7 @@
  *
  * The word has one access in full, the *anchor*. Of the others it keeps only how far from the anchor they lie, which is
  * enough for the verdict. To name one of them, a cell may have a second word, its *witness*. */
-#if __CK_STAMPED
+#if __CK_STAMPED || __CK_LANE_CELLS
 
 typedef struct {
     uint kind;    /* all that the anchor's work-item has done at this time */
@@ -13,6 +13,7 @@ typedef struct {
     uint site, item;
     uint time; /* the barriers passed, from 1. The group's copies have 0, and so come first */
     ulong group;
+    uint party; /* follows from the work-item, and is not stored */
 } __ck_stamp;
 
 __CK_HOT uint __ck_further(uint a, uint b) { return a > b ? a : b; }
@@ -25,9 +26,9 @@ __CK_HOT uint __ck_distance(__ck_stamp old, __ck_stamp me, uint fenced) {
     return old.time < fenced || !me.time ? __CK_ORDERED : old.time < me.time ? __CK_LOOSE : __CK_MATES;
 }
 
-/* From the access itself. Work-items that are taken to be in lockstep count as one. */
+/* From the access itself. The work-items of one party do not race with each other. */
 __CK_HOT uint __ck_own_distance(__ck_stamp old, __ck_stamp me, uint distance) {
-    return distance != __CK_STRANGERS && !((old.item ^ me.item) >> __CK_WARP_BITS) ? __CK_ORDERED : distance;
+    return distance != __CK_STRANGERS && old.party == me.party ? __CK_ORDERED : distance;
 }
 
 /* From those who lie `crowd` away from an anchor at this distance. */

@@ -1,5 +1,5 @@
 /* Lays out the shadows of one launch: the cells of each, which start as zeros, and after all those their witnesses.
- * Together they take at most four times the bytes that they stand for. */
+ * Together they take at most four times the bytes that they stand for, or nine times beside sub-group barriers. */
 #include "checks/order/host.h"
 #include "base/bits.h"
 #include "checks/check.h"
@@ -11,13 +11,12 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { MOST_GROWTH = 4, FEWEST_TIME_BITS = 2, AMPLE_TIME_BITS = 16, ALIGNMENT = 16, SHADES = __CK_SVM_SHADE + 1 };
+enum { MOST_GROWTH = 4, FEWEST_TIME_BITS = 2, AMPLE_TIME_BITS = 16, SHADES = __CK_SVM_SHADE + 1 };
 
 typedef struct {
     uint64_t low, length; /* of the family's bytes that have cells */
-    uint64_t heads, witnesses, bytes;
+    uint64_t heads, witnesses, bytes, witness_bytes;
     unsigned format;
-    bool has_witnesses;
 } shadow;
 
 static bool vet(const clpad_twin_plan *plan, void *data) {
@@ -57,8 +56,9 @@ static unsigned choose_format(const clpad_global_part *part, const clpad_launch_
                 (is_chosen ? __CK_FORMAT_ANY_GROUP : item) << __CK_FORMAT_ITEM | group << __CK_FORMAT_GROUP;
     s->low = need->low >> shift << shift;
     s->length = ((((need->high - 1) >> shift) + 1) << shift) - s->low;
-    s->bytes = ((s->length >> shift) * word + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    s->has_witnesses = 2 * word <= (uint64_t)MOST_GROWTH * need->granule;
+    uint64_t cells = __CK_ALIGNED((s->length >> shift) * word) << part->has_sub_groups;
+    s->bytes = cells + (part->has_sub_groups ? __CK_ALIGNED(s->length) : 0);
+    s->witness_bytes = 2 * word <= (uint64_t)MOST_GROWTH * need->granule ? cells : 0;
     bits += part->is_timed * FEWEST_TIME_BITS;
     return bits > 8 * word ? bits : 0;
 }
@@ -83,7 +83,7 @@ static uint64_t size_shadows(const clpad_twin_plan *plan, const clpad_launch_fac
         if (bit_of(plan, i) == SHADES || family != i) continue;
         shadow s = {0};
         unsigned bits = choose_format(plan->parts[CLPAD_CHECK_global], facts, need, &s);
-        uint64_t bytes = s.bytes << s.has_witnesses;
+        uint64_t bytes = s.bytes + s.witness_bytes;
         if ((need->last_site + 1) >> __CK_NUMBER_BITS)
             leave_out(plan, i, binding, "more than %d places touch global memory", (1 << __CK_NUMBER_BITS) - 1);
         else if (bits)
@@ -108,7 +108,7 @@ static void place_shadows(shadow *shadows, clpad_binding *binding) {
         s->heads = binding->cleared_bytes, binding->cleared_bytes += s->bytes;
     binding->stamp_bytes = binding->cleared_bytes;
     for (shadow *s = shadows; s < shadows + SHADES; s++)
-        if (s->has_witnesses) s->witnesses = binding->stamp_bytes, binding->stamp_bytes += s->bytes;
+        if (s->witness_bytes) s->witnesses = binding->stamp_bytes, binding->stamp_bytes += s->witness_bytes;
 }
 
 static bool is_used(const clpad_global_part *part, size_t argument) {

@@ -13,6 +13,10 @@ enum {
     __CK_SVM_SHADE = 63,
 };
 
+/* With sub-group barriers, the cells are followed by as many for the inner judgement (order/lanes.cl), and those by its
+ * copy of the bytes. The witnesses are doubled too. Each part is aligned like this. */
+#define __CK_ALIGNED(bytes) (((bytes) + 15) / 16 * 16)
+
 /* A format: log2 of the bytes for each cell, whether a cell has 64 bits and not 32, and the widths of a stamp's fields.
  */
 enum {

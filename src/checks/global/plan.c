@@ -28,7 +28,7 @@ static bool swaps_for_itself(const node *call) {
            constant_value(call->children.at[2], &stored) && expected == stored;
 }
 
-static unsigned kind_of(const site *s) {
+unsigned kind_of_site(const site *s) {
     switch (s->access) {
     case A_READ: return __CK_LOADS;
     case A_WRITE: return s->is_copy ? __CK_STORES | __CK_LOADS : __CK_STORES;
@@ -47,12 +47,11 @@ static void list_sites(program *p, global_plan *all) {
     LIST(clpad_global_site) found = {0}, sorted = {0};
     for (size_t i = 0; i < p->sites.count; i++) {
         site *s = p->sites.at[i];
-        all->part.has_sub_groups |= builtin_is(s->node, B_SUB_GROUP_BARRIER);
         if (!(may_touch_argument(p, s) || roams(s)) || reads_own_store(s)) continue;
         PUSH(p, found,
-             (clpad_global_site){i, s->rewritten ? 0 : s->start, s->rewritten, kind_of(s), divide_into_runs(p, s),
+             (clpad_global_site){i, s->rewritten ? 0 : s->start, s->rewritten, kind_of_site(s), divide_into_runs(p, s),
                                  s->seeds_exchange, s->is_copy, roams(s)});
-        all->part.has_loaders |= !kind_of(s);
+        all->part.has_loaders |= !kind_of_site(s);
         all->part.is_timed |= s->is_copy;
     }
     for (unsigned granule = 1; granule <= LARGEST_GRANULE; granule *= 2)
@@ -99,6 +98,8 @@ static void list_uses(program *p, global_plan *all) {
 void plan_global(program *p) {
     global_plan *all = p->check_state[CLPAD_CHECK_global] = NEW(p, global_plan);
     all->numbers = allocate(p, p->sites.count, sizeof *all->numbers);
+    /* Local memory then has such cells too. */
+    all->part.has_sub_groups = all->part.is_timed = all->part.has_loaders = order_of(p)->has_sub_groups;
     if (!is_on(p, CLPAD_CHECK_global)) return;
     list_sites(p, all);
     list_uses(p, all);

@@ -10,6 +10,7 @@ typedef struct {
 } global_plan;
 
 const global_plan *global_of(const program *p);
+unsigned kind_of_site(const site *s); /* as layout.h has them */
 void plan_global(program *p);
 
 /* Whether an argument is global or constant memory of the application's own. */

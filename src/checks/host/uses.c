@@ -4,6 +4,7 @@
 #include "checks/memory/proofs.h"
 #include "frontend/analysis/images.h"
 #include "frontend/analysis/objects.h"
+#include "frontend/ir/builtins.h"
 
 static void add_use(const program *p, clpad_argument_use *use, unsigned ways, const node *n) {
     place at = place_of(n);
@@ -27,14 +28,16 @@ static void add_buffer_uses(const program *p, const site *s, clpad_argument_use 
 
 /* An image is only ever a parameter, so the arguments that one may be follow from the calls. */
 static void add_image_uses(program *p, const node *n, set *sources, clpad_argument_use *uses) {
-    for (size_t i = 0; (n->callee || is_image_access(n)) && i < n->children.count; i++) {
+    bool is_block = builtin_is(n, B_BLOCK);
+    for (size_t i = 0; (n->callee || is_block || is_image_access(n)) && i < n->children.count; i++) {
         const variable *v = strip(n->children.at[i])->variable;
         if (!v) continue;
         FOR_MEMBERS(source, &sources[v->id]) {
             if (n->callee && i < n->callee->parameters.count)
                 set_add(p, &sources[n->callee->parameters.at[i]->id], source);
             if (n->callee) continue;
-            add_use(p, &uses[source], describe_image_access(p, n).writes ? __CK_WRITING : __CK_READING, n);
+            bool writes = is_block ? n->builtin->access == A_WRITE : describe_image_access(p, n).writes;
+            add_use(p, &uses[source], writes ? __CK_WRITING : __CK_READING, n);
             uses[source].unbounded_ways = uses[source].ways;
         }
     }

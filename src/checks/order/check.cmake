@@ -1,1 +1,1 @@
-clpad_check(FRONTEND emit.c plan.c HOST host.c BOTH part.c DEVICE layout.h order.cl MEMBERS members.cl)
+clpad_check(FRONTEND emit.c plan.c HOST host.c BOTH part.c DEVICE layout.h lanes.cl order.cl MEMBERS members.cl)

@@ -14,19 +14,28 @@ static void define(emitter *e) {
     uint64_t items = (uint64_t)json_integer_value(json_object_get(e->p->request, "lockstep")) & 0xFFFF;
     put_switch(e, "WARP_BITS", clpad_bits_for(items < e->p->max_group_size ? items : e->p->max_group_size));
     put_switch(e, "STAMPED", 0);
-    put_switch(e, "BARRIERS", part->has_barriers);
+    put_switch(e, "HAS_BARRIERS", part->has_barriers);
+    put_switch(e, "SUB_GROUPS", part->has_sub_groups);
     put_switch(e, "ORDERS_LOCAL", part->orders_local);
     put_switch(e, "ORDERS_GLOBAL", part->orders_global);
     put(e, "#define __CK_ORDERS (__CK_ORDERS_LOCAL || (__CK_ORDERS_GLOBAL && __CK_STAMPED))\n");
 }
 
 static void begin_item(emitter *e) {
+    if (order_of(e->p)->has_sub_groups) put(e, "__ck_start_lanes(__ck); ");
     PUT(e, "__CK_START_CLOCK(); __CK_IF_ORDERS(__ck_start_order(__ck, __ck_stamps, $shape));\n",
         WITH(shape, named_word(e, CLPAD_WORD_ORDER)));
 }
 
 static const char *count_barrier(emitter *e, const char *flags) {
-    return is_on(e->p, CLPAD_CHECK_global) ? TEXT(e, "__CK_TICK($flags); ", WITH(flags, flags)) : NULL;
+    const char *of_group = is_on(e->p, CLPAD_CHECK_global) ? TEXT(e, "__CK_TICK($flags); ", WITH(flags, flags)) : NULL;
+    if (!order_of(e->p)->has_sub_groups) return of_group;
+    return TEXT(e, "${group}__ck_tick_lanes(__ck, $flags); ", WITH(group, of_group ? of_group : ""), WITH(flags, flags));
+}
+
+static void after_sub_group_barrier(emitter *e, const char *flags) {
+    if (order_of(e->p)->has_sub_groups)
+        PUT(e, "__ck_tick_lanes(__ck, $flags); __CK_IF_ORDERS(__ck_share_with_lanes(__ck)); ", WITH(flags, flags));
 }
 
 static void put_cover(emitter *e, ordering own) {
@@ -69,6 +78,7 @@ const check_hooks order_hooks = {.plan = plan_order,
                                  .define = define,
                                  .begin_item = begin_item,
                                  .count_barrier = count_barrier,
+                                 .after_sub_group_barrier = after_sub_group_barrier,
                                  .before_builtin = before_builtin,
                                  .before_access = before_access,
                                  .after_access = after_access};

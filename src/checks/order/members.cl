@@ -1,6 +1,11 @@
 #if __CK_STAMPED
 uint time, fenced; /* barriers passed, from 1; and that number just after the last with the global fence */
 #endif
+#if __CK_SUB_GROUPS
+uint lanes;
+uint lane_time, lane_fenced; /* likewise, with the sub-group's barriers too */
+uint lane_local_time;        /* counts those with the local fence */
+#endif
 #if __CK_ORDERS
 volatile __global uint *releases;
 uint table_shape;

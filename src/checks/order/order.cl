@@ -111,10 +111,19 @@ __CK_COLD void __ck_enter_release(volatile __global uint *table, uint shape, ulo
     __CK_PUBLISH();
 }
 
+/* A work-item may release what its sub-group did before their last barrier, so it does that in the name of each. */
+#if __CK_SUB_GROUPS
+#define __CK_FOR_LANES(name, context)                                                                                  \
+    for (ulong name = (context)->who - get_sub_group_local_id(), end = name + get_sub_group_size(); name < end; name++)
+#else
+#define __CK_FOR_LANES(name, context) ulong name = (context)->who;
+#endif
+
 /* Before an atomic that writes. */
 __CK_HOT void __ck_release(__ck_context *context, size_t address) {
     if (!(context->covered_local | context->covered[__CK_TO_GROUP])) return;
-    __ck_enter_release(context->releases, context->table_shape, context->who,
+    __CK_FOR_LANES(who, context)
+    __ck_enter_release(context->releases, context->table_shape, who,
                        __ck_signal(context->releases, address, true), __CK_SIGNALS_AT(context->acquired, __CK_TO_GROUP),
                        (uint4)(context->covered[0], context->covered[1], context->covered[2], context->covered_local),
                        (uint4)(context->covered_time[0], context->covered_time[1], context->covered_time[2], 0),
@@ -138,7 +147,7 @@ __CK_HOT uint __ck_see(__ck_context *context, size_t address) {
     return signals;
 }
 
-#if __CK_STAMPED && __CK_BARRIERS
+#if __CK_STAMPED && __CK_HAS_BARRIERS
 __CK_COLD void __ck_enter_acquire(volatile __global uint *table, uint shape, ulong who, ulong acquired, uint time) {
     for (int reach = 0; reach < __CK_REACHES; reach++)
         __ck_join_bits(__ck_slot(table, shape, who, true) + __CK_GROUP_ACQUIRED(time) + reach,
@@ -151,7 +160,7 @@ __CK_HOT void __ck_acquire(__ck_context *context, uint signals, uint reach) {
     ulong before = context->acquired;
 #pragma unroll
     for (int i = 0; i < __CK_REACHES; i++) context->acquired |= (ulong)(i <= reach ? signals : 0) << i * __CK_SIGNALS;
-#if __CK_STAMPED && __CK_BARRIERS
+#if __CK_STAMPED && __CK_HAS_BARRIERS
     if (context->acquired != before)
         __ck_enter_acquire(context->releases, context->table_shape, context->who, context->acquired, context->time);
 #endif
@@ -169,6 +178,20 @@ __CK_HOT void __ck_share_signals(__ck_context *context) {
     if (shared) __ck_signals_behind(context->releases, context->table_shape, context->who, 0);
 #endif
 }
+
+#if __CK_SUB_GROUPS
+/* A sub-group's barrier gives each of its work-items what any has done or acquired. */
+__CK_HOT void __ck_share_with_lanes(__ck_context *context) {
+    uint4 own = (uint4)(context->touched_local, context->touched_global, context->acquired,
+                        (context->acquired & ~__CK_HAS_RELEASED) >> 32), all = 0;
+    for (uint lane = 0; lane < get_sub_group_size(); lane++)
+        all |= (uint4)(sub_group_broadcast(own.x, lane), sub_group_broadcast(own.y, lane),
+                       sub_group_broadcast(own.z, lane), sub_group_broadcast(own.w, lane));
+    context->touched_local = all.x, context->touched_global = all.y;
+    context->acquired |= (ulong)all.w << 32 | all.z;
+    if (all.z | all.w) __ck_signals_behind(context->releases, context->table_shape, context->who, 0);
+}
+#endif
 
 /* All signals if the owner of a slot may have released something before `me` acquired, and else none. */
 __CK_HOT uint __ck_in_time(volatile __global uint *table, uint shape, ulong me, volatile __global uint *slot) {

@@ -39,6 +39,8 @@ bool describe_fence(program *p, const node *n, ordering *fence) {
         *fence = (ordering){*n->name != 'r', *n->name != 'w', covers, __CK_TO_DEVICE_PERHAPS};
     else if (is(n->name, "atomic_work_item_fence"))
         *fence = of_order(argument_or(n, 1, SEQUENTIAL), argument_or(n, 2, SCOPE_DEVICE), covers);
+    else if (is(n->name, "__spirv_MemoryBarrier"))
+        *fence = of_order(SEQUENTIAL, SCOPE_DEVICE, BOTH);
     else
         *fence = of_order(argument_or(n, 0, SEQUENTIAL), SCOPE_DEVICE, BOTH);
     return true;
@@ -94,6 +96,7 @@ void plan_order(program *p) {
             }
             if (own.releases) covered |= own.covers;
         }
+    part->has_sub_groups = p->has_sub_group_barriers && (is_on(p, CLPAD_CHECK_race) || is_on(p, CLPAD_CHECK_global));
     part->orders_local = covered & seen & __CK_COVERS_LOCAL && is_on(p, CLPAD_CHECK_race);
     part->orders_global = covered & seen & __CK_COVERS_GLOBAL && is_on(p, CLPAD_CHECK_global);
     if (part->orders_local || part->orders_global) give_fences_context(p);

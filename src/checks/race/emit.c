@@ -8,7 +8,7 @@
 static void request(program *p) {
     if (!is_on(p, CLPAD_CHECK_race)) return;
     shadow_of(p)->for_races = true;
-    p->needs.common_fences = p->needs.sub_group_barriers = true;
+    p->needs.common_fences = true;
 }
 
 static void choose_stamps(shadow *all, const site *s) {
@@ -41,8 +41,7 @@ static void plan(program *p) {
     shadow *all = shadow_of(p);
     set *stamped = p->check_state[CLPAD_CHECK_race] = NEW(p, set);
     if (!all->for_races) return;
-    for (size_t i = 0; i < p->sites.count; i++)
-        all->has_sub_groups |= builtin_is(p->sites.at[i]->node, B_SUB_GROUP_BARRIER);
+    all->has_lane_cells = p->has_sub_group_barriers && all->sites.count;
     for (size_t i = 0; i < all->sites.count; i++) {
         const site *s = all->sites.at[i];
         choose_stamps(all, s);
@@ -57,18 +56,6 @@ static json_t *describe(program *p) {
     return clpad_schema_write(&clpad_race_schema, &part);
 }
 
-static void define(emitter *e) {
-    put(e, shadow_of(e->p)->has_sub_groups ? "#define __CK_LOCKSTEP_BITS 0\n"
-                                           : "#define __CK_LOCKSTEP_BITS __CK_WARP_BITS\n");
-}
-
-/* A sub-group stamps as one, so the races inside it go unseen, and the launch must count as unchecked. */
-static void before_builtin(emitter *e, const node *call) {
-    if (builtin_is(call, B_SUB_GROUP_BARRIER) && call->control && shadow_of(e->p)->sites.count)
-        PUT(e, "if (!__ck->who) __ck_report(__ck->log, __CK_KEY(__CK_UNTRACED, $site), 0, 0, 0, 0, 0, 0, 0); ",
-            WITH(site, call->control->id));
-}
-
 static void after_barrier(emitter *e, const node *call, const char *orders) {
     const shadow *all = shadow_of(e->p);
     if (all->sites.count && set_meets(intervals_ended_by(all->intervals, call), e->p->check_state[CLPAD_CHECK_race]))
@@ -78,6 +65,4 @@ static void after_barrier(emitter *e, const node *call, const char *orders) {
 const check_hooks race_hooks = {.request = request,
                                 .plan = plan,
                                 .describe = describe,
-                                .define = define,
-                                .before_builtin = before_builtin,
                                 .after_barrier = after_barrier};

@@ -12,8 +12,9 @@ __CK_HOT uint2 __ck_plane_extremes(__ck_shadow shadow, uint cells, uint plane, u
 }
 
 /* Reports the writer and the other work-item that lie furthest apart, if they are of two parties. */
-__CK_HOT bool __ck_pair(__global uint *log, ulong who, uint cell, uint2 writers, uint2 others) {
-    uint down = (writers.x ^ others.y) & __CK_PARTY_BITS, up = (writers.y ^ others.x) & __CK_PARTY_BITS;
+__CK_HOT bool __ck_pair(__ck_shadow shadow, __global uint *log, ulong who, uint cell, uint2 writers, uint2 others) {
+    uint down = __ck_foreign(shadow, writers.x, others.y) ? (writers.x ^ others.y) & __CK_PARTY_BITS : 0,
+         up = __ck_foreign(shadow, writers.y, others.x) ? (writers.y ^ others.x) & __CK_PARTY_BITS : 0;
     if (!writers.x || !others.x || !(down | up)) return false;
     __ck_report_race(log, who, down >= up ? writers.x : writers.y, down >= up ? others.y : others.x, cell);
     return true;
@@ -51,13 +52,13 @@ __CK_COLD void __ck_sweep(__CK_COLD_PARAMETERS, __global uint *log, uint first, 
 
         if (several) __ck_lean_on_values(log);
         if (raced) __ck_report_race(log, who, writes.x, writes.y, cell);
-        raced |= __ck_pair(log, who, cell, writes, reads);
-        raced |= __ck_pair(log, who, cell, writes, atomics);
-        raced |= __ck_pair(log, who, cell, writes, atomic_loads);
-        raced |= __ck_pair(log, who, cell, atomics, reads);
+        raced |= __ck_pair(shadow, log, who, cell, writes, reads);
+        raced |= __ck_pair(shadow, log, who, cell, writes, atomics);
+        raced |= __ck_pair(shadow, log, who, cell, writes, atomic_loads);
+        raced |= __ck_pair(shadow, log, who, cell, atomics, reads);
         /* Whether a read that races came too early is a matter of scheduling, and the race is the cause. A driver that
          * runs one work-item at a time does not keep the lockstep that the user assumes. */
-        raced |= __CK_RUNS_ITEMS_IN_TURN && __CK_LOCKSTEP_BITS && writes.x && __CK_ITEM(written ^ suspect);
+        raced |= __CK_RUNS_ITEMS_IN_TURN && __CK_WARP_BITS && writes.x && __CK_ITEM(written ^ suspect);
         if (suspect && !raced && !several && written != 1)
             __ck_report_unwritten(log, __ck_author(who, suspect), __CK_SITE(suspect), cell);
     }

@@ -350,7 +350,7 @@ static number run_call(stage *s, const node *n) {
         const variable *v = n->callee->parameters.at[i];
         s->variables[v->id] = i < n->children.count ? as_type(given[i], v->type) : (number){0};
     }
-    if (n->callee && n->callee->syncs) follow_script(s, (uint64_t)n->id << 32);
+    if (n->callee && n->callee->body->syncs_group) follow_script(s, (uint64_t)n->id << 32);
     if (n->callee) return run_function(s, n->callee);
     for (size_t i = 0; i < n->children.count; i++) {
         const site *at = n->children.at[i]->site;
@@ -543,7 +543,7 @@ static bool is_known_form(const node *n) {
     if (n->kind == N_SELECTION) return n->pure;
     return n->kind != N_CALL ||
            (n->children.count <= MOST_ARGUMENTS && (builtin_is(n, B_BARRIER) || !builtin_syncs(n->builtin)) &&
-            !builtin_is(n, B_SUB_GROUP_BARRIER) && !builtin_is(n, B_ARRAY) && !builtin_is(n, B_GROUP_MEMORY));
+            !builtin_is(n, B_SUB_GROUP_BARRIER) && !builtin_is(n, B_BLOCK) && !builtin_is(n, B_ARRAY) && !builtin_is(n, B_GROUP_MEMORY));
 }
 
 bool can_be_rehearsed(const program *p) {

@@ -71,7 +71,9 @@ static bool is_steering_argument(const node *call, size_t index) {
     size_t from_end = call->children.count - index;
     if (builtin_is(call, B_VECTOR)) return from_end == 2;
     if (clpad_starts_with(call->name, "write_image")) return call->control && from_end > 1;
-    return (call->control || builtin_syncs(call->builtin)) && !builtin_is(call, B_COLLECTIVE);
+    if (builtin_is(call, B_COLLECTIVE) || builtin_is(call, B_SUB_GROUP_COLLECTIVE) || builtin_is(call, B_BLOCK))
+        return false;
+    return call->control;
 }
 
 static influence walk_call(walker *w, const node *n, influence guard) {

@@ -32,26 +32,28 @@ __CK_HOT void __ck_enter(__ck_context *context, __ck_shadow shadow, uint cells, 
     context->ledger_slots = ledger_slots;
     context->item = (uint)context->who & ((1u << __CK_WHO_BITS) - 1);
     context->items = get_local_size(0) * get_local_size(1) * get_local_size(2);
-#if __CK_SUB_GROUPS
-    context->now = __CK_FIRST_INTERVAL << __CK_INTERVAL_SHIFT | get_sub_group_id() << __CK_ITEM_SHIFT;
-#else
     context->now = __CK_FIRST_INTERVAL << __CK_INTERVAL_SHIFT | context->item << __CK_ITEM_SHIFT;
-#endif
     context->round = 0;
     __ck_finish_copies(context, 0);
 #if __CK_COPIES
     context->lowest = ~0u, context->highest = 0;
 #endif
 #ifdef __CK_POOLED
-    shadow += (uint)(context->who >> __CK_WHO_BITS) % scratch_slots *
-              (size_t)(__CK_SHADOW_HEADER + (__CK_VALUE_PLANE + __CK_VALUE_WORDS + __CK_FLOWS) * cells);
-    if (!context->item)
+    shadow += (uint)(context->who >> __CK_WHO_BITS) % scratch_slots * (size_t)__CK_SHADOW_WORDS(cells);
+    if (!context->item) {
         while (atomic_cmpxchg(__ck_scratch_lock(context, scratch_slots), 0, 1)) {
         }
+        __CK_ACQUIRE();
+    }
     barrier(CLK_GLOBAL_MEM_FENCE);
 #endif
     context->shadow = shadow;
     for (uint i = context->item; i < __CK_SHADOW_HEADER + __CK_VALUE_PLANE * cells; i += context->items) shadow[i] = 0;
+#if __CK_LANE_CELLS
+    if (context->item == __CK_LANES % context->items) shadow[__CK_LANES] = context->lanes;
+    for (uint i = __CK_FIRST_LANE_WORD(__CK_PLANES, cells) + context->item; i < __CK_SHADOW_WORDS(cells); i += context->items)
+        shadow[i] = 0;
+#endif
 }
 
 __CK_HOT void __ck_set_out(void) { barrier(__CK_SHADOW_FENCE); }
@@ -75,6 +77,7 @@ __CK_HOT void __ck_leave(__ck_context *context, bool stamped, uint scratch_slots
         __ck_give_up_ledger(context->ledger, context->ledger_slots, context->cells, context->who);
     }
 #ifdef __CK_POOLED
+    __CK_ACQUIRE();
     atomic_xchg(__ck_scratch_lock(context, scratch_slots), 0);
 #endif
 }

@@ -14,4 +14,4 @@ const clpad_schema clpad_shadow_schema = CLPAD_SCHEMA(
     clpad_shadow_part, CLPAD_LIST_OF(clpad_shadow_part, sites, site_count, site),
     CLPAD_LIST_OF(clpad_shadow_part, objects, object_count, object), CLPAD_NUMBER(clpad_shadow_part, fixed_cells),
     CLPAD_NUMBER_UP_TO(clpad_shadow_part, planes, 11), CLPAD_NUMBER_UP_TO(clpad_shadow_part, value_words, 4),
-    CLPAD_FLAG(clpad_shadow_part, has_memory), CLPAD_FLAG(clpad_shadow_part, has_ledger));
+    CLPAD_FLAG(clpad_shadow_part, has_memory), CLPAD_FLAG(clpad_shadow_part, has_ledger), CLPAD_FLAG(clpad_shadow_part, has_lane_cells));

@@ -32,6 +32,7 @@ typedef struct {
     uint64_t fixed_cells;
     unsigned planes, value_words;
     bool has_memory, has_ledger; /* for each group */
+    bool has_lane_cells;
 } clpad_shadow_part;
 
 extern const clpad_schema clpad_shadow_schema;

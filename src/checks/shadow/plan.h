@@ -25,7 +25,8 @@ typedef struct {
     unsigned value_words; /* that the widest cell's value takes */
 
     /* Decided by the check for races. */
-    bool stamps_reads, stamps_atomics, stamps_atomic_loads, ends_stamped, has_sub_groups;
+    bool stamps_reads, stamps_atomics, stamps_atomic_loads, ends_stamped;
+    bool has_lane_cells; /* for the inner judgement of order/lanes.cl */
 } shadow;
 
 shadow *shadow_of(const program *p);

@@ -9,7 +9,7 @@
  * memory that a group claims when it first needs it and leaves as zeros. */
 #if __CK_GROUP
 
-enum { __CK_ALARM, __CK_LEFT, __CK_FOR, __CK_AGAINST = __CK_FOR + 2 };
+enum { __CK_ALARM, __CK_LEFT, __CK_FOR, __CK_AGAINST = __CK_FOR + 2, __CK_LANES = __CK_AGAINST + 2 };
 enum {
     __CK_LOWEST_WRITE,
     __CK_SUSPECT_READ,
@@ -25,6 +25,10 @@ enum {
 #define __CK_ATOMIC_PLANE (__CK_READ_PLANE + 2 * __CK_READS)
 #define __CK_ATOMIC_LOAD_PLANE (__CK_ATOMIC_PLANE + 2 * __CK_ATOMICS)
 #define __CK_VALUE_PLANE (__CK_ATOMIC_LOAD_PLANE + 2 * __CK_ATOMIC_LOADS)
+#define __CK_PLANES (__CK_VALUE_PLANE + __CK_VALUE_WORDS + __CK_FLOWS)
+#define __CK_SHADOW_WORDS(cells)                                                                                       \
+    (__CK_LANE_CELLS ? __CK_FIRST_LANE_WORD(__CK_PLANES, cells) + __CK_LANE_WORDS(__CK_VALUE_WORDS) * (cells)          \
+                     : __CK_PLANE_WORDS(__CK_PLANES, cells))
 #define __CK_WORD(shadow, cells, plane, cell) ((shadow) + __CK_SHADOW_HEADER + (plane) * (cells) + (cell))
 #define __CK_AT(context, plane, cell) __CK_WORD((context)->shadow, (context)->cells, plane, cell)
 
@@ -40,7 +44,7 @@ enum {
 #define __CK_STAMP_OF(context, site) ((context)->now | (site) << 1)
 /* Work-items that are taken to be in lockstep are one party, and do not race with each other. With these bits flipped,
  * the lowest party has the highest stamp. */
-#define __CK_PARTY_SHIFT (__CK_ITEM_SHIFT + __CK_LOCKSTEP_BITS)
+#define __CK_PARTY_SHIFT (__CK_ITEM_SHIFT + __CK_WARP_BITS)
 #define __CK_PARTY_BITS ((1u << __CK_INTERVAL_SHIFT) - (1u << __CK_PARTY_SHIFT))
 #define __CK_FIRST_INTERVAL 2u
 #define __CK_LAST_INTERVAL __CK_INTERVAL(~0u)
@@ -76,8 +80,16 @@ __CK_HOT void __ck_set_bits(__ck_shadow word, uint bits) {
 
 __CK_HOT bool __ck_current(uint stamp, uint now) { return (stamp ^ now) < 1u << __CK_INTERVAL_SHIFT; }
 
-/* From this interval, and from another party. */
-__CK_HOT bool __ck_foreign(uint stamp, uint now) { return (stamp ^ now) - (1u << __CK_PARTY_SHIFT) < __CK_PARTY_BITS; }
+/* From this interval, and from another party. Beside sub-group barriers, a party is a sub-group (order/lanes.cl). */
+__CK_HOT bool __ck_foreign(__ck_shadow shadow, uint stamp, uint now) {
+    bool is_other = (stamp ^ now) - (1u << __CK_PARTY_SHIFT) < __CK_PARTY_BITS;
+#if __CK_LANE_CELLS
+    uint lanes = shadow[__CK_LANES];
+    return is_other && __ck_first_lane(__CK_ITEM(stamp), lanes) != __ck_first_lane(__CK_ITEM(now), lanes);
+#else
+    return is_other;
+#endif
+}
 
 __CK_HOT volatile __global uint *__ck_ledger_slot(__global uint *ledger, uint slots, uint cells, ulong who) {
     return ledger + (uint)(who >> __CK_WHO_BITS) % slots * (size_t)(__CK_LEDGER_HEADER + __CK_LEDGER_WORDS * cells);
@@ -92,6 +104,7 @@ __CK_HOT volatile __global uint *__ck_claim(__global uint *ledger, uint slots, u
         holder = atomic_cmpxchg(slot, 0, token);
         if (!holder) break;
     }
+    __CK_ACQUIRE();
     return slot + __CK_LEDGER_HEADER;
 }
 
@@ -166,7 +179,7 @@ __CK_HOT void __ck_meet_copies(__ck_context *context, uint cell, uint stamp, boo
 __CK_HOT void __ck_rank(__ck_context *context, uint plane, uint cell, uint stamp) {
     uint old = *__CK_AT(context, plane, cell);
     if (old < stamp) old = __ck_raise(__CK_AT(context, plane, cell), stamp);
-    if (__ck_foreign(old, stamp)) {
+    if (__ck_foreign(context->shadow, old, stamp)) {
         uint loser = (old < stamp ? old : stamp) ^ __CK_PARTY_BITS;
         if (loser > *__CK_AT(context, plane + 1, cell)) __ck_raise(__CK_AT(context, plane + 1, cell), loser);
     }
@@ -176,16 +189,16 @@ __CK_HOT void __ck_rank(__ck_context *context, uint plane, uint cell, uint stamp
 __CK_HOT bool __ck_others_in(__ck_context *context, uint plane, uint cell) {
     uint first = *__CK_AT(context, plane, cell);
     return __ck_current(first, context->now) &&
-           (__ck_foreign(first, context->now) || __ck_current(*__CK_AT(context, plane + 1, cell), context->now));
+           (__ck_foreign(context->shadow, first, context->now) || __ck_current(*__CK_AT(context, plane + 1, cell), context->now));
 }
 
 enum { __CK_PLAIN_LOAD, __CK_ATOMIC_LOAD, __CK_ATOMIC_STORE, __CK_PLAIN_STORE };
 
 #if __CK_ORDERS_LOCAL && __CK_RACES
 /* Whether a stamp is no obstacle: it is old, this party's own, or released to this work-item. */
-__CK_HOT bool __ck_is_past(volatile __global uint *releases, uint shape, ulong acquired, ulong who, uint now,
+__CK_HOT bool __ck_is_past(__ck_shadow shadow, volatile __global uint *releases, uint shape, ulong acquired, ulong who, uint now,
                            uint stamp, bool is_atomic) {
-    return !__ck_foreign(stamp, now) || __ck_is_after(releases, shape, who, acquired, __ck_author(who, stamp),
+    return !__ck_foreign(shadow, stamp, now) || __ck_is_after(releases, shape, who, acquired, __ck_author(who, stamp),
                                                       is_atomic ? __CK_ATOMICS_BIT : __CK_SITE_BIT(__CK_SITE(stamp)));
 }
 
@@ -194,7 +207,7 @@ __CK_HOT bool __ck_is_past(volatile __global uint *releases, uint shape, ulong a
 __CK_COLD bool __ck_retire(__ck_shadow shadow, uint cells, volatile __global uint *releases, uint shape, ulong acquired,
                            ulong who, uint now, uint cell, uint how) {
     uint written = *__CK_WORD(shadow, cells, __CK_WRITE_PLANE, cell);
-    if (__ck_foreign(written, now) && __ck_is_past(releases, shape, acquired, who, now, written, false)) {
+    if (__ck_foreign(shadow, written, now) && __ck_is_past(shadow, releases, shape, acquired, who, now, written, false)) {
         if (how == __CK_PLAIN_LOAD || how == __CK_ATOMIC_LOAD) return false;
         atomic_cmpxchg(__CK_WORD(shadow, cells, __CK_WRITE_PLANE, cell), written, 1);
     }
@@ -206,8 +219,8 @@ __CK_COLD bool __ck_retire(__ck_shadow shadow, uint cells, volatile __global uin
             continue;
         uint highest = *__CK_WORD(shadow, cells, plane, cell), lowest = *__CK_WORD(shadow, cells, plane + 1, cell);
         if (__ck_current(highest, now) &&
-            __ck_is_past(releases, shape, acquired, who, now, highest, theirs != __CK_PLAIN_LOAD) &&
-            __ck_is_past(releases, shape, acquired, who, now, lowest ^ __CK_PARTY_BITS, theirs != __CK_PLAIN_LOAD)) {
+            __ck_is_past(shadow, releases, shape, acquired, who, now, highest, theirs != __CK_PLAIN_LOAD) &&
+            __ck_is_past(shadow, releases, shape, acquired, who, now, lowest ^ __CK_PARTY_BITS, theirs != __CK_PLAIN_LOAD)) {
             atomic_cmpxchg(__CK_WORD(shadow, cells, plane, cell), highest, 0);
             atomic_cmpxchg(__CK_WORD(shadow, cells, plane + 1, cell), lowest, 0);
         }
@@ -241,7 +254,7 @@ __CK_HOT void __ck_look(__ck_context *context, uint site, uint cell, uint mode, 
     if (mode & (__CK_STAMP | __CK_DEFER)) {
         uint written = *__CK_AT(context, __CK_WRITE_PLANE, cell);
         bool unwritten = needed && !written;
-        if (__CK_RARELY(conflict | unwritten | __ck_foreign(written, stamp)))
+        if (__CK_RARELY(conflict | unwritten | __ck_foreign(context->shadow, written, stamp)))
             __ck_suspect(__CK_COLD_ARGUMENTS(context), cell, __CK_SUSPECT_READ, unwritten ? stamp : 0, false, 0);
     } else if (needed && __CK_RARELY(!*(__CK_SHADOW_SPACE uint *)__CK_AT(context, __CK_WRITE_PLANE, cell))) {
         __ck_report_unwritten(context->log, context->who, site, cell);
@@ -295,7 +308,7 @@ __CK_HOT void __ck_stamp_write(__ck_context *context, uint site, uint cell, bool
     __ck_shadow word = __CK_AT(context, __CK_WRITE_PLANE, cell);
     (void)__ck_needs_stamp(context, site, cell, __CK_PLAIN_STORE);
     uint stamp = __CK_STAMP_OF(context, site) | !has_value, old = __ck_raise(word, stamp);
-    bool second = __ck_foreign(old, stamp), to_ledger = false;
+    bool second = __ck_foreign(context->shadow, old, stamp), to_ledger = false;
     if (!__ck_current(old, stamp)) {
 #pragma unroll
         for (int i = 0; i < __CK_VALUE_WORDS; i++)

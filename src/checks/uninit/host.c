@@ -10,12 +10,21 @@ static bool is_explained(const clpad_draft *draft, size_t owner) {
     return draft->lost_order || draft->lost_writes_into[owner];
 }
 
+/* Whether a read that races came too early is a matter of scheduling. The device knows of all races but those inside a
+ * sub-group. */
+static bool has_race(const clpad_draft *draft, unsigned index) {
+    const clpad_shadow_part *part = draft->plan->parts[CLPAD_CHECK_shadow];
+    for (const __ck_record *r = draft->records; part->has_lane_cells && r < draft->records + draft->record_count; r++)
+        if (r->key >> __CK_KIND_SHIFT == __CK_RACE && (r->key & ((1U << __CK_PAIR_SHIFT) - 1)) == index) return true;
+    return false;
+}
+
 static bool explain(clpad_draft *draft, unsigned kind, unsigned index) {
     (void)kind;
     const clpad_shadow_site *site = clpad_shadow_site_at(draft, index);
     if (!site) return false;
     size_t owner = clpad_owner_of_cell(draft, draft->record, NULL);
-    if (is_explained(draft, owner)) return true;
+    if (is_explained(draft, owner) || has_race(draft, index)) return true;
     /* An atomic on a cell that was never cleared leaves it unwritten for all later reads. */
     draft->lost_writes_into[owner] = site->site->access == A_ATOMIC_UPDATE;
     clpad_draft_start(draft, "uninitialized", CLPAD_ERROR, site->site);

@@ -27,5 +27,6 @@ bool clpad_describe_pocl(cl_device_id device, clpad_driver *driver) {
     facts->inlines_id_users = true;
     facts->folds_local_addresses = true;
     facts->aligns_wide_halves = true;
+    facts->joins_sub_groups = true;
     return true;
 }

@@ -329,7 +329,7 @@ static symbol run_builtin(runner *r, node *n, const symbol *arguments) {
     for (size_t i = 0; i < n->children.count; i++) {
         site *s = n->children.at[i]->site;
         if (!s || s->call != n) continue;
-        symbol address = builtin_syncs(n->builtin) ? (symbol){0} : arguments[i];
+        symbol address = builtin_syncs(n->builtin) || builtin_is(n, B_BLOCK) ? (symbol){0} : arguments[i];
         note_access(r, s,
                     builtin_is(n, B_VECTOR) ? moved(r, address, arguments[i - 1].term, (int64_t)vector_step(s))
                                             : address);

@@ -180,6 +180,13 @@ static void add_vector_site(program *p, node *call) {
     PUSH(p, s->runs, (run){RUN_DATA, 0, 0, s->bytes});
 }
 
+/* The site is that of one element. */
+static void add_block_site(program *p, node *call) {
+    enum { FOR_READS = 4, FOR_WRITES = 16 };
+    site *s = add_argument_site(p, call, 0, call->builtin->access);
+    s->block_align = site_writes(s) ? FOR_WRITES : s->align > FOR_READS ? s->align : FOR_READS;
+}
+
 /* As atomic_or(p, 0), which is how OpenCL C 1 loads atomically. */
 static bool leaves_value(const node *call) {
     int64_t operand;
@@ -200,7 +207,7 @@ static void add_pointer_site(program *p, node *call, size_t index) {
 }
 
 static void add_builtin_sites(program *p, node *call) {
-    if (builtin_syncs(call->builtin)) call->control = add_site(p, call, A_CONTROL);
+    if (builtin_syncs(call->builtin) || builtin_syncs_lanes(call->builtin)) call->control = add_site(p, call, A_CONTROL);
     for (size_t i = 0; i < call->children.count; i++) {
         if (!is_pointer(call->children.at[i]->type)) continue;
         switch (call->builtin->kind) {
@@ -208,16 +215,18 @@ static void add_builtin_sites(program *p, node *call) {
         case B_POINTERS: add_pointer_site(p, call, i); break;
         case B_COPY: add_argument_site(p, call, i, i ? A_READ : A_WRITE)->is_copy = true; break;
         case B_WAIT: add_argument_site(p, call, i, A_READ); break;
+        case B_BLOCK: add_block_site(p, call); break;
         case B_EFFECT:
+        case B_FENCE:
         case B_CONVERT:
         case B_ARRAY:
         case B_GROUP_MEMORY: break;
         default: refuse(p, call, "what '%s' does with its pointer is not known", call->name);
         }
     }
-    if ((builtin_is(call, B_SUB_GROUP_BARRIER) && p->needs.sub_group_barriers) ||
-        (is_image_access(call) && p->needs.images))
-        call->control = add_site(p, call, A_CONTROL);
+    p->uses_sub_groups |= strstr(call->name, "sub_group") != NULL;
+    p->has_sub_group_barriers |= builtin_is(call, B_SUB_GROUP_BARRIER);
+    if (is_image_access(call) && p->needs.images) call->control = add_site(p, call, A_CONTROL);
 }
 
 static void find_function_sites(program *p, function *f) {
@@ -245,6 +254,7 @@ void pass_context_down(program *p) {
 
 const char *needed_type(program *p, const site *s) {
     if (!s->type) return "";
+    if (s->block_align > s->align) return format(p, "uchar%u", s->block_align);
     const type *t = s->type;
     if (t->align < s->align && s->pointer) t = s->pointer->type->element;
     return t->align >= s->align ? plain_spelling_of(p, t) : format(p, "uchar%u", s->align);

@@ -1,12 +1,17 @@
 /* A value varies if it comes from a work-item's id, from memory that can change, or from an assignment that only
  * some work-items make. The marks only ever spread, so walking the program until none changes finds them all.
- * Being unsure costs time, never an alarm: such a function is predicated and decides at run time. */
+ * Being unsure costs time, never an alarm: such a function is predicated and decides at run time.
+ * The same walk finds what varies within a sub-group, where less does. */
 #include "frontend/analysis/uniformity.h"
 
 #include "frontend/analysis/sites.h"
 #include "frontend/ir/builtins.h"
 
+#include <fnmatch.h>
+
 typedef struct {
+    const program *p;
+    bool is_of_lanes;
     uniformity *all;
     function_uniformity *f;
     bool changed;
@@ -52,6 +57,17 @@ static bool walk_assignment(walker *w, node *n, bool split) {
     return varies || contents_vary(w, target);
 }
 
+static bool gives_all_the_same(const walker *w, const node *call) {
+    return !fnmatch(w->is_of_lanes ? "@(get_*sub_group@(s|_size|_id)|?(intel_)sub_group_@(all|any|broadcast|reduce_*))"
+                                   : "get_@(max_sub_group_size|?(enqueued_)num_sub_groups)",
+                    call->name, FNM_EXTMATCH);
+}
+
+static bool needs_all(const walker *w, const node *call) {
+    if (!w->is_of_lanes) return waits_for_group(w->p, call);
+    return call->callee ? call->callee->body->syncs_lanes : builtin_syncs_lanes(call->builtin);
+}
+
 static bool walk_call(walker *w, node *n, bool split) {
     bool varies = false;
     for (size_t i = 0; i < n->children.count; i++) {
@@ -61,11 +77,12 @@ static bool walk_call(walker *w, node *n, bool split) {
         mark(w, &w->all->varying_arguments[n->children.at[i]->id], argument);
         varies |= argument;
     }
-    if (n->callee ? n->callee->syncs : builtin_syncs(n->builtin)) {
+    if (needs_all(w, n)) {
         mark(w, &w->f->flags_vary, builtin_is(n, B_BARRIER) && varies);
         mark(w, &w->f->may_split, split || w->some_left || w->f->flags_vary);
     }
-    return n->callee ? w->all->functions[n->callee->id].returns_varying : varies || !builtin_is(n, B_PLAIN);
+    if (n->callee) return w->all->functions[n->callee->id].returns_varying;
+    return builtin_is(n, B_PLAIN) ? varies : !w->p->uses_sub_groups || !gives_all_the_same(w, n);
 }
 
 static void walk_jump(walker *w, node *n, bool split) {
@@ -135,37 +152,47 @@ static void mark_assembly_outputs(uniformity *all, const function *f) {
 
 static void choose_predicated(const program *p, uniformity *all, const function *f) {
     function_uniformity *own = &all->functions[f->id];
-    own->predicated |= (own->may_split && p->needs.whole_groups) || (own->flags_vary && p->needs.common_fences) ||
+    own->predicated |= ((own->may_split || own->lanes_may_split) && p->needs.whole_groups) || (own->flags_vary && p->needs.common_fences) ||
                        (p->facts.copies_code_at_barriers && may_skip_a_barrier(f));
     all->votes |= own->predicated && own->may_split;
+    all->lanes_vote |= own->predicated && own->lanes_may_split;
     /* A work-item that is turned off still makes the calls that lead to barriers. */
     for (size_t i = 0; own->predicated && i < f->nodes.count; i++) {
         const function *callee = f->nodes.at[i]->callee;
         if (!callee || !callee->syncs) continue;
         all->functions[callee->id].predicated = true;
-        all->functions[callee->id].may_split |= own->may_split;
+        all->functions[callee->id].may_split |= own->may_split && callee->body->syncs_group;
+        all->functions[callee->id].lanes_may_split |= own->lanes_may_split && callee->body->syncs_lanes;
     }
 }
 
-void find_uniformity(program *p) {
+static uniformity *find_what_varies(program *p, bool is_of_lanes) {
     uniformity *all = NEW(p, uniformity);
     *all = (uniformity){.functions = allocate(p, p->reachable.count, sizeof *all->functions),
                         .varying = allocate(p, p->variable_count, sizeof(bool)),
                         .varying_arguments = allocate(p, p->node_count + 1, sizeof(bool)),
                         .scattering = allocate(p, p->node_count + 1, sizeof(bool))};
-    p->uniformity = all;
     for (size_t i = 0; i < p->reachable.count; i++) mark_assembly_outputs(all, p->reachable.at[i]);
     for (bool changed = true; changed;) {
         changed = false;
         for (size_t i = p->reachable.count; i--;) {
             const function *f = p->reachable.at[i];
-            walker w = {.all = all, .f = &all->functions[i]};
+            walker w = {.p = p, .is_of_lanes = is_of_lanes, .all = all, .f = &all->functions[i]};
             walk(&w, f->body, w.f->has_varying_goto);
             /* A jump back can bring the others to a barrier that stands before the return. */
             mark(&w, &w.f->has_varying_goto, w.some_left && has_kind(f->body, N_GOTO));
             changed |= w.changed;
         }
     }
+    return all;
+}
+
+void find_uniformity(program *p) {
+    uniformity *all = find_what_varies(p, false);
+    const uniformity *lanes = p->kernel->body->syncs_lanes ? find_what_varies(p, true) : NULL;
+    for (size_t i = 0; lanes && i < p->reachable.count; i++)
+        all->functions[i].lanes_may_split = lanes->functions[i].may_split;
+    p->uniformity = all;
     for (size_t i = p->reachable.count; i--;) choose_predicated(p, all, p->reachable.at[i]);
 }
 

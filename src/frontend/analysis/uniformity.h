@@ -7,6 +7,7 @@
 typedef struct {
     bool predicated; /* all work-items walk through all its barriers: emit/predicated.c */
     bool may_split;  /* a predicated function that the group cannot split in needs no votes */
+    bool lanes_may_split; /* likewise for a sub-group, at one of its own functions */
     bool returns_varying, has_varying_goto;
     bool flags_vary; /* those of one of its barriers */
 } function_uniformity;
@@ -16,7 +17,7 @@ typedef struct uniformity {
     bool *varying;                  /* variables that may differ between the work-items of a group */
     bool *varying_arguments;        /* of calls, likewise */
     bool *scattering;               /* loops and switches that work-items may leave at different times */
-    bool votes;
+    bool votes, lanes_vote;
 } uniformity;
 
 void find_uniformity(program *p);

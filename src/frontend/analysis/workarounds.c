@@ -6,6 +6,8 @@
  *   that gains a second way out has all that follows it copied, so the condition of a predicated loop is veiled too.
  * - `inlines_id_users`: a helper that asks for an id or a size is inlined into all its callers, and they into theirs.
  *   Plain copies mostly fold into each other and checked ones do not, so a helper with many paths to it stays apart.
+ * - Unless `warps_drift` or `runs_items_in_turn`, work-items may be the lanes of one vector. A loop that takes and gives
+ *   up a lock then ends only if the optimiser leaves its body inside it, so it is not told what the test will find.
  * - On any driver, such a helper is not inlined at all if each copy would bring many checks along. */
 #include "frontend/analysis/workarounds.h"
 
@@ -17,6 +19,7 @@ enum { MOST_INLINED_COPIES = 16, MANY_CHECKS = 64 };
 struct workarounds {
     uint64_t *call_paths; /* from the kernel to each function, by id, up to some large number */
     uint64_t *checks;     /* likewise, in each function once its callees are inlined */
+    bool *takes_lock;     /* likewise: it uses the result of an atomic */
     bool keeps_range;
 };
 
@@ -26,6 +29,16 @@ bool is_veiled(const program *p, const node *n) {
     bool is_branch =
         user->kind == N_IF || user->kind == N_SWITCH || (user->kind == N_CONDITIONAL && user->children.count == 3);
     return is_branch && n->type->kind == T_INTEGER;
+}
+
+static bool takes_lock(const node *n, const void *in_function) {
+    return n->site ? n->site->access == A_ATOMIC_UPDATE && !is_discarded(n->site->call)
+                   : n->callee && ((const bool *)in_function)[n->callee->id];
+}
+
+bool may_wait_for_lane(const program *p, const node *loop) {
+    return !p->facts.warps_drift && !p->facts.runs_items_in_turn && loop->condition && !loop->condition->foldable &&
+           find_node(loop->body, takes_lock, p->workarounds->takes_lock);
 }
 
 static bool has_namesake(const program *p, const function *f) {
@@ -113,7 +126,7 @@ uint64_t stack_bytes(const program *p) {
                 own += v->type->size + (is_pointer(v->type) ? FOR_REFERENCE : FOR_VARIABLE);
         }
         for (size_t k = 0; f->syncs && k < f->nodes.count; k++)
-            own += builtin_syncs(f->nodes.at[k]->builtin) ? FOR_BARRIER : f->nodes.at[k]->site ? FOR_SITE : 0;
+            own += f->nodes.at[k]->builtin && waits_for_group(p, f->nodes.at[k]) ? FOR_BARRIER : f->nodes.at[k]->site ? FOR_SITE : 0;
         bytes += (double)own * (p->needs.private_states ? 3 : 1) * (double)p->workarounds->call_paths[i];
     }
     return bytes < UINT32_MAX ? (uint64_t)bytes : UINT32_MAX;
@@ -123,10 +136,12 @@ void plan_workarounds(program *p) {
     struct workarounds *all = NEW(p, struct workarounds);
     all->call_paths = count_call_paths(p);
     all->checks = allocate(p, p->reachable.count, sizeof *all->checks);
+    all->takes_lock = allocate(p, p->reachable.count, sizeof *all->takes_lock);
     p->workarounds = all;
     for (size_t i = 0; i < p->reachable.count; i++) {
         function *f = p->reachable.at[i];
         all->checks[i] = count_checks(p, f);
+        all->takes_lock[i] = find_node(f->body, takes_lock, all->takes_lock);
         for (size_t k = 0; k < f->nodes.count; k++) {
             const node *n = f->nodes.at[k];
             bool asks = stays_apart(p, f) && is_work_item_query(n);

@@ -26,4 +26,7 @@ bool copies_skippable_vector(const program *p, const node *n);
 /* A generous guess at the stack that each work-item of the twin takes, if the driver `keeps_groups_on_stack`. */
 uint64_t stack_bytes(const program *p);
 
+/* Whether a loop's test must pass through a volatile variable. */
+bool may_wait_for_lane(const program *p, const node *loop);
+
 #endif

@@ -2,6 +2,7 @@
 #include "frontend/clang/parse.h"
 
 #include "frontend/clang/cursor.h"
+#include "frontend/clang/extensions.h"
 #include "frontend/clang/toolchain.h"
 
 #include <string.h>
@@ -76,8 +77,9 @@ static void run_parser(program *p, unit *u, const char *error_limit) {
         strstr(u->options, "-cl-single-precision-constant") ? "-cl-single-precision-constant" : "-fasm",
         "-include",
         "/clpad/prelude.h"};
+    const char *prelude = u->extensions ? format(p, "%s%s", clpad_parser_prelude, u->extensions) : clpad_parser_prelude;
     struct CXUnsavedFile files[] = {{"/clpad/unit.cl", u->text, u->length},
-                                    {"/clpad/prelude.h", clpad_parser_prelude, strlen(clpad_parser_prelude)}};
+                                    {"/clpad/prelude.h", prelude, strlen(prelude)}};
     CXTranslationUnit parsed;
     if (clang_parseTranslationUnit2(p->parser, files[0].Filename, arguments, CLPAD_COUNT_OF(arguments), files,
                                     CLPAD_COUNT_OF(files), CXTranslationUnit_None, &parsed))
@@ -101,7 +103,7 @@ error_list parse(program *p, unit *u, unsigned limit) {
                                is_in_text(u, location)});
         clang_disposeDiagnostic(diagnostic);
     }
-    return errors;
+    return errors.count && !u->extensions && (u->extensions = declare_extensions(p, u)) ? parse(p, u, limit) : errors;
 }
 
 error_list unset_variables_in(program *p, const unit *u, unsigned from, unsigned to) {

@@ -191,7 +191,10 @@ static void finish_call(builder *b, node *n) {
     else
         n->builtin = find_builtin(b->p, n->name);
     n->pure &= builtin_is(n, B_PLAIN) || builtin_is(n, B_PER_ITEM);
-    n->syncs |= n->callee ? n->callee->syncs : builtin_syncs(n->builtin);
+    bool of_lanes = n->callee ? n->callee->body->syncs_lanes : builtin_syncs_lanes(n->builtin);
+    n->syncs_lanes |= of_lanes;
+    n->syncs_group |= waits_for_group(b->p, n);
+    n->syncs |= of_lanes || n->syncs_group;
 }
 
 static void finish_reference(builder *b, node *n) {
@@ -295,7 +298,10 @@ static void adopt(program *p, node *n, node *child) {
     n->has_label |= child->has_label;
     if (child->end > n->end) n->end = child->end;
     n->pure &= child->pure || child->unevaluated;
-    n->syncs |= child->syncs && !child->unevaluated;
+    if (child->unevaluated) return;
+    n->syncs |= child->syncs;
+    n->syncs_group |= child->syncs_group;
+    n->syncs_lanes |= child->syncs_lanes;
 }
 
 /* One word that is no name of the program's is a macro of clang's header, such as NULL or FLT_MAX. Its parts have no
@@ -331,6 +337,18 @@ static void build_children(builder *b, node *n, const cursor_list *parts) {
     }
 }
 
+/* clang gives to_global and its kin a callee that has no place, so the call seems to start at its argument, and so does
+ * all that starts with the call. */
+static void include_callee(const builder *b, node *n) {
+    const node *first = n->children.count ? n->children.at[0] : NULL;
+    if (!first || first->begin > n->begin || n->kind == N_DECLARE) return;
+    size_t at = token_from(b->u, first->begin);
+    if (n->cursor->clang.kind == CXCursor_CallExpr && at >= 2)
+        n->begin = b->u->tokens.at[at - 2].begin;
+    else if (n->type && first->type && !first->unevaluated)
+        n->begin = first->begin;
+}
+
 static node *build(builder *b, CXCursor clang, token extent, bool unevaluated) {
     node *n = NEW(b->p, node);
     *n = (node){.kind = kind_of(clang.kind),
@@ -361,6 +379,7 @@ static node *build(builder *b, CXCursor clang, token extent, bool unevaluated) {
     }
     build_children(b, n, &parts);
     b->depth--;
+    include_callee(b, n);
     /* The step into an anonymous struct or union has no text. */
     if (n->kind == N_MEMBER && n->children.count &&
         clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(clang_getCursorType(clang))))

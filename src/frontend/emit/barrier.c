@@ -30,11 +30,13 @@ static void put_notice(emitter *e, const node *call, const char *orders) {
     FOR_CHECKS(check, e->p, after_barrier) check->after_barrier(e, call, orders);
 }
 
-static const char *counting(emitter *e, const node *call) {
+static const char *flags_of(emitter *e, const node *call) {
     int64_t value;
-    const char *flags = constant_value(call->children.at[0], &value) ? TEXT(e, "$value", WITH(value, (uint64_t)value))
-                                                                     : "__ck_flags",
-               *all = "";
+    return constant_value(call->children.at[0], &value) ? TEXT(e, "$value", WITH(value, (uint64_t)value)) : "__ck_flags";
+}
+
+static const char *counting(emitter *e, const node *call) {
+    const char *flags = flags_of(e, call), *all = "";
     FOR_CHECKS(check, e->p, count_barrier) {
         const char *own = check->count_barrier(e, flags);
         if (own) all = TEXT(e, "$all$own", WITH(all, all), WITH(own, own));
@@ -53,6 +55,15 @@ void put_barrier(emitter *e, const node *call) {
     put_call(e, call, known, added ? added : "0");
     if (added) put_notice(e, call, known ? "true" : ORDERS_LOCAL);
     PUT(e, "$count})", WITH(count, count));
+}
+
+/* Every work-item of the sub-group comes here, also one that is turned off. */
+void put_sub_group_barrier(emitter *e, const node *call) {
+    bool known = known_fence(call, &(bool){false});
+    PUT(e, known ? "({ " : "({ uint __ck_flags = ($flags); ", NODE(flags, call->children.at[0]));
+    put_call(e, call, known, "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE");
+    FOR_CHECKS(check, e->p, after_sub_group_barrier) check->after_sub_group_barrier(e, flags_of(e, call));
+    put(e, "})");
 }
 
 void put_predicated_barrier(emitter *e, const node *call) {

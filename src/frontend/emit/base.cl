@@ -23,8 +23,24 @@
 #define __CK_PUBLISH() __asm__ volatile("membar.gl;" ::: "memory")
 #elif defined(__AMDGCN__)
 #define __CK_PUBLISH() __builtin_amdgcn_fence(__ATOMIC_ACQ_REL, "agent")
+#elif __CK_NEEDS_SPIRV_FENCE
+__attribute__((overloadable)) void __spirv_MemoryBarrier(int scope, int semantics);
+#define __CK_PUBLISH() __spirv_MemoryBarrier(1, 0x208) /* the device; acquire and release, of global memory */
+#elif __OPENCL_C_VERSION__ == 200 ||                                                                                   \
+    (defined(__opencl_c_atomic_scope_device) && defined(__opencl_c_atomic_order_acq_rel) && !__CK_IS_CPU)
+#define __CK_PUBLISH() atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device)
 #else
 #define __CK_PUBLISH() mem_fence(CLK_GLOBAL_MEM_FENCE)
+#endif
+
+/* Follows the taking of a lock. NVIDIA's devices need nothing there, as all that it guards is volatile. */
+#define __CK_ACQUIRE() (__CK_NEEDS_PTX_FENCE || __CK_IS_CPU ? (void)0 : ({ __CK_PUBLISH(); }))
+
+/* A kernel's results may depend on the size of its sub-groups, so its twin is given the original's. */
+#if __CK_PICKS_SUB_GROUP_SIZE && defined(__CK_SUB_GROUP_SIZE)
+#define __CK_SAME_SUB_GROUPS __attribute__((intel_reqd_sub_group_size(__CK_SUB_GROUP_SIZE)))
+#else
+#define __CK_SAME_SUB_GROUPS
 #endif
 
 /* The type of an expression's value, without its qualifiers and address space. */
@@ -173,6 +189,11 @@ __CK_HOT __ck_ref __ck_widen(__ck_ref ref, size_t before) {
     return ref;
 }
 
+__CK_HOT __ck_ref __ck_taken_as_aligned(__ck_ref ref, uint align) {
+    if (!(ref.tag & __CK_BY_ADDRESS)) ref.align = max(ref.align, align);
+    return ref;
+}
+
 #define __CK_NOTHING(tag) __ck_make_ref(0, 0, 0, (tag) | __CK_BY_ADDRESS, 0, 0)
 
 #if __CK_HAS_GENERIC
@@ -278,5 +299,8 @@ __CK_HOT void __ck_begin(__ck_context *context, __global uint *log, __global con
         log[__CK_LOG_GROUPS] = get_num_groups(0);
         log[__CK_LOG_GROUPS + 1] = get_num_groups(1);
         log[__CK_LOG_GROUPS + 2] = get_num_groups(2);
+        log[__CK_LOG_RANGE] = get_global_size(0);
+        log[__CK_LOG_RANGE + 1] = get_global_size(1);
+        log[__CK_LOG_RANGE + 2] = get_global_size(2);
     }
 }

@@ -10,13 +10,12 @@
 
 #include <string.h>
 
-/* Evaluates each argument once, and returns what stands for each. */
-static const char **put_arguments(emitter *e, const node *call) {
+const char **put_arguments(emitter *e, const node *call) {
     const char **names = allocate(e->p, call->children.count, sizeof *names);
     for (size_t i = 0; i < call->children.count; i++) {
         const node *argument = call->children.at[i];
         /* The event 0 and a memory order must stay constants. */
-        bool stays = argument->foldable && !argument->site && (i || !builtin_is(call, B_VECTOR));
+        bool stays = argument->foldable && !argument->site && (i || !builtin_is(call, B_VECTOR)) && !builtin_is(call, B_BLOCK);
         stays |= is_image_access(call) && argument->type->kind == T_OPAQUE;
         hole value = PART(value, argument->site ? put_pointer : put_node, argument);
         names[i] = TEXT(e, stays ? "($value)" : "__ck_a$id", value, WITH(id, argument->id));
@@ -203,6 +202,8 @@ void put_builtin(emitter *e, const node *call) {
     case B_COPY: put_counted_call(e, call, 2); break;
     case B_WAIT: put_counted_call(e, call, 0); break;
     case B_BARRIER: put_barrier(e, call); break;
+    case B_SUB_GROUP_BARRIER: put_sub_group_barrier(e, call); break;
+    case B_BLOCK: (call->children.at[0]->site ? put_block : put_other_call)(e, call); break;
     case B_ARRAY:
     case B_GROUP_MEMORY: put_traced(e, call, put_parts); break;
     default: (call->control && is_image_access(call) ? put_image_call : put_other_call)(e, call);

@@ -55,9 +55,14 @@ void put_assembly(emitter *e, const node *n);
 
 /* builtin.c */
 void put_builtin(emitter *e, const node *call);
+const char **put_arguments(emitter *e, const node *call); /* evaluates each once, and returns what stands for each */
+
+/* block.c */
+void put_block(emitter *e, const node *call);
 
 /* barrier.c */
 void put_barrier(emitter *e, const node *call);
+void put_sub_group_barrier(emitter *e, const node *call);
 void put_predicated_barrier(emitter *e, const node *call); /* statements, for all work-items */
 
 /* predicated.c */

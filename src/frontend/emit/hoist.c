@@ -64,17 +64,27 @@ static void put_hoisted(emitter *e, const node *call) {
         put_construct(e, call);
 }
 
+/* What stands before a builtin that a work-item which is turned off does not call. Where part of a sub-group comes, that
+ * part makes the call, as it does in the plain kernel. */
+static void put_admission(emitter *e, const node *call, bool admits_all) {
+    const function_uniformity *own = uniformity_of(e->p, e->f);
+    bool is_of_lanes = builtin_syncs_lanes(call->builtin);
+    hole id = WITH(site, call->control->id);
+    if (is_of_lanes && own->lanes_may_split) PUT(e, "__ck_meet_lanes(__ck, $site); ", id);
+    if (!admits_all) PUT(e, !is_of_lanes && own->may_split ? "if (__ck_agree(__ck, $site)) " : "if (!__ck->off) ", id);
+}
+
 static void hoist_call(emitter *e, const node *n) {
-    for (size_t i = 0; n->callee && i < n->children.count; i++)
+    bool admits_all = n->callee || builtin_is(n, B_SUB_GROUP_BARRIER) ||
+                      (builtin_is(n, B_SUB_GROUP_COLLECTIVE) && waits_for_group(e->p, n));
+    for (size_t i = 0; admits_all && i < n->children.count; i++)
         treatment_of(e, n->children.at[i])->guarded = needs_guard(n->children.at[i]);
     const char *name = n->type->kind == T_VOID ? NULL : TEXT(e, "__ck_h$id", WITH(id, n->id));
     if (n->callee && name) put(e, "__auto_type ");
     if (n->builtin && name)
         PUT(e, "$type $name = 0; ", WITH(type, builtin_is(n, B_COPY) ? "event_t" : plain_spelling_of(e->p, n->type)),
             WITH(name, name));
-    if (n->builtin)
-        PUT(e, uniformity_of(e->p, e->f)->may_split ? "if (__ck_agree(__ck, $site)) " : "if (!__ck->off) ",
-            WITH(site, n->control->id));
+    if (n->builtin) put_admission(e, n, admits_all);
     PUT(e, name ? "$name = $call;\n" : "$call;\n", WITH(name, name), PART(call, put_hoisted, n));
     treatment_of(e, n)->stand_in = name ? name : "((void)0)";
 }
@@ -111,7 +121,7 @@ void hoist(emitter *e, const node *n) {
         hoist_children(e, n);
         if (builtin_is(n, B_BARRIER))
             put_predicated_barrier(e, n);
-        else if (n->callee ? n->callee->syncs : builtin_syncs(n->builtin))
+        else if (n->callee ? n->callee->syncs : builtin_syncs(n->builtin) || builtin_syncs_lanes(n->builtin))
             hoist_call(e, n);
     }
 }

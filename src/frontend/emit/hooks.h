@@ -50,6 +50,7 @@ typedef struct check_hooks {
     void (*after_wait)(emitter *e, const node *call);
     void (*before_builtin)(emitter *e, const node *call); /* one with no pointers that is no barrier; or assembly */
     void (*after_barrier)(emitter *e, const node *call, const char *orders);
+    void (*after_sub_group_barrier)(emitter *e, const char *flags);
 
     /* Whether it wants to see the value of an expression before that is used; and the statements for that, which may
      * change the variable `value`. */

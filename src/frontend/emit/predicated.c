@@ -2,7 +2,8 @@
  * to: every work-item walks through both arms of each branch that holds a barrier, and stays in each such loop until
  * all are done. One that the program would have taken elsewhere is turned off until it comes to that place, and
  * skips all but the barriers. A barrier that finds some on and some off is the fault. Statements without barriers
- * keep their own control flow, in runs that a turned-off work-item jumps over. */
+ * keep their own control flow, in runs that a turned-off work-item jumps over. The same goes for a sub-group and its
+ * functions; but where a loop has only those, each sub-group leaves it by itself. */
 #include "frontend/emit/emit.h"
 
 #include "frontend/analysis/uniformity.h"
@@ -23,10 +24,12 @@ static hole off_until(emitter *e, const node *n, unsigned which) {
     return WITH(off, turn_off(e, n, resume_point(n, which)));
 }
 
-/* Whether a condition holds for any work-item of the group. */
-static hole for_any(emitter *e, const char *condition) {
-    if (uniformity_of(e->p, e->f)->may_split)
-        condition = TEXT(e, "__ck_vote(__ck, $condition)", WITH(condition, condition));
+/* Whether a condition holds for any of the work-items that must stay together in `n`. */
+static hole for_any(emitter *e, const node *n, const char *condition) {
+    const function_uniformity *own = uniformity_of(e->p, e->f);
+    if (n->syncs_group ? own->may_split : own->lanes_may_split)
+        condition = TEXT(e, n->syncs_group ? "__ck_vote(__ck, $condition)" : "sub_group_any($condition)",
+                         WITH(condition, condition));
     return WITH(any, e->p->facts.misreads_conditions
                          ? TEXT(e, "(!($condition) == (__ck->nil & 1))", WITH(condition, condition))
                          : condition);
@@ -99,7 +102,7 @@ static void put_jumps_back(emitter *e, const node_list *labels, const node *stat
         if (!contains(statement, label->last_jump_back)) continue;
         PUT(e, "if (!__ck->off) $off\n${step}if ($any) goto $label;\n", off_until(e, label, AT_NEXT),
             PART(step, put_step, label->last_jump_back),
-            for_any(e, TEXT(e, "__ck->off == $point", WITH(point, resume_point(label, AT_END)))),
+            for_any(e, statement->parent, TEXT(e, "__ck->off == $point", WITH(point, resume_point(label, AT_END)))),
             WITH(label, label->name));
         put_resume(e, label, AT_NEXT);
     }
@@ -176,7 +179,7 @@ static void put_loop(emitter *e, const node *n) {
     hole test = WITH(test, take_back(e, start));
     PUT(e, n->kind == N_DO ? "do {\n$body" : "{\n$test}\ndo {\n$body", test, PART(body, put_scope, n->body));
     put_resume(e, n, AT_NEXT);
-    PUT(e, "$step{\n$test}\n} while ($any);\n}\n", PART(step, put_scope, n->step), test, for_any(e, "!__ck->off"));
+    PUT(e, "$step{\n$test}\n} while ($any);\n}\n", PART(step, put_scope, n->step), test, for_any(e, n, "!__ck->off"));
     put_resume(e, n, AT_END);
 }
 

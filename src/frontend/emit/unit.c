@@ -24,7 +24,8 @@ static void put_added_parameters(emitter *e) {
 
 static bool is_kernel_attribute(const unit *u, size_t index) {
     return token_is(u, index, "reqd_work_group_size") || token_is(u, index, "work_group_size_hint") ||
-           token_is(u, index, "vec_type_hint") || token_is(u, index, "intel_reqd_sub_group_size");
+           token_is(u, index, "vec_type_hint") || token_is(u, index, "intel_reqd_sub_group_size") ||
+ token_is(u, index, "qcom_reqd_sub_group_size");
 }
 
 static bool is_linkage_keyword(const unit *u, size_t index) {
@@ -43,6 +44,7 @@ static void put_header(emitter *e, const unit *u, const declaration *d) {
     size_t close = closing_token(u, open);
     bool demoted = f->is_kernel && f != p->kernel, exported = must_be_exported(p, f), apart = is_never_inlined(p, f);
     if (apart && d->body_begin) put(e, "__attribute__((noinline)) ");
+    if (f == p->kernel && p->uses_sub_groups && d->body_begin) put(e, "__CK_SAME_SUB_GROUPS ");
     for (size_t i = token_from(u, d->begin); u->tokens.at[i].begin < end; i++) {
         bool drops = demoted && (token_is(u, i, "kernel") || token_is(u, i, "__kernel") || is_kernel_attribute(u, i));
         drops |= exported && i < open && is_linkage_keyword(u, i);

@@ -12,6 +12,7 @@ static const builtin table[] = {
     {"vstore?(_half|a_half)?(2|3|4|8|16)?(_rt[eznp])", B_VECTOR, A_WRITE},
     {"@(atomic_work_item_fence|?(read_|write_)mem_fence|" CLANG_ATOMIC "@(thread|signal)_fence|__sync_synchronize)",
      B_FENCE, 0},
+    {"@(__builtin_amdgcn_fence|__spirv_MemoryBarrier)", B_FENCE, 0},
     {"__atomic_@(load|store|exchange|compare_exchange)", B_UNKNOWN, 0}, /* these pass values through pointers */
     {"?(__c11_|__opencl_)atomic_init", B_POINTERS, A_WRITE},
     {"@(atomic_|" CLANG_ATOMIC ")load?(_explicit|_n)", B_POINTERS, A_ATOMIC_READ},
@@ -28,10 +29,15 @@ static const builtin table[] = {
     {"?(work_group_)barrier", B_BARRIER, 0},
     {"work_group_@(all|any|broadcast|reduce_*|scan_*)", B_COLLECTIVE, 0},
     {"sub_group_barrier", B_SUB_GROUP_BARRIER, 0},
+    {"intel_sub_group_?(media_)block_read*", B_BLOCK, A_READ},
+    {"intel_sub_group_?(media_)block_write*", B_BLOCK, A_WRITE},
+    {"@(?(intel_)sub_group_@(all|any|broadcast|reduce_*|scan_*|*_matrix_mad_k*)|arm_matrix_multiply*)",
+     B_SUB_GROUP_COLLECTIVE, 0},
     {"?(__)to_@(global|local|private)", B_CONVERT, 0},
     {"__clpad_?(contiguous_|interleaved_)array", B_ARRAY, 0},
     {"__clpad_group_memory", B_GROUP_MEMORY, 0},
     {"@(printf|prefetch|get_fence|write_image@(f|h|i|ui)|__builtin_@(prefetch|assume|unreachable|trap))", B_EFFECT, 0},
+    {"@(intel_sub_group_block_prefetch*|clock_read_*|arm_get_core_id|qcom_get_physical_sub_group_id)", B_EFFECT, 0},
     {"get_@(work_dim|global_size|local_size|enqueued_local_size|num_groups|group_id|global_offset|image_*)", B_PLAIN,
      0},
     /* Conversions, integers, relations and vectors; mathematics; geometry; and clang's own. */
@@ -49,8 +55,12 @@ static const builtin table[] = {
     {"__builtin_@(expect|constant_p|huge_val*|inf*|is@(nan|inf|finite)|abs|labs|@(clz|ctz|ffs|popcount|parity)?(l|ll)|"
      "@(bswap|bitreverse|rotateleft|rotateright)+([0-9]))",
      B_PLAIN, 0},
+    {"@(amd_*|arm_dot*|qcom_@(?(u)dot8_acc|bitreverse)|intel_@(convert|round)_*float*)", B_PLAIN, 0},
     {"get_@(global_id|local_id|global_linear_id|local_linear_id|*sub_group*)", B_PER_ITEM, 0},
-    {"@(read_image@(f|h|i|ui)|?(intel_)sub_group_!(*pipe*)|amd_*|arm_dot*)", B_PER_ITEM, 0},
+    {"read_image@(f|h|i|ui)", B_PER_ITEM, 0},
+    /* These take in whichever work-items of the sub-group have come. */
+    {"?(intel_|qcom_)sub_group_@(shuffle*|rotate*|clustered_*|non_uniform_*|*ballot*|elect|broadcast_first)",
+     B_PER_ITEM, 0},
     {"*", B_UNKNOWN, 0},
 };
 
@@ -75,6 +85,20 @@ bool builtin_is(const node *n, builtin_kind kind) { return n->builtin && n->buil
 
 bool builtin_syncs(const builtin *b) {
     return b && (b->kind == B_COPY || b->kind == B_WAIT || b->kind == B_BARRIER || b->kind == B_COLLECTIVE);
+}
+
+bool builtin_syncs_lanes(const builtin *b) {
+    return b && (b->kind == B_SUB_GROUP_BARRIER || b->kind == B_SUB_GROUP_COLLECTIVE || b->kind == B_BLOCK);
+}
+
+bool waits_for_group(const program *p, const node *call) {
+    if (call->callee) return call->callee->body->syncs_group;
+    return builtin_syncs(call->builtin) || (p->facts.joins_sub_groups && builtin_syncs_lanes(call->builtin));
+}
+
+unsigned block_length(const node *call) {
+    const type *value = call->builtin->access == A_READ ? call->type : call->children.at[1]->type;
+    return value->kind == T_VECTOR ? (unsigned)value->count : 1;
 }
 
 vector_access describe_vector_access(const char *name) {

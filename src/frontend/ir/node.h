@@ -91,7 +91,9 @@ struct node {
     bool has_unknown_stride; /* it indexes an array of run-time size, in `clpad check` */
     bool pure;               /* has no side effects */
     bool has_label;          /* or a case: a jump may enter it */
-    bool syncs;              /* may come to a barrier or work-group function */
+    bool syncs_group;        /* may come to a barrier or work-group function */
+    bool syncs_lanes;        /* or to a function that all of a sub-group must call */
+    bool syncs;              /* either */
 
     /* The ways from here to what analysis/sites.h and objects.h list. */
     object *object; /* of a literal or a carved array */

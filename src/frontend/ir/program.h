@@ -11,7 +11,6 @@ typedef struct {
     bool drops;              /* a faulty access is not made */
     bool whole_groups;       /* at each barrier, though the program may keep part of a group away */
     bool common_fences;      /* likewise where a barrier's flags may differ within a group */
-    bool sub_group_barriers; /* they get sites */
     bool images;             /* their reads and writes get sites */
     bool group_memory;       /* the twin takes CLPAD_EXTRA_SHADOW, and has a barrier once the checks have set it up */
     bool private_states;     /* each private variable may get a companion of up to twice its size */
@@ -52,6 +51,7 @@ struct program {
     LIST(object *) objects; /* the kernel's arguments first */
     site_list sites;
     bool recalls, keeps_global; /* takes pointers from memory or integers; puts global ones there */
+    bool uses_sub_groups, has_sub_group_barriers;
     size_t lookup_capacity;     /* the objects that it may then have to tell apart */
     const struct ranges *ranges;
     const struct uniformity *uniformity;

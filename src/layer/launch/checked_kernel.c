@@ -130,6 +130,11 @@ static void prepare(clpad_checked_kernel *checked, const clpad_kernel_record *ke
         checked->fix = checked->source->fix;
         return;
     }
+    if (checked->state->driver.facts.miscompiles_twins) {
+        checked->refusal = strdup("this driver is known to miscompile checked kernels");
+        checked->fix = "use a newer version of it; 'clpad devices --self-test' tries one";
+        return;
+    }
     clpad_count_delay(checked->name, false, 1);
     clpad_inquiry_begin(&checked->inquiry, checked->state, checked->source, checked->name);
     adopt_reply(checked);

@@ -6,6 +6,14 @@ bool clpad_original_local_size(const clpad_launch *l, size_t local[3]) {
     return suggest && !suggest(l->queue, l->handle, l->dimensions, l->offset, l->global, local);
 }
 
+size_t clpad_sub_group_size(const clpad_launch *l, cl_kernel kernel) {
+    size_t size = 0;
+    if (l->checked->plan->uses_sub_groups && l->local && clpad_next.clGetKernelSubGroupInfo)
+        clpad_next.clGetKernelSubGroupInfo(kernel, l->checked->state->device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
+                                           l->dimensions * sizeof *l->local, l->local, sizeof size, &size, NULL);
+    return size;
+}
+
 static bool has_divisor(size_t side, size_t most, size_t least) {
     while (most >= least && side % most) most--;
     return most >= least;

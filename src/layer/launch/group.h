@@ -15,4 +15,7 @@ size_t clpad_group_to_allow(const clpad_launch *launch);
 /* Whether a group of the twin is sure to fit the stack of a CPU's thread. */
 bool clpad_twin_fits_stack(const clpad_launch *launch);
 
+/* That of the original or a twin in this launch; 0 if the kernel does not mind it, or the driver does not tell. */
+size_t clpad_sub_group_size(const clpad_launch *launch, cl_kernel kernel);
+
 #endif

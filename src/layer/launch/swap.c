@@ -112,6 +112,7 @@ static void gather_facts(swap *s) {
     s->facts = (clpad_launch_facts){.arguments = s->extents,
                                     .group_count = 1,
                                     .number = s->checked->launches + 1,
+                                    .sub_group_size = clpad_sub_group_size(l, l->handle),
                                     .stamp_room = s->state->largest_buffer,
                                     .svm = s->svm,
                                     .memory = s->checked->memory,
@@ -298,6 +299,8 @@ static outcome attempt(swap *s) {
     if (revised) return REVISED;
     if (!twin || !twin->kernel)
         return give_up(s, REFUSED, "%s", twin && twin->failure ? twin->failure : "out of memory");
+    if (clpad_sub_group_size(s->launch, twin->kernel) != s->facts.sub_group_size)
+        return give_up(s, REFUSED, "the driver gives its checked form sub-groups of another size");
     /* Not every driver would refuse this. */
     if (s->binding.shadow_bytes &&
         clpad_local_padded(s->launch, twin->static_local) + s->binding.shadow_bytes > s->state->local_size)

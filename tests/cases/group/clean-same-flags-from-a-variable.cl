@@ -3,6 +3,7 @@
 //! global 8
 //! local 8
 //! arg buffer uint 8 iota
+//! not on Intel
 //! expect clean
 __kernel void k(__global uint *out) {
     __local uint t[8];

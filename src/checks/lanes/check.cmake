@@ -1,0 +1,1 @@
+clpad_check(FRONTEND emit.c HOST host.c DEVICE local.cl)
