@@ -233,7 +233,7 @@ static bool is_build_option(const char *argument) {
 
 /* `next` moves past a value that stands apart. */
 static bool add_build_option(clpad_command_line *options, const char *argument, char ***next) {
-    static const char *const standards[] = {"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0"};
+    static const char *const standards[] = {"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0", "CL3.1"};
     if (argument[1] >= 'A' && argument[1] <= 'Z') {
         const char name[] = {'-', argument[1], '\0'}, *value = argument[2] ? argument + 2 : **next;
         if (!value || !*value) return clpad_complain("%s needs a value", name);
@@ -246,7 +246,7 @@ static bool add_build_option(clpad_command_line *options, const char *argument, 
         for (size_t i = 0; i < CLPAD_COUNT_OF(standards); i++)
             if (!strcmp(argument + strlen("-cl-std="), standards[i])) options->standard = standards[i];
         if (!options->standard)
-            return clpad_complain("-cl-std takes CL1.0, CL1.1, CL1.2, CL2.0 or CL3.0, not '%s'",
+            return clpad_complain("-cl-std takes CL1.0, CL1.1, CL1.2, CL2.0, CL3.0 or CL3.1, not '%s'",
                                   argument + strlen("-cl-std="));
     }
     if (strpbrk(argument, " \t\r\n\"")) return clpad_complain("'%s' is not one option", argument);

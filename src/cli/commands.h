@@ -16,6 +16,10 @@ int clpad_devices_command(int argc, char **argv);
 #define CLPAD_PLAYER "replay-player"
 int clpad_player_command(int argc, char **argv);
 
+/* Not for users: the application that `clpad devices --self-test` runs. Takes a device's number and a kernel's name. */
+#define CLPAD_SUBJECT "self-test-subject"
+int clpad_subject_command(int argc, char **argv);
+
 /* Not for users: see cli/asker.h. Takes the options of `run`. */
 int clpad_attach_command(int argc, char **argv);
 

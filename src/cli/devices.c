@@ -1,6 +1,7 @@
 /* `clpad devices`: what each device reports about its local memory, and what the probes find. */
 #include "cl/probe.h"
 #include "cli/commands.h"
+#include "cli/selftest/judge.h"
 #include "cli/target.h"
 
 #include <inttypes.h>
@@ -8,10 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char usage[] = "usage: clpad devices\n"
+static const char usage[] = "usage: clpad devices [--self-test]\n"
                             "Lists each OpenCL device's reported and usable local memory, the alignment of its\n"
                             "local arguments, its default dialect, and what clpad knows of its driver.\n"
-                            "Probes are cached per device and driver.\n";
+                            "Probes are cached per device and driver.\n\n"
+ "  --self-test   also run a few faulty and clean kernels, and the library's pool, on each\n"
+ "                device; exit with 1 if clpad gets one wrong\n"
+ "  --help        print this\n";
 
 static void print_string(const char *label, char *value) {
     printf("  %-26s%s\n", label, value ? value : "unknown");
@@ -44,7 +48,7 @@ static void print_facts(cl_device_id device) {
     printf("  %-26s%s\n", "treated as", driver.name);
     for (const clpad_fact *fact = clpad_fact_list; fact->name; fact++) {
         unsigned value = clpad_fact_get(&driver.facts, fact);
-        if (value) printf("    %-24s%u: %s\n", fact->name, value, fact->meaning);
+        if (value) printf("    %-23s %u: %s\n", fact->name, value, fact->meaning);
     }
 }
 
@@ -80,15 +84,19 @@ int clpad_devices_command(int argc, char **argv) {
         fputs(usage, stdout);
         return 0;
     }
-    if (argc > 1) {
-        fprintf(stderr, "clpad devices: unexpected argument '%s'\n%s", argv[1], usage);
+    bool tests = argc > 1 && !strcmp(argv[1], "--self-test");
+    if (argc > 1 + tests) {
+        fprintf(stderr, "clpad devices: unexpected argument '%s'\n%s", argv[1 + tests], usage);
         return CLPAD_EXIT_FAILURE;
     }
 
     cl_device_id devices[CLPAD_MOST_DEVICES];
     size_t listed = clpad_list_devices(devices);
-    bool probed = true;
-    for (unsigned i = 0; i < listed; i++) probed &= print_device(i, devices[i]);
+    bool probed = true, passed = true;
+    for (unsigned i = 0; i < listed; i++) {
+        probed &= print_device(i, devices[i]);
+        if (tests) passed &= clpad_self_test(i);
+    }
     if (!listed) fputs("clpad devices: no OpenCL device found; is a driver listed in /etc/OpenCL/vendors?\n", stderr);
-    return listed && probed && !fflush(stdout) ? 0 : CLPAD_EXIT_FAILURE;
+    return listed && probed && !fflush(stdout) ? !passed : CLPAD_EXIT_FAILURE;
 }

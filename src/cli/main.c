@@ -18,7 +18,7 @@ static const struct {
     {"replay", "run a captured launch again, without its application", clpad_replay_command},
     {"check", "compile kernel files, and report the faults that show without running them", clpad_check_command},
     {"compile", "rewrite run-time-sized arrays for libclpad, ahead of time", clpad_compile_command},
-    {"devices", "show each device's local memory, alignment and dialect", clpad_devices_command},
+    {"devices", "show each device's local memory, alignment and dialect, or try clpad on it", clpad_devices_command},
 };
 
 static void print_usage(FILE *stream) {
@@ -46,6 +46,7 @@ static int dispatch(int argc, char **argv) {
         if (!strcmp(argv[1], commands[i].name))
             return vet_facts() ? commands[i].run(argc - 1, argv + 1) : CLPAD_EXIT_FAILURE;
     if (!strcmp(argv[1], CLPAD_PLAYER)) return clpad_player_command(argc - 1, argv + 1);
+    if (!strcmp(argv[1], CLPAD_SUBJECT)) return clpad_subject_command(argc - 1, argv + 1);
     if (!strcmp(argv[1], "attach")) return clpad_attach_command(argc - 1, argv + 1);
     if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
         print_usage(stdout);

@@ -227,7 +227,7 @@ bool clpad_outputs_finish(clpad_outputs *outputs) {
     for (const clpad_entry *entry = report->first; entry; entry = entry->next)
         if (entry->shown_count && !entry->cause && entry->shown_count < entry->finding.count)
             clpad_write_final_count(&text, entry, outputs->colour);
-    clpad_write_table(&text, report);
+    clpad_write_overview(&text, report);
     clpad_write_summary(&text, report, outputs->colour);
     emit(outputs, &outputs->log, &text);
     if (outputs->gen_suppressions) write_rules(&text, report);

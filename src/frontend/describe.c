@@ -1,6 +1,7 @@
 #include "frontend/describe.h"
 
 #include "frontend/analysis/images.h"
+#include "frontend/analysis/moves.h"
 #include "frontend/analysis/sites.h"
 #include "frontend/analysis/workarounds.h"
 #include "frontend/clang/types.h"
@@ -104,6 +105,12 @@ static const clpad_site *plan_sites(program *p) {
     return sites;
 }
 
+static const clpad_resident *list_residents(program *p) {
+    clpad_resident *all = allocate(p, p->moves->residents.count, sizeof *all);
+    for (size_t i = 0; i < p->moves->residents.count; i++) all[i].kernel = p->moves->residents.at[i];
+    return all;
+}
+
 json_t *describe_twin(program *p, const clpad_twin_unit *units) {
     static const char *const folders[] = {
 #define CHECK(folder, name, additions) #folder,
@@ -116,6 +123,9 @@ json_t *describe_twin(program *p, const clpad_twin_unit *units) {
     plan.site_count = p->sites.count;
     plan.follows_pointers = p->recalls;
     plan.uses_sub_groups = p->uses_sub_groups;
+    plan.home_bytes = p->moves->home_bytes;
+    plan.residents = list_residents(p);
+    plan.resident_count = p->moves->residents.count;
     plan.stack_bytes = stack_bytes(p);
 
     /* A part that is missing would be taken for one that asks for nothing. */

@@ -5,6 +5,7 @@
 #include "frontend/analysis/forms.h"
 #include "frontend/analysis/lockstep.h"
 #include "frontend/analysis/lookup.h"
+#include "frontend/analysis/moves.h"
 #include "frontend/analysis/objects.h"
 #include "frontend/analysis/pointers.h"
 #include "frontend/analysis/seeds.h"
@@ -22,6 +23,7 @@ static void analyse(program *p) {
     FOR_CHECKS(check, p, request) check->request(p);
     build_trees(p, p->kernel);
     vet_forms(p);
+    plan_moves(p);
     find_sites(p);
     trace_pointers(p);
     find_seeds(p);

@@ -1,7 +1,7 @@
 # The hooks and the records, which know no particular observer.
 add_library(clpad_hooks STATIC settings.c tell.c stack/python.c stack/stack.c
   hooks/calls.c hooks/commands.c hooks/contexts.c hooks/events.c hooks/extensions.c hooks/hooks.c hooks/kernels.c hooks/launches.c
-  hooks/memory.c hooks/programs.c hooks/queues.c hooks/samplers.c hooks/svm.c hooks/transfers.c
+  hooks/lookup.c hooks/memory.c hooks/programs.c hooks/queues.c hooks/samplers.c hooks/svm.c hooks/transfers.c hooks/usm.c
   state/call.c state/context.c state/event.c state/kernel.c state/memory.c state/observer.c state/program.c state/queue.c
   state/source.c state/svm.c state/tracked.c)
 target_include_directories(clpad_hooks SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS})
@@ -13,7 +13,7 @@ add_library(clpad_layer MODULE hooks/entry.c next.c stdin.c state/names.c
   host/leaks.c host/lifetimes.c host/lock.c host/maps.c host/observer.c host/order.c host/portrait.c host/touch.c
   host/transfers.c host/tripwire.c host/verdict.c host/watch.c host/words.c
   launch/arguments.c launch/boxes.c launch/build_errors.c launch/checked_kernel.c launch/checker.c launch/device_state.c launch/group.c
-  launch/extras.c launch/hidden.c launch/inquiry.c launch/launch.c launch/local_memory.c launch/logs.c
+  launch/extras.c launch/hidden.c launch/homes.c launch/inquiry.c launch/launch.c launch/local_memory.c launch/logs.c
   launch/pending.c launch/refusals.c launch/rehearsals.c launch/scene.c launch/values.c launch/waiting.c
   launch/aftermath.c launch/swap.c launch/twin.c launch/twin_cache.c launch/verdicts.c
   capture/save.c capture/snapshot.c

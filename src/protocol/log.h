@@ -54,6 +54,7 @@ enum {
     __CK_BY_ADDRESS = 1 << 23, /* alignment is judged by the real address, not by a promise */
     __CK_SHADOWED = 1 << 24,
     __CK_GRANULE_SHIFT = 25, /* log2 of the bytes for each shadow cell */
+    __CK_AT_HOME = 1 << 28,  /* a variable that outlasts the launch; it has no such cells */
 };
 
 enum { __CK_GLOBAL = 1, __CK_LOCAL, __CK_CONSTANT, __CK_PRIVATE, __CK_GENERIC };

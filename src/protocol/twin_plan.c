@@ -21,13 +21,15 @@ static const clpad_schema site = CLPAD_SCHEMA(
     CLPAD_NUMBER_UP_TO(clpad_site, access, A_CONTROL), CLPAD_NUMBER(clpad_site, bytes), CLPAD_NUMBER(clpad_site, align),
     CLPAD_TEXT(clpad_site, name), CLPAD_TEXT(clpad_site, type), CLPAD_NUMBER(clpad_site, helper));
 
+static const clpad_schema resident = CLPAD_SCHEMA(clpad_resident, CLPAD_TEXT(clpad_resident, kernel));
+
 const clpad_schema clpad_twin_plan_schema = CLPAD_SCHEMA(
     clpad_twin_plan, CLPAD_TEXT(clpad_twin_plan, kernel), CLPAD_NUMBER(clpad_twin_plan, file),
     CLPAD_NUMBER(clpad_twin_plan, line), CLPAD_LIST_OF(clpad_twin_plan, files, file_count, clpad_origin_schema),
     CLPAD_LIST_OF(clpad_twin_plan, objects, object_count, object), CLPAD_NUMBER(clpad_twin_plan, argument_count),
     CLPAD_LIST_OF(clpad_twin_plan, units, unit_count, unit), CLPAD_OPTIONAL_TEXT(clpad_twin_plan, refusal),
     CLPAD_LIST_OF(clpad_twin_plan, sites, site_count, site), CLPAD_FLAG(clpad_twin_plan, follows_pointers),
-    CLPAD_FLAG(clpad_twin_plan, uses_sub_groups), CLPAD_NUMBER_UP_TO(clpad_twin_plan, stack_bytes, UINT32_MAX));
+    CLPAD_FLAG(clpad_twin_plan, uses_sub_groups), CLPAD_NUMBER_UP_TO(clpad_twin_plan, home_bytes, INT64_MAX / 16), CLPAD_LIST_OF(clpad_twin_plan, residents, resident_count, resident), CLPAD_NUMBER_UP_TO(clpad_twin_plan, stack_bytes, UINT32_MAX));
 
 bool clpad_twin_plan_is_sound(const clpad_twin_plan *plan) {
     bool sound = plan->file < plan->file_count && plan->argument_count <= plan->object_count;

@@ -49,6 +49,11 @@ typedef struct {
     const char *source, *options;
 } clpad_twin_unit;
 
+/* A kernel that uses the variables of its program that outlast a launch. */
+typedef struct {
+    const char *kernel;
+} clpad_resident;
+
 typedef enum { A_READ, A_WRITE, A_UPDATE, A_ATOMIC_READ, A_ATOMIC_WRITE, A_ATOMIC_UPDATE, A_CONTROL } clpad_access;
 
 /* A place that a record can name: an access, or as A_CONTROL a barrier, a branch or the use of an image. */
@@ -80,6 +85,9 @@ typedef struct {
     size_t site_count;
     bool follows_pointers; /* it reads pointers from memory, and so needs CLPAD_EXTRA_SVM */
     bool uses_sub_groups;  /* its results may depend on their size, which the variant __CK_SUB_GROUP_SIZE can fix */
+    uint64_t home_bytes;   /* of the buffer in which all twins of its program keep those variables; 0 if it uses none */
+    const clpad_resident *residents;
+    size_t resident_count;
     uint64_t stack_bytes;  /* that a work-item may take of a CPU thread's stack */
 
     const void *parts[CLPAD_CHECK_COUNT]; /* each check's own, which travels under "checks" by its folder's name */

@@ -63,7 +63,7 @@ void clpad_write_signal(clpad_text *text, int number);
 void clpad_write_finding(clpad_text *text, const clpad_entry *entry, bool colour);
 void clpad_write_other_site(clpad_text *text, const clpad_entry *entry, bool colour);
 void clpad_write_held_back(clpad_text *text, const clpad_entry *cause, size_t count, bool colour);
-void clpad_write_table(clpad_text *text, const clpad_report *report); /* if there are many findings */
+void clpad_write_overview(clpad_text *text, const clpad_report *report); /* if there are many findings */
 void clpad_write_remark(clpad_text *text, clpad_remark remark, bool colour);
 void clpad_write_final_count(clpad_text *text, const clpad_entry *entry, bool colour);
 void clpad_write_summary(clpad_text *text, const clpad_report *report, bool colour);

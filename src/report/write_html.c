@@ -140,7 +140,7 @@ void clpad_write_html(clpad_text *text, const clpad_report *report) {
         clpad_page_style);
     clpad_text summary = {0}, table = {0};
     clpad_write_summary(&summary, report, false);
-    clpad_write_table(&table, report);
+    clpad_write_overview(&table, report);
     write_block(text, "<p class=\"detail\">", clpad_text_string(&summary), "</p>\n");
     write_block(text, "<pre>", table.data, "</pre>\n");
     text->failed |= summary.failed || table.failed;

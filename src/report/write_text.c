@@ -180,7 +180,7 @@ static void write_row(clpad_text *text, const clpad_entry *first) {
     clpad_text_puts(text, "\n");
 }
 
-void clpad_write_table(clpad_text *text, const clpad_report *report) {
+void clpad_write_overview(clpad_text *text, const clpad_report *report) {
     clpad_totals totals = clpad_report_totals(report);
     if (totals.errors + totals.warnings < FEWEST_FOR_TABLE) return;
     clpad_text_puts(text, " errors  warnings  sites  kernel\n");

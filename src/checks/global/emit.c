@@ -1,5 +1,6 @@
 /* Races in global memory. What this writes is empty unless a launch's variant gives some argument a shadow. */
 #include "checks/global/plan.h"
+#include "frontend/analysis/moves.h"
 #include "frontend/emit/hooks.h"
 #include "frontend/ir/builtins.h"
 
@@ -22,7 +23,7 @@ static void begin_item(emitter *e) {
     for (unsigned i = 0; i < p->kernel->parameters.count; i++)
         if (is_shared_buffer(p->objects.at[i]) && pointers_before(p, i) < __CK_SVM_SHADE)
             put_shade(e, pointers_before(p, i), i);
-    if (p->recalls) put_shade(e, __CK_SVM_SHADE, __CK_SVM);
+    if (p->recalls || p->moves->home_bytes) put_shade(e, __CK_SVM_SHADE, __CK_SVM);
 }
 
 /* They lose another work-item's store, but do no harm to its load. */

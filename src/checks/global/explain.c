@@ -185,7 +185,7 @@ static void report(clpad_draft *draft, const race *all, size_t count, size_t cau
     const race *r = &all[cause];
     const party *second = &r->second;
     const __ck_record *record = draft->record = r->record;
-    const char *name = record->tag < draft->plan->argument_count ? draft->plan->objects[record->tag].name : NULL;
+    const char *name = record->tag < draft->plan->object_count ? draft->plan->objects[record->tag].name : NULL;
     clpad_draft_start(draft, "race", r->nature == UNORDERED ? CLPAD_ERROR : CLPAD_WARNING, r->first.site);
     clpad_finding *finding = &draft->finding;
     finding->item = r->first.is_named ? clpad_draft_who(draft, r->first.who) : NULL;

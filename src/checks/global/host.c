@@ -34,7 +34,7 @@ CLPAD_PRINTF(4, 5)
 static void leave_out(const clpad_twin_plan *plan, size_t family, clpad_binding *binding, const char *format, ...) {
     bool is_svm = family == plan->argument_count;
     int length = snprintf(binding->gap, sizeof binding->gap, is_svm ? "races in %s, as " : "races in '%.60s', as ",
-                          is_svm ? "SVM" : plan->objects[family].name);
+                          is_svm ? (plan->home_bytes ? "program-scope variables" : "SVM") : plan->objects[family].name);
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(binding->gap + length, sizeof binding->gap - (size_t)length, format, arguments);
@@ -126,7 +126,7 @@ static const char *pass_shades(const clpad_twin_plan *plan, const clpad_launch_f
         if (bit_of(plan, i) == SHADES) continue;
         const shadow *s = &shadows[bit_of(plan, needs[i].family)];
         bool has_sites =
-            i == plan->argument_count ? plan->follows_pointers : is_used(plan->parts[CLPAD_CHECK_global], i);
+            i == plan->argument_count ? plan->follows_pointers || plan->home_bytes : is_used(plan->parts[CLPAD_CHECK_global], i);
         if (!has_sites || (!s->length && !facts->general)) continue;
         if (binding->word_count + __CK_SHADE_WORDS > CLPAD_MAX_WORDS)
             return "the kernel has too many pointer arguments";

@@ -55,15 +55,15 @@ static void find_families(survey *s) {
                 s->needs[i].start = all[i].start - all[k].start;
 }
 
-/* A kernel that writes through pointers from memory has all allocations as one family, laid end to end as lookup.cl
- * does.
- */
+/* A kernel that writes to its program's variables, or through pointers from memory, has the home and all allocations as
+ * one family, laid end to end as lookup.cl does. */
 static void join_svm(survey *s) {
     const uint64_t *svm = s->facts->svm;
     bool writes = false;
-    for (size_t i = 0; svm && i < s->part->site_count; i++)
+    for (size_t i = 0; i < s->part->site_count; i++)
         writes |= s->part->sites[i].roams && s->part->sites[i].kind > __CK_LOADS;
-    for (uint64_t k = 0; writes && k < svm[0]; k++) {
+    if (writes) s->svm_bytes = s->plan->home_bytes;
+    for (uint64_t k = 0; writes && svm && k < svm[0]; k++) {
         uint64_t address = svm[2 * k + 1], size = svm[2 * k + 2];
         for (size_t i = 0; i < s->plan->argument_count; i++) {
             const clpad_extent *own = &s->facts->arguments[i];
@@ -159,7 +159,7 @@ static void admit_svm(const survey *s) {
     family->low = 0, family->high = s->svm_bytes;
     for (size_t i = 0; i < s->part->site_count; i++)
         if (s->part->sites[i].roams) admit_site(s, family, i, 0);
-    for (uint64_t k = 0; k < s->facts->svm[0]; k++) admit_site(s, family, family->last_site, s->facts->svm[2 * k + 1]);
+    for (uint64_t k = 0; s->facts->svm && k < s->facts->svm[0]; k++) admit_site(s, family, family->last_site, s->facts->svm[2 * k + 1]);
 }
 
 static bool work_out(survey *s) {

@@ -15,7 +15,7 @@ typedef struct {
     unsigned kind;      /* as layout.h has them */
     unsigned granule;
     bool seeds_exchange, is_copy;
-    bool roams; /* its pointer comes from memory, and may lead into any SVM allocation */
+    bool roams; /* it may touch the home, or by a pointer from memory any SVM allocation */
 } clpad_global_site;
 
 /* One way in which a site touches an argument. */

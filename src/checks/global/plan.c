@@ -4,6 +4,7 @@
 
 #include "checks/order/plan.h"
 #include "frontend/analysis/covered.h"
+#include "frontend/analysis/moves.h"
 #include "frontend/analysis/objects.h"
 #include "frontend/analysis/ranges.h"
 #include "frontend/analysis/runs.h"
@@ -38,7 +39,9 @@ unsigned kind_of_site(const site *s) {
     }
 }
 
-static bool roams(const site *s) {
+static bool roams(const program *p, const site *s) {
+    FOR_MEMBERS(target, &s->targets)
+    if (target != TARGET_UNKNOWN && is_at_home(target_object(p, target)->variable)) return true;
     return set_has(&s->targets, TARGET_UNKNOWN) && (s->space == __CK_GLOBAL || s->space == __CK_GENERIC);
 }
 
@@ -47,10 +50,10 @@ static void list_sites(program *p, global_plan *all) {
     LIST(clpad_global_site) found = {0}, sorted = {0};
     for (size_t i = 0; i < p->sites.count; i++) {
         site *s = p->sites.at[i];
-        if (!(may_touch_argument(p, s) || roams(s)) || reads_own_store(s)) continue;
+        if (!(may_touch_argument(p, s) || roams(p, s)) || reads_own_store(s)) continue;
         PUSH(p, found,
              (clpad_global_site){i, s->rewritten ? 0 : s->start, s->rewritten, kind_of_site(s), divide_into_runs(p, s),
-                                 s->seeds_exchange, s->is_copy, roams(s)});
+                                 s->seeds_exchange, s->is_copy, roams(p, s)});
         all->part.has_loaders |= !kind_of_site(s);
         all->part.is_timed |= s->is_copy;
     }

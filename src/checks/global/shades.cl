@@ -84,11 +84,12 @@ __CK_HOT bool __ck_store_first(__ck_context *context, struct __ck_shade shade, u
 __CK_HOT void __ck_stamp_bytes(__ck_context *context, uint site, uint kind, uint time, __ck_ref ref, size_t offset,
                                uint bytes, uint shift, const uchar *value) {
     uint object = ref.tag & __CK_OBJECT_MASK, piece = kind == __CK_STORES ? 1u << shift : bytes;
+    uint family = __CK_HOME_BYTES && ref.tag & __CK_AT_HOME ? __CK_SVM : object;
     struct __ck_shade shade = {0};
 #pragma unroll
     for (int i = 0; i < __CK_SHADES; i++)
-        if (context->shades[i].object == object) shade = context->shades[i];
-    ulong at = offset + (object == __CK_SVM ? 16ul * ref.cell : 0) - shade.first;
+        if (context->shades[i].object == family) shade = context->shades[i];
+    ulong at = offset + (family == __CK_SVM ? 16ul * ref.cell : 0) - shade.first;
     if (!shade.length || at + bytes >= shade.length + bytes) return;
 #if __CK_ORDERS
     context->touched_global |= __CK_SITE_BIT(site);

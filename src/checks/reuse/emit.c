@@ -2,6 +2,7 @@
 #include "checks/order/plan.h"
 #include "checks/reuse/part.h"
 #include "checks/reuse/steering.h"
+#include "frontend/analysis/moves.h"
 #include "frontend/emit/hooks.h"
 
 static const clpad_reuse_part *part_of(const program *p) { return p->check_state[CLPAD_CHECK_reuse]; }
@@ -15,7 +16,7 @@ static void list_term_arguments(program *p, clpad_reuse_part *part) {
 static void plan(program *p) {
     clpad_reuse_part *part = p->check_state[CLPAD_CHECK_reuse] = NEW(p, clpad_reuse_part);
     list_term_arguments(p, part);
-    if (p->recalls || json_object_get(p->request, "profile")) return;
+    if (p->recalls || p->moves->home_bytes || json_object_get(p->request, "profile")) return;
     part->can_be_proved = !p->needs.always_runs;
     part->minds_groups = p->needs.minds_groups;
     part->has_unset = !set_is_empty(&p->needs.unset);

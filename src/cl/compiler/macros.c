@@ -21,13 +21,14 @@ enum { ANSWER_BYTES = 1 << 16, PATIENCE_MS = 20000 };
 /* What a probe tells of the compiler, a byte each, ahead of the macros. */
 typedef struct {
     char pointers, event_bytes;
+    char pointer_bytes[4]; /* global, local, constant and private */
 } traits;
 
 extern const char clpad_macro_probe[];
 
 static const char common_names[] =
     "__OPENCL_VERSION__ __OPENCL_C_VERSION__ __OPENCL_CPP_VERSION__ CL_VERSION_1_0 CL_VERSION_1_1 CL_VERSION_1_2 "
-    "CL_VERSION_2_0 CL_VERSION_2_1 CL_VERSION_2_2 CL_VERSION_3_0 __ENDIAN_LITTLE__ __IMAGE_SUPPORT__ "
+    "CL_VERSION_2_0 CL_VERSION_2_1 CL_VERSION_2_2 CL_VERSION_3_0 CL_VERSION_3_1 __ENDIAN_LITTLE__ __IMAGE_SUPPORT__ "
     "__FAST_RELAXED_MATH__ __FINITE_MATH_ONLY__ __EMBEDDED_PROFILE__ __ROUNDING_MODE__ __clang__ __clang_major__ "
     "__clang_minor__ __GNUC__ __GNUC_MINOR__ __STDC__ __STDC_VERSION__ __cplusplus __NV_CL_C_VERSION __CUDA_ARCH__ "
     "__CUDACC__ __NVPTX__ __AMD__ __AMDGCN__ __SPIR__ __APPLE__ __linux__ __x86_64__ __aarch64__ _WIN32 _MSC_VER "
@@ -194,7 +195,8 @@ bool clpad_macros_fill(const clpad_compiler *target, json_t *unit) {
     bool known = probe(target, &dialect, macros, &found) && !json_object_update(macros, learnt) &&
                  !json_object_set(unit, "macros", macros) && !json_object_set_new(unit, "probed", json_true()) &&
                  !json_object_set_new(unit, "generic", json_boolean(found.pointers == 'g')) &&
-                 !json_object_set_new(unit, "event_bytes", json_integer(found.event_bytes - '0'));
+                 !json_object_set_new(unit, "event_bytes", json_integer(found.event_bytes - '0')) &&
+ !json_object_set_new(unit, "pointer_bytes", json_pack("[iiii]", found.pointer_bytes[0] - '0', found.pointer_bytes[1] - '0', found.pointer_bytes[2] - '0', found.pointer_bytes[3] - '0'));
     free(extensions);
     json_decref(learnt);
     json_decref(macros);

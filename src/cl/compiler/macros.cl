@@ -12,5 +12,9 @@ __kernel void clpad_probe_macros(__global char *out, uint room) {
 #endif
     event_t events[2]; /* NVIDIA's are 4 bytes apart, though their sizeof is 8 */
     out[1] = '0' + ((size_t)(events + 1) - (size_t)events);
-    for (uint i = 0; i < sizeof clpad_answers && i + 2 < room; i++) out[i + 2] = clpad_answers[i];
+    out[2] = '0' + sizeof(__global int *);
+    out[3] = '0' + sizeof(__local int *);
+    out[4] = '0' + sizeof(__constant int *);
+    out[5] = '0' + sizeof(__private int *);
+    for (uint i = 0; i < sizeof clpad_answers && i + 6 < room; i++) out[i + 6] = clpad_answers[i];
 }

@@ -14,7 +14,7 @@ typedef struct {
     const clpad_driver *driver;
 } clpad_compiler;
 
-/* Gives a unit its "probed", "generic", "event_bytes" and "macros". False if the probe fails. */
+/* Gives a unit its "probed", "generic", "event_bytes", "pointer_bytes" and "macros". False if the probe fails. */
 bool clpad_macros_fill(const clpad_compiler *target, json_t *unit);
 
 /* Probes `names`, and adds those that are defined to the unit and to what later units get. True if any is new. */

@@ -14,6 +14,7 @@ bool clpad_describe_intel(cl_device_id device, clpad_driver *driver) {
     driver->name = "Intel";
     facts->picks_sub_group_size = true;
     facts->cuts_sub_groups_at_rows = facts->is_cpu;
+    facts->group_limit_is_soft = facts->is_cpu;
     facts->needs_spirv_fence = !facts->is_cpu;
     return true;
 }

@@ -11,6 +11,7 @@
 static void raise_alignment(program *p, object *o, unsigned align) {
     const variable *v = o->variable;
     if (align <= o->align || align <= o->raised_align || !v || v->is_parameter || o->by_address) return;
+    if (v->is_moved) return; /* it is aligned for any access of up to 16 bytes */
     if (stands_at_definition(v) && !alignment_attributes_of(p, v).count) o->raised_align = align;
 }
 

@@ -4,9 +4,9 @@
 #include "frontend/analysis/pointers.h"
 
 #include "frontend/analysis/objects.h"
-#include "frontend/analysis/runs.h"
 #include "frontend/analysis/sites.h"
 #include "frontend/clang/constants.h"
+#include "frontend/clang/types.h"
 #include "frontend/ir/builtins.h"
 
 static bool is_address(const node *n) { return n->type && (n->type->kind == T_POINTER || n->type->kind == T_ARRAY); }

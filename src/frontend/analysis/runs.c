@@ -67,11 +67,3 @@ unsigned divide_into_runs(program *p, site *s) {
     for (size_t i = 0; i < s->runs.count; i++) all |= s->runs.at[i].offset | s->runs.at[i].length;
     return (unsigned)(all & -all);
 }
-
-bool holds_pointer(program *p, const type *t) {
-    while (t->kind == T_ARRAY) t = t->element;
-    member_list members = members_of(p, t);
-    for (size_t i = 0; i < members.count; i++)
-        if (holds_pointer(p, members.at[i].type)) return true;
-    return is_pointer(t);
-}

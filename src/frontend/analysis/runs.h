@@ -10,7 +10,4 @@ void list_runs(program *p, const type *t, run_list *runs);
 /* Gives a site its `runs`. Returns its granule: the largest size, up to 16 bytes, that none of them splits. */
 unsigned divide_into_runs(program *p, site *s);
 
-/* Whether it is a pointer, or has one among its members or elements. */
-bool holds_pointer(program *p, const type *t);
-
 #endif

@@ -70,11 +70,6 @@ static void note_variable_use(program *p, node *n) {
     use how = use_of(p, n);
     v->addressed |= how == USE_ADDRESS;
     v->assigned |= how == USE_WRITE || how == USE_UPDATE;
-    if (p->only_reads) return;
-    if (v->type->space == __CK_GLOBAL && !v->type->is_const)
-        refuse(p, n, "the checked kernel would not share the program-scope variable '%s'", v->name);
-    if (v->type->space == __CK_LOCAL && v->owner != p->kernel)
-        refuse(p, n, "the local variable '%s' belongs to a function that the kernel calls", v->name);
 }
 
 /* What the compiler takes the address to be a multiple of. A packed struct's members need less than their types. */

@@ -11,6 +11,7 @@
  * - On any driver, such a helper is not inlined at all if each copy would bring many checks along. */
 #include "frontend/analysis/workarounds.h"
 
+#include "frontend/analysis/moves.h"
 #include "frontend/analysis/uniformity.h"
 #include "frontend/ir/builtins.h"
 
@@ -54,7 +55,7 @@ static bool has_namesake(const program *p, const function *f) {
  * into it, a driver that `folds_local_addresses` miscompiles the kernel. */
 bool must_be_exported(const program *p, const function *f) {
     if (!p->facts.folds_local_addresses || !f->is_static) return false;
-    bool has_local_variable = false, may_take_it = false;
+    bool has_local_variable = p->moves->lent_bytes, may_take_it = false;
     for (size_t i = 0; i < p->kernel->variables.count; i++)
         has_local_variable |= p->kernel->variables.at[i]->type->space == __CK_LOCAL;
     for (size_t i = 0; i < f->parameters.count; i++) {

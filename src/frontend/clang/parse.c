@@ -49,8 +49,9 @@ void list_declarations(program *p, unit *u) {
     }
 }
 
-/* Only NVIDIA's own target knows the operands of inline PTX. */
+/* Only AMD's target has short pointers beside long ones, and only NVIDIA's knows the operands of inline PTX. */
 static const char *target_of(const program *p, const unit *u) {
+    if (p->pointer_bytes[__CK_LOCAL] < p->pointer_bytes[__CK_GLOBAL]) return "amdgcn";
     for (const char *at = u->text; (at = strstr(at, "asm")); at++)
         if (strchr("_( \t\n", at[strlen("asm")])) return p->address_bits == 32 ? "nvptx" : "nvptx64";
     return p->address_bits == 32 ? "spir" : "spir64";

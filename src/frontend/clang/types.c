@@ -110,8 +110,8 @@ const type *decayed(program *p, const type *array) {
     type *t = NEW(p, type);
     *t = (type){.kind = T_POINTER,
                 .parsed = array->parsed,
-                .size = p->address_bits / 8,
-                .align = p->address_bits / 8,
+                .size = p->pointer_bytes[array->element->space],
+                .align = p->pointer_bytes[array->element->space],
                 .space = __CK_PRIVATE,
                 .element = array->element};
     return t;
@@ -211,4 +211,12 @@ bool is_nameless(const type *t, unsigned *keyword_at) {
     CXCursor defined = clang_getTypeDeclaration(clang_getCanonicalType(t->parsed->clang));
     *keyword_at = extent_of(defined).begin;
     return clang_isDeclaration(defined.kind) && clang_Cursor_isAnonymous(defined);
+}
+
+bool holds_pointer(program *p, const type *t) {
+    while (t->kind == T_ARRAY) t = t->element;
+    member_list members = members_of(p, t);
+    for (size_t i = 0; i < members.count; i++)
+        if (holds_pointer(p, members.at[i].type)) return true;
+    return is_pointer(t);
 }

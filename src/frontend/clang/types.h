@@ -25,4 +25,6 @@ member member_named_by(program *p, const node *n);
 /* All that its declaration declares, itself too. */
 member_list members_declared_with(program *p, const member *m);
 
+bool holds_pointer(program *p, const type *t); /* or is one */
+
 #endif

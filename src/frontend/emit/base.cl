@@ -26,15 +26,18 @@
 #elif __CK_NEEDS_SPIRV_FENCE
 __attribute__((overloadable)) void __spirv_MemoryBarrier(int scope, int semantics);
 #define __CK_PUBLISH() __spirv_MemoryBarrier(1, 0x208) /* the device; acquire and release, of global memory */
-#elif __OPENCL_C_VERSION__ == 200 ||                                                                                   \
-    (defined(__opencl_c_atomic_scope_device) && defined(__opencl_c_atomic_order_acq_rel) && !__CK_IS_CPU)
+#elif !__CK_IS_CPU && (__OPENCL_C_VERSION__ == 200 || (defined(__opencl_c_atomic_scope_device) && defined(__opencl_c_atomic_order_acq_rel)))
 #define __CK_PUBLISH() atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device)
 #else
 #define __CK_PUBLISH() mem_fence(CLK_GLOBAL_MEM_FENCE)
 #endif
 
-/* Follows the taking of a lock. NVIDIA's devices need nothing there, as all that it guards is volatile. */
-#define __CK_ACQUIRE() (__CK_NEEDS_PTX_FENCE || __CK_IS_CPU ? (void)0 : ({ __CK_PUBLISH(); }))
+/* Beside a lock that another group may have had. All that it guards is volatile, which will do for a CPU and for NVIDIA. */
+#if __CK_NEEDS_PTX_FENCE || __CK_IS_CPU
+#define __CK_ACQUIRE() ((void)0)
+#else
+#define __CK_ACQUIRE() __CK_PUBLISH()
+#endif
 
 /* A kernel's results may depend on the size of its sub-groups, so its twin is given the original's. */
 #if __CK_PICKS_SUB_GROUP_SIZE && defined(__CK_SUB_GROUP_SIZE)
@@ -127,7 +130,7 @@ typedef struct {
 #endif
     size_t size;
     uint tag, align;
-    uint cell; /* its first in the shadow; for __CK_SVM, the sixteens of bytes in the allocations before it */
+    uint cell; /* its first in the shadow; with __CK_AT_HOME or for __CK_SVM, the sixteens of bytes before it in those */
 #if __CK_FLOWS
     __private ushort *states; /* these are checks/flow/'s, and may be NULL */
 #endif
@@ -153,6 +156,12 @@ typedef struct {
 #endif
 #if __CK_STEPS
     uint position; /* of the call that is being made */
+#endif
+#if __CK_HOME_BYTES
+    __global uchar *home; /* these are analysis/moves.h's */
+#endif
+#if __CK_LENT_BYTES
+    __local uchar *room;
 #endif
 #if __CK_KNOWN
     struct __ck_known *known;

@@ -1,6 +1,7 @@
 #include "frontend/emit/entry.h"
 
 #include "frontend/analysis/lookup.h"
+#include "frontend/analysis/moves.h"
 #include "frontend/clang/declarations.h"
 #include "frontend/emit/hooks.h"
 #include "frontend/emit/reference.h"
@@ -10,6 +11,7 @@ void put_entry_parameters(emitter *e) {
     static const char *const extras[] = {CLPAD_EXTRAS(DECLARATION)};
     for (clpad_extra extra = 0; extra < CLPAD_EXTRA_COUNT; extra++)
         if (extra != CLPAD_EXTRA_SHADOW || e->p->needs.group_memory) put(e, extras[extra]);
+    if (e->p->moves->home_bytes) put(e, ", __global uchar *__ck_home");
     FOR_CHECKS(check, e->p, add_parameters) check->add_parameters(e);
 }
 
@@ -38,6 +40,9 @@ static void put_argument_ref(emitter *e, const object *o) {
 void put_entry_prologue(emitter *e) {
     const program *p = e->p;
     put(e, "__ck_context __ck_state, *const __ck = &__ck_state;\n__ck_begin(__ck, __ck_log, __ck_earlier);\n");
+    if (p->moves->home_bytes) put(e, "__ck->home = __ck_home;\n");
+    if (p->moves->lent_bytes)
+        put(e, "__local uchar __ck_room[__CK_LENT_BYTES] __attribute__((aligned(128))); __ck->room = __ck_room;\n");
     if (p->recalls)
         put(e, "struct __ck_known __ck_table; __ck_table.count = 0; __ck_table.lost = false;\n"
                "__ck->known = &__ck_table; __ck->svm = __ck_svm; __ck_introduce_globals(__ck);\n");

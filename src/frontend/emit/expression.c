@@ -2,6 +2,7 @@
 #include "frontend/emit/emit.h"
 
 #include "frontend/analysis/lockstep.h"
+#include "frontend/analysis/moves.h"
 #include "frontend/analysis/pointers.h"
 #include "frontend/analysis/sites.h"
 #include "frontend/analysis/uniformity.h"
@@ -21,7 +22,15 @@ void put_range(emitter *e, const node *n, unsigned from, unsigned to) {
     put_source(e, n->owner->unit, from, to);
 }
 
-void put_parts(emitter *e, const node *n) { put_range(e, n, n->begin, n->end); }
+void put_parts(emitter *e, const node *n) {
+    if (n->kind == N_DECLARATIONS && n->children.count && is_lent(n->children.at[0]->variable)) put(e, "typedef ");
+    if (n->kind == N_VARIABLE && n->variable->is_moved && !n->unevaluated)
+        put(e, lvalue_of(e, n->variable));
+    else if (n->kind == N_VARIABLE && is_lent(n->variable))
+        PUT(e, "(*($name *)0)", WITH(name, n->name));
+    else
+        put_range(e, n, n->begin, n->end);
+}
 
 void put_zeroed(emitter *e, const type *t, hole like, const char *name) {
     const char *zero = t->kind == T_RECORD                    ? "__CK_ZEROS_FOR($name); "

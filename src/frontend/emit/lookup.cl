@@ -107,7 +107,7 @@ __CK_COLD __ck_ref __ck_search(struct __ck_known *known, __global const ulong *s
                           address - __CK_BASE(ref, space));
     }
     bool global_space = space == __CK_GLOBAL || space == __CK_GENERIC;
-    for (ulong i = 0, before = 0; global_space && svm && !found.inside.size && i < svm[0]; i++) {
+    for (ulong i = 0, before = __CK_HOME_BYTES / 16; global_space && svm && !found.inside.size && i < svm[0]; i++) {
         size_t start = svm[2 * i + 1], size = svm[2 * i + 2];
         __ck_consider(&found, __ck_make_ref(start, start, size, __CK_SVM | __CK_BY_ADDRESS, 0, before),
                       value - start <= size, address - start);

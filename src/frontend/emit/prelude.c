@@ -2,6 +2,7 @@
 #include "frontend/emit/prelude.h"
 
 #include "frontend/analysis/lockstep.h"
+#include "frontend/analysis/moves.h"
 #include "frontend/analysis/workarounds.h"
 #include "frontend/emit/hooks.h"
 #include "protocol/questions.h"
@@ -42,6 +43,8 @@ static void put_switches(emitter *e, const unit *u) {
     put_switch(e, "ARGUMENTS", p->kernel->parameters.count);
     put_switch(e, "WORDS", count_words(p));
     put_switch(e, "KNOWN", p->lookup_capacity);
+    put_switch(e, "HOME_BYTES", p->moves->home_bytes);
+    put_switch(e, "LENT_BYTES", p->moves->lent_bytes);
     put_switch(e, "KEEPS_GLOBAL", p->keeps_global);
     put_switch(e, "STEPS", p->lockstep != NULL);
     put_switch(e, "LOCAL_STEPS", p->lockstep && steps_only_for_local_memory(e->p));

@@ -1,14 +1,21 @@
 #include "frontend/emit/reference.h"
 
+#include "frontend/analysis/moves.h"
 #include "frontend/analysis/pointers.h"
 #include "frontend/emit/hooks.h"
 
 unsigned tag_of(const object *o) {
-    return o->id | o->space << __CK_SPACE_SHIFT | (o->by_address ? __CK_BY_ADDRESS : 0) |
+    return o->id | o->space << __CK_SPACE_SHIFT | (o->by_address ? __CK_BY_ADDRESS : 0) | (is_at_home(o->variable) ? __CK_AT_HOME : 0) |
            (o->granule ? __CK_SHADOWED | clpad_bits_for(o->granule) << __CK_GRANULE_SHIFT : 0);
 }
 
 const char *companion_of(emitter *e, const variable *v) { return TEXT(e, "__ck_s$id", WITH(id, v->id)); }
+
+/* The declaration of one that is lent has become a typedef. */
+const char *lvalue_of(emitter *e, const variable *v) {
+    return TEXT(e, is_at_home(v) ? "(*(__typeof__(&$name))(__ck->home + $at))" : is_lent(v) ? "(*($name *)(__ck->room + $at))" : "$name",
+                WITH(name, v->name), WITH(at, v->moved_to));
+}
 
 const char *object_ref(emitter *e, const object *o, const char *address, const char *size, const char *align,
                        const char *cell) {
@@ -26,8 +33,8 @@ const char *variable_ref(emitter *e, const variable *v) {
     /* Only the compiler knows what an attribute of the variable says. */
     const char *promise =
         TEXT(e, o->raised_align ? "$align" : "__alignof__($name)", WITH(align, o->align), WITH(name, v->name));
-    return object_ref(e, o, TEXT(e, "&$name", WITH(name, v->name)), TEXT(e, "$size", WITH(size, o->size)), promise,
-                      TEXT(e, "$cell", WITH(cell, o->cell)));
+    return object_ref(e, o, TEXT(e, "&$name", WITH(name, lvalue_of(e, v))), TEXT(e, "$size", WITH(size, o->size)), promise,
+                      TEXT(e, "$cell", WITH(cell, is_at_home(v) ? v->moved_to / 16 : o->cell)));
 }
 
 /* A variable has no object if no access can be reached from its address. */

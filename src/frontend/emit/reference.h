@@ -17,4 +17,7 @@ unsigned tag_of(const object *o);
 
 #define NO_REF "__CK_NOTHING(__CK_NO_OBJECT)"
 
+/* A variable itself, wherever the twin has it. */
+const char *lvalue_of(emitter *e, const variable *v);
+
 #endif

@@ -8,6 +8,7 @@
 #include "frontend/clang/declarations.h"
 #include "frontend/emit/emit.h"
 #include "frontend/emit/entry.h"
+#include "frontend/emit/home.h"
 #include "frontend/emit/prelude.h"
 
 static void put_added_parameters(emitter *e) {
@@ -124,5 +125,6 @@ const char *emit_unit(program *p, unit *u) {
     }
     put_source(&e, u, at, (unsigned)u->length);
     if (has_table) put_global_introductions(&e);
+    put_home_kernel(&e);
     return take_back(&e, 0);
 }

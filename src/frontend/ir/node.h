@@ -117,6 +117,8 @@ struct variable {
     bool is_parameter, is_static;
     bool addressed; /* its address is taken, other than to index it */
     bool assigned;  /* after its declaration */
+    bool is_moved;  /* in the twin, to this offset: analysis/moves.h */
+    uint64_t moved_to;
 };
 
 struct function {

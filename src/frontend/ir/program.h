@@ -32,6 +32,7 @@ struct program {
     clpad_facts facts;  /* of the driver */
     unsigned address_bits, max_group_size;
     unsigned event_bytes; /* 0 where the parser's own size of event_t will do */
+    unsigned pointer_bytes[__CK_GENERIC + 1]; /* on the device, by the space that it points into */
     bool only_reads;      /* there will be no twin, so what a twin cannot do is no obstacle */
 
     /* source/ */
@@ -53,6 +54,7 @@ struct program {
     bool recalls, keeps_global; /* takes pointers from memory or integers; puts global ones there */
     bool uses_sub_groups, has_sub_group_barriers;
     size_t lookup_capacity;     /* the objects that it may then have to tell apart */
+    const struct moves *moves;
     const struct ranges *ranges;
     const struct uniformity *uniformity;
     const struct lockstep *lockstep;

@@ -9,10 +9,19 @@
 
 enum { MOST_ERRORS = 20 };
 
+/* They are listed in the order of the spaces. A generic pointer is as long as a global one. */
+static void read_pointer_sizes(program *p, const json_t *sizes) {
+    for (unsigned space = 0; space <= __CK_GENERIC; space++) {
+        json_int_t bytes = json_integer_value(json_array_get(sizes, space % __CK_GENERIC ? space - 1 : 0));
+        p->pointer_bytes[space] = bytes == 4 || bytes == 8 ? (unsigned)bytes : p->address_bits / 8;
+    }
+}
+
 bool preprocess_all(program *p) {
     const json_t *units = json_object_get(p->request, "units");
     if (!json_array_size(units)) refuse(p, NULL, "the request has no source");
     p->event_bytes = (unsigned)json_integer_value(json_object_get(json_array_get(units, 0), "event_bytes"));
+    read_pointer_sizes(p, json_object_get(json_array_get(units, 0), "pointer_bytes"));
     bool clean = true;
     for (size_t i = 0; i < json_array_size(units); i++) {
         unit *u = NEW(p, unit);

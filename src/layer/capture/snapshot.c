@@ -160,6 +160,7 @@ void *clpad_snapshot_read(const clpad_snapshot *s, size_t index, bool now) {
 const char *clpad_snapshot_take(clpad_snapshot *s, const clpad_kernel_record *kernel, const clpad_twin_plan *plan,
                                 cl_command_queue own_queue) {
     s->queue = own_queue;
+    if (plan->home_bytes) return "it uses program-scope variables, which a capture does not hold";
     const char *trouble = list_arguments(s, kernel, plan);
     uint64_t total = 0;
     for (size_t i = 0; i < s->capture.memory_count; i++) total += s->memories[i].bytes;

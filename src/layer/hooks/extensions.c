@@ -2,6 +2,7 @@
  * arguments are wrapped, so that such a launch is counted as unchecked and not missed, or run with stale arguments. */
 #include "layer/hooks/groups.h"
 
+#include "layer/hooks/usm.h"
 #include "layer/state/kernel.h"
 #include "layer/state/memory.h"
 #include "layer/tell.h"
@@ -9,34 +10,15 @@
 
 #include <string.h>
 
-static void *driver_function(cl_kernel kernel, const char *name) {
-    cl_context context;
-    if (clpad_next.clGetKernelInfo(kernel, CL_KERNEL_CONTEXT, sizeof context, &context, NULL)) return NULL;
-    cl_device_id devices[256];
-    cl_platform_id platform;
-    if (clpad_next.clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, devices, NULL) ||
-        clpad_next.clGetDeviceInfo(devices[0], CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL))
-        return NULL;
-    return clpad_next.clGetExtensionFunctionAddressForPlatform(platform, name);
-}
-
-static cl_int set_pointer(const char *name, cl_kernel kernel, cl_uint index, const void *pointer) {
-    cl_int (*set)(cl_kernel, cl_uint, const void *) = driver_function(kernel, name);
+static cl_int on_set_arm_pointer(cl_kernel kernel, cl_uint index, const void *pointer) {
+    cl_int (*set)(cl_kernel, cl_uint, const void *) = clpad_function_of_kernel(kernel, "clSetKernelArgSVMPointerARM");
     cl_int error = set ? set(kernel, index, pointer) : CL_INVALID_KERNEL;
     if (!error) clpad_kernel_set_argument(kernel, index, (clpad_argument_record){.form = CLPAD_FOREIGN}, CL_SUCCESS);
     return error;
 }
 
-static cl_int on_set_intel_pointer(cl_kernel kernel, cl_uint index, const void *pointer) {
-    return set_pointer("clSetKernelArgMemPointerINTEL", kernel, index, pointer);
-}
-
-static cl_int on_set_arm_pointer(cl_kernel kernel, cl_uint index, const void *pointer) {
-    return set_pointer("clSetKernelArgSVMPointerARM", kernel, index, pointer);
-}
-
 static cl_int on_set_device_pointer(cl_kernel kernel, cl_uint index, cl_ulong address) {
-    cl_int (*set)(cl_kernel, cl_uint, cl_ulong) = driver_function(kernel, "clSetKernelArgDevicePointerEXT");
+    cl_int (*set)(cl_kernel, cl_uint, cl_ulong) = clpad_function_of_kernel(kernel, "clSetKernelArgDevicePointerEXT");
     cl_int error = set ? set(kernel, index, address) : CL_INVALID_KERNEL;
     if (!error) clpad_kernel_set_argument(kernel, index, (clpad_argument_record){.form = CLPAD_FOREIGN}, CL_SUCCESS);
     return error;
@@ -46,7 +28,7 @@ static cl_int on_set_device_pointer(cl_kernel kernel, cl_uint index, cl_ulong ad
 static cl_int on_record_launch(void *commands, cl_command_queue queue, const void *properties, cl_kernel handle,
                                cl_uint dimensions, const size_t *offset, const size_t *global, const size_t *local,
                                cl_uint wait_count, const cl_uint *waits, cl_uint *point, void *mutable_handle) {
-    __typeof__(on_record_launch) *record = driver_function(handle, "clCommandNDRangeKernelKHR");
+    __typeof__(on_record_launch) *record = clpad_function_of_kernel(handle, "clCommandNDRangeKernelKHR");
     cl_int error = record ? record(commands, queue, properties, handle, dimensions, offset, global, local, wait_count,
                                    waits, point, mutable_handle)
                           : CL_INVALID_KERNEL;
@@ -61,18 +43,20 @@ static cl_int on_record_launch(void *commands, cl_command_queue queue, const voi
     return CL_SUCCESS;
 }
 
+static void *find_wrapper(const clpad_wrapper *list, const char *name) {
+    while (list->name && strcmp(list->name, name) != 0) list++;
+    return list->wrapper;
+}
+
 static void *wrap(const char *name, void *function) {
-    static const struct {
-        const char *name;
-        void *wrapper;
-    } wrappers[] = {{"clSetKernelArgMemPointerINTEL", on_set_intel_pointer},
-                    {"clSetKernelArgSVMPointerARM", on_set_arm_pointer},
-                    {"clSetKernelArgDevicePointerEXT", on_set_device_pointer},
-                    {"clCommandNDRangeKernelKHR", on_record_launch}};
-    for (size_t i = 0; function && name && i < CLPAD_COUNT_OF(wrappers); i++)
-        if (!strcmp(name, wrappers[i].name)) return wrappers[i].wrapper;
-    FOR_OBSERVERS(observer, bypassed)
-    if (function && name) observer->bypassed(name);
+    static const clpad_wrapper wrappers[] = {{"clSetKernelArgSVMPointerARM", on_set_arm_pointer},
+                                             {"clSetKernelArgDevicePointerEXT", on_set_device_pointer},
+                                             {"clCommandNDRangeKernelKHR", on_record_launch},
+                                             {0}};
+    if (!function || !name) return function;
+    void *wrapper = find_wrapper(wrappers, name);
+    if (wrapper || (wrapper = find_wrapper(clpad_usm_wrappers, name))) return wrapper;
+    FOR_OBSERVERS(observer, bypassed) observer->bypassed(name);
     return function;
 }
 
@@ -82,4 +66,9 @@ static void *on_get_address(cl_platform_id platform, const char *name) {
     return wrap(name, clpad_next.clGetExtensionFunctionAddressForPlatform(platform, name));
 }
 
-void clpad_hook_extensions(void) { HOOK(clGetExtensionFunctionAddressForPlatform, on_get_address); }
+static void *on_get_any_address(const char *name) { return wrap(name, clpad_next.clGetExtensionFunctionAddress(name)); }
+
+void clpad_hook_extensions(void) {
+    HOOK(clGetExtensionFunctionAddress, on_get_any_address);
+    HOOK(clGetExtensionFunctionAddressForPlatform, on_get_address);
+}

@@ -2,6 +2,7 @@
 
 #include "layer/tell.h"
 
+#include <CL/cl_ext.h>
 #include <stdlib.h>
 
 const char *clpad_command_name(cl_command_type type) {
@@ -32,6 +33,8 @@ const char *clpad_command_name(cl_command_type type) {
         NAME(SVM_MEMFILL, SVMMemFill);
         NAME(SVM_MAP, SVMMap);
         NAME(SVM_UNMAP, SVMUnmap);
+        NAME(MEMCPY_INTEL, MemcpyINTEL);
+        NAME(MEMFILL_INTEL, MemFillINTEL);
     default: return "a command";
     }
 #undef NAME

@@ -68,6 +68,7 @@ static void read_limits(clpad_checked_kernel *checked, const clpad_kernel_record
     query(fresh, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof checked->static_local, &checked->static_local, NULL);
     query(fresh, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof checked->largest_group, &checked->largest_group, NULL);
     query(fresh, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof checked->required, checked->required, NULL);
+    if (checked->state->driver.facts.group_limit_is_soft) checked->largest_group = 0;
     checked->limit_is_nominal = checked->state->driver.true_group_limit &&
                                 checked->largest_group == checked->state->driver.facts.nominal_group_limit;
     clpad_next.clReleaseKernel(fresh);

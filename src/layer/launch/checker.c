@@ -8,6 +8,7 @@
 #include "layer/launch/build_errors.h"
 #include "layer/launch/group.h"
 #include "layer/launch/hidden.h"
+#include "layer/launch/homes.h"
 #include "layer/launch/local_memory.h"
 #include "layer/launch/pending.h"
 #include "layer/launch/refusals.h"
@@ -31,22 +32,33 @@ static bool is_empty(const clpad_launch *l) {
     return empty;
 }
 
-/* A capture may be a stranger's, so a replay runs nothing that is not checked. */
-static cl_int run_unchecked(const clpad_launch *l, const char *reason) {
+static void count_unchecked(const clpad_launch *l, const char *name, const char *reason) {
+    clpad_location place = l->checked ? clpad_checked_kernel_place(l->checked, NULL) : (clpad_location){0};
+    char *worse = clpad_home_forgo(l) ? clpad_format("%s; so it had program-scope variables of its own, and its results may be WRONG", reason) : NULL;
+    clpad_count_unchecked(name, place, worse ? worse : reason,
+                          worse ? "leave this kernel out with --skip-kernel; all that share its variables then run as they are"
+                          : l->checked ? l->checked->fix : NULL);
+    free(worse);
+}
+
+/* A capture may be a stranger's, so a replay runs nothing that is not checked. `is_explained` says that a refusal by
+ * the driver would be no news. */
+static cl_int run_as_it_is(const clpad_launch *l, const char *reason, bool is_explained) {
     const char *name = l->kernel ? l->kernel->name : NULL;
     cl_int error = clpad_settings.is_replay ? CL_SUCCESS : pass_on(l);
     if (error) {
         clpad_count_launch(CLPAD_RECORD_REFUSED, name);
-        if (l->checked) clpad_report_refusal(l, error);
+        if (l->checked && !is_explained) clpad_report_refusal(l, error);
     } else if (!is_empty(l)) {
-        clpad_location place = l->checked ? clpad_checked_kernel_place(l->checked, NULL) : (clpad_location){0};
-        clpad_count_unchecked(name, place, reason, l->checked ? l->checked->fix : NULL);
+        count_unchecked(l, name, reason);
     }
     return clpad_settings.is_replay ? CL_INVALID_OPERATION : error;
 }
 
+static cl_int run_unchecked(const clpad_launch *l, const char *reason) { return run_as_it_is(l, reason, false); }
+
 static cl_int run_prepared(const clpad_launch *l) {
-    if (clpad_judge_arguments(l)) return run_unchecked(l, "one of its arguments has been released");
+    if (clpad_judge_arguments(l)) return run_as_it_is(l, "one of its arguments has been released", true);
     clpad_checked_kernel_settle_limit(l->checked, l->kernel, clpad_group_to_allow(l));
     clpad_text reason = {0};
     clpad_local_verdict local = clpad_settings.checks_launches ? clpad_judge_local_memory(l) : CLPAD_LOCAL_FITS;

@@ -104,7 +104,17 @@ static clpad_pending *take_ended(void) {
     return ended;
 }
 
-/* One wait for all that a device has run in a row. */
+/* That a launch is seen to be complete orders nothing: only a wait makes its log visible. One for the last of a row
+ * will do, since each of its launches has followed the one before. */
+static void wait_for_ended(const clpad_pending *list) {
+    for (const clpad_pending *p = list; p; p = p->next) {
+        const clpad_pending *next = p->next;
+        bool is_followed = next && !next->recorded && next->status == CL_COMPLETE && clpad_log_follows(next->log, p->log);
+        if (!p->recorded && p->status == CL_COMPLETE && !is_followed) clpad_next.clWaitForEvents(1, &p->event);
+    }
+}
+
+/* One read for all that a device has run in a row. */
 static void glance_at_logs(const clpad_pending *list) {
     clpad_log *logs = NULL, **tail = &logs;
     for (const clpad_pending *p = list; p; p = p->next) {
@@ -177,6 +187,7 @@ static void record(clpad_pending *p) {
 /* Needs `harvesting`. Returns the launches that have ended, which are off the list. */
 static clpad_pending *record_ended(void) {
     clpad_pending *ended = take_ended();
+    wait_for_ended(ended);
     glance_at_logs(ended);
     for (clpad_pending *p = ended; p; p = p->next)
         if (!p->recorded) record(p);

@@ -10,6 +10,7 @@
 #include "layer/launch/boxes.h"
 #include "layer/launch/extras.h"
 #include "layer/launch/group.h"
+#include "layer/launch/homes.h"
 #include "layer/launch/local_memory.h"
 #include "layer/launch/pending.h"
 #include "layer/launch/rehearsals.h"
@@ -44,6 +45,7 @@ typedef struct {
     clpad_watch *watch; /* NULL unless the host's calls are checked */
     uint64_t *svm;
     clpad_loan *loan; /* NULL unless buffers' bytes are followed */
+    cl_mem home;
     clpad_extras extras;
     uint64_t layout, verdict_key; /* the latter 0 for none */
     cl_int error;                 /* of the last try to launch */
@@ -175,7 +177,7 @@ static cl_int copy_arguments(const clpad_kernel_record *from, cl_kernel to) {
     for (cl_uint i = 0; !error && i < from->argument_count; i++) {
         const clpad_argument_record *a = &from->arguments[i];
         error = a->form == CLPAD_SVM
-                    ? clpad_next.clSetKernelArgSVMPointer(to, i, *(void **)a->bytes)
+                    ? (a->setter ? a->setter : clpad_next.clSetKernelArgSVMPointer)(to, i, *(void **)a->bytes)
                     : clpad_next.clSetKernelArg(to, i, a->size, a->form == CLPAD_BYTES ? a->bytes : NULL);
     }
     for (const clpad_exec_info *info = from->exec_infos; !error && info; info = info->next)
@@ -239,7 +241,7 @@ static outcome launch_twin(swap *s, clpad_twin *twin) {
     if (!pending) return give_up(s, HOPELESS, "too many launches were waiting at once");
     cl_event event = NULL;
     clpad_aftermath_prepare(s->launch);
-    s->extras = (clpad_extras){.launch = s->launch, .binding = &s->binding, .loan = s->loan};
+    s->extras = (clpad_extras){.launch = s->launch, .binding = &s->binding, .loan = s->loan, .home = s->home};
     cl_int shortage = *s->binding.gap && !clpad_pending_note_gap(pending, s->binding.gap)
                           ? CL_OUT_OF_HOST_MEMORY
                           : clpad_extras_borrow(&s->extras, is_watched(s) ? s->watch : NULL, s->svm);
@@ -305,6 +307,8 @@ static outcome attempt(swap *s) {
     if (s->binding.shadow_bytes &&
         clpad_local_padded(s->launch, twin->static_local) + s->binding.shadow_bytes > s->state->local_size)
         return give_up(s, REFUSED, "there is no local memory left for its checks");
+    clpad_text_free(s->reason);
+    if (plan->home_bytes && !(s->home = clpad_home_for(s->launch, twin, s->reason))) return HOPELESS;
     return launch_twin(s, twin);
 }
 

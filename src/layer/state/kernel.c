@@ -82,6 +82,7 @@ static void store_argument(clpad_kernel_record *kernel, cl_uint index, clpad_arg
     }
     if (value.bytes && argument->bytes) memcpy(argument->bytes, value.bytes, value.size);
     argument->form = value.form;
+    argument->setter = value.setter;
     argument->size = value.size;
     argument->referent = value.referent;
 }

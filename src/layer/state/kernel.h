@@ -12,6 +12,7 @@ typedef struct clpad_argument_record {
     size_t size;
     void *bytes; /* a copy of the value, or of the SVM pointer */
     size_t capacity;
+    cl_int (*setter)(cl_kernel, cl_uint, const void *); /* the driver's own, if an extension has set that pointer */
     struct clpad_referent {
         clpad_object_kind kind;
         const void *handle; /* NULL unless the value led to memory or a sampler when it was set */

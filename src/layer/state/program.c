@@ -31,6 +31,12 @@ void clpad_program_settle(clpad_program_record *program, const clpad_build_sourc
 static void destroy(void *record) {
     clpad_program_record *program = record;
     clpad_program_settle(program, NULL, false);
+    for (clpad_home *home = program->homes, *next; home; home = next) {
+        next = home->next;
+        if (home->buffer) clpad_next.clReleaseMemObject(home->buffer);
+        free(home->obstacle);
+        free(home);
+    }
     clpad_drop(program->context);
     free(program->binary_sizes);
     free(program);

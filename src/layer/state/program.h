@@ -5,6 +5,15 @@
 #include "layer/state/context.h"
 #include "layer/state/source.h"
 
+/* Where twins keep the variables of one build: launch/homes.h. */
+typedef struct clpad_home {
+    struct clpad_home *next;
+    cl_device_id device;
+    uint64_t build;
+    cl_mem buffer;  /* NULL if the application's program keeps them */
+    char *obstacle; /* the kernel that is the reason for that; may be NULL */
+} clpad_home;
+
 typedef struct clpad_program_record {
     clpad_tracked tracked;
     cl_program handle;
@@ -13,6 +22,7 @@ typedef struct clpad_program_record {
     bool is_guests;             /* made by the layer for its own ends, through the hooks */
     bool unjudged;              /* a build was still going on when its call returned */
     struct clpad_build *builds; /* newest first */
+    clpad_home *homes;
     size_t *binary_sizes;       /* what the application was last told, by device; may be NULL */
 
     /* A program that an observer has built itself is only a face. Its kernels come from the stand-in, if it has one. */
