@@ -8,6 +8,7 @@
 #   real      those, and the larger programs of tests/real/run.py
 #   fuzz      libFuzzer
 #   deb       to make a .deb and a wheel
+#   venv      to install from PyPI
 #   --list    print the groups' packages and install nothing
 #
 # CLPAD_LLVM=19 picks a version of LLVM. Otherwise it is the oldest from 16 on that is installed, or else on offer.
@@ -23,6 +24,7 @@ packages_of() {
         clblast-tests clfft-client piglit python3-pyopencl python3-mako python3-pytest ;;
     real) packages_of test && echo hashcat python3-opencv python3-venv ;;
     fuzz) echo "libclang-rt-$llvm-dev" "llvm-$llvm" libcmocka-dev python3 ;;
+    venv) echo python3-venv ;;
     deb) echo dpkg-dev file python3-venv ;;
     *) fail "there is no group '$1'; see --help" ;;
     esac

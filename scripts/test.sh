@@ -12,13 +12,14 @@
 # These are slower, and run only by name:
 #   slow      those tests: all the cases that `tests` samples, the audit of twins, PyOpenCL's algorithms, and more
 #   package   the .deb, the wheel, a clone from a git URL, and FetchContent from one
+#   drivers   all cases and a sample of the generators, on Intel's runtime and PoCL 7, which it installs in build/
 #   llvm19    all of CTest, built with libclang 19
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
 default_steps=(lint build tests asan tsan fuzz)
 declare -A needs=([lint]=lint [build]=test [tests]=test [asan]=test [tsan]=test [fuzz]=fuzz
-    [slow]=test [package]="test deb" [llvm19]=test)
+    [slow]=test [package]="test deb" [llvm19]=test [drivers]="test venv")
 
 # The caches of clpad, PoCL and PyOpenCL: the user's own are neither read nor filled.
 export XDG_CACHE_HOME=$PWD/build/cache PYTHONDONTWRITEBYTECODE=1
@@ -69,6 +70,17 @@ step_package() {
     tests/package/clone.sh
     tests/package/wheel.sh
     tests/package/fetch.sh cmake git
+}
+
+step_drivers() {
+    local drivers=$PWD/build/drivers status=0
+    tests/drivers/install.sh "$drivers"
+    step_build
+    unset OCL_ICD_FILENAMES
+    OCL_ICD_VENDORS=$drivers/intel/vendors KHRONOS_LOADER=$drivers/intel/lib/libOpenCL.so.1 \
+        tests/drivers/run.sh build/strict Intel || status=1
+    OCL_ICD_VENDORS=$drivers/pocl7/vendors tests/drivers/run.sh build/strict Portable || status=1
+    return $status
 }
 
 step_llvm19() {

@@ -21,6 +21,7 @@ static const char *const common_macros[][2] = {
     {"CL_VERSION_1_2", "120"},
     {"CL_VERSION_2_0", "200"},
     {"CL_VERSION_3_0", "300"},
+    {"CL_VERSION_3_1", "310"},
     {"__ENDIAN_LITTLE__", "1"},
     {"__IMAGE_SUPPORT__", "1"},
     {"cl_khr_fp64", "1"},

@@ -191,8 +191,14 @@ __CK_HOT bool __ck_races(__ck_visit v, __ck_stamp old, __ck_stamp me, uint of_an
     return __ck_is_error(fault) || fault == __CK_UNTIMED;
 }
 
-/* False if the word has changed meanwhile. An access that races leaves it alone, so that a busy cell is only read. */
-__CK_HOT bool __ck_join_history(__ck_visit v, ulong word, __ck_stamp me, ulong2 value) {
+typedef struct {
+    ulong head, witness;
+    bool stores;   /* the access is made under the mark */
+    bool is_stale; /* the word has changed meanwhile */
+} __ck_change;
+
+/* An access that races leaves the word alone, so that a busy cell is only read. */
+__CK_HOT __ck_change __ck_join_history(__ck_visit v, ulong word, __ck_stamp me, ulong2 value) {
     __ck_stamp old = __ck_read_stamp(v, word);
     bool repeats = false;
     if (old.kind == __CK_STORES && me.kind == __CK_STORES) {
@@ -200,17 +206,16 @@ __CK_HOT bool __ck_join_history(__ck_visit v, ulong word, __ck_stamp me, ulong2 
         repeats = __ck_holds(v.address, __CK_GRANULE_OF(v.format), value);
         if (repeats) __ck_lean_on_values(v.log);
         if (!repeats) __CK_PUBLISH();
-        if (!repeats && __ck_peek(v.head, v.format) != word) return false;
+        if (!repeats && __ck_peek(v.head, v.format) != word) return (__ck_change){word, 0, false, true};
     }
     uint distance = __ck_distance(old, me, v.fenced), of_anchor = __ck_fault_of_anchor(old, me, distance, repeats),
          of_others = __ck_fault_of_others(old, me, distance, repeats);
-    if (__CK_RARELY(of_anchor | of_others) && __ck_races(v, old, me, of_anchor, of_others)) return true;
+    if (__CK_RARELY(of_anchor | of_others) && __ck_races(v, old, me, of_anchor, of_others)) return (__ck_change){word, 0, false, false};
     __ck_sequel next = of_anchor | of_others ? __ck_take_over(old, me) : __ck_follow(old, me, distance, repeats);
     ulong head = __ck_pack(next.head, v.format);
     bool stores = me.kind == __CK_STORES && next.head.kind == __CK_STORES && !repeats;
-    if (head == word && !stores) return true;
     ulong witness = next.witness == __CK_OLD_IS_WITNESS ? word : next.witness ? __ck_pack(me, v.format) : 0;
-    return __ck_commit(v, word, head, witness, stores, value);
+    return (__ck_change){head, witness, stores, false};
 }
 
 __CK_HOT __ck_stamp __ck_stamp_of(ulong who, uint site, uint kind, uint time, uint format) {
@@ -231,10 +236,9 @@ __CK_HOT void __ck_enter_cell(__ck_visit v, __ck_stamp me, ulong2 value) {
     for (__ck_outcome is_entered = false; !is_entered;) {
         ulong word = __ck_peek(v.head, v.format);
         if (word & __CK_BUSY) continue;
-        if (!word || __ck_is_forgotten(v, __ck_unpack(word, v.format), me))
-            is_entered = __ck_commit(v, word, __ck_pack(me, v.format), 0, me.kind == __CK_STORES, value);
-        else
-            is_entered = __ck_join_history(v, word, me, value);
+        __ck_change next = {__ck_pack(me, v.format), 0, me.kind == __CK_STORES, false};
+        if (word && !__ck_is_forgotten(v, __ck_unpack(word, v.format), me)) next = __ck_join_history(v, word, me, value);
+        is_entered = !next.is_stale && ((next.head == word && !next.stores) || __ck_commit(v, word, next.head, next.witness, next.stores, value));
     }
 }
 

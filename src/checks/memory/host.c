@@ -37,9 +37,24 @@ static void note_dropped_write(clpad_draft *draft, unsigned kind, unsigned index
         draft->lost_writes_at[index] = true;
 }
 
+/* Where a size of 0 is allowed, it is a mistake only once the kernel uses that argument. */
+static void blame_empty_argument(clpad_draft *draft) {
+    const clpad_memory_part *part = draft->plan->parts[CLPAD_CHECK_memory];
+    size_t index = draft->record->tag & __CK_OBJECT_MASK;
+    const clpad_object *o = index < draft->plan->argument_count ? &draft->plan->objects[index] : NULL;
+    if (!part->takes_empty_locals || !o || o->space != CLPAD_SPACE_LOCAL || draft->record->size) return;
+    clpad_draft_start(draft, "bad-launch", CLPAD_WARNING, &(clpad_site){.file = o->file, .line = o->line});
+    draft->finding.message =
+        clpad_draft_format(draft, "argument %zu ('%s') is given a size of 0 bytes, but the kernel uses it", index, o->name);
+    draft->finding.site = o->name;
+    draft->finding.fix = "give it the bytes that one group needs";
+    clpad_draft_report(draft);
+}
+
 static bool explain(clpad_draft *draft, unsigned kind, unsigned site) {
     if (site >= draft->plan->site_count) return false;
     note_dropped_write(draft, kind, site);
+    if (kind == __CK_OUT_OF_BOUNDS) blame_empty_argument(draft);
     clpad_explain_memory(draft, kind, &draft->plan->sites[site]);
     return clpad_draft_report(draft);
 }

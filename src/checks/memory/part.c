@@ -12,4 +12,4 @@ static const clpad_schema claim =
 
 const clpad_schema clpad_memory_schema =
     CLPAD_SCHEMA(clpad_memory_part, CLPAD_LIST_OF(clpad_memory_part, terms, term_count, clpad_term_schema),
-                 CLPAD_LIST_OF(clpad_memory_part, claims, claim_count, claim));
+                 CLPAD_LIST_OF(clpad_memory_part, claims, claim_count, claim), CLPAD_FLAG(clpad_memory_part, takes_empty_locals));

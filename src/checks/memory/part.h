@@ -17,6 +17,7 @@ typedef struct {
     const clpad_term *terms;
     const clpad_claim *claims;
     size_t term_count, claim_count;
+    bool takes_empty_locals; /* the driver's fact */
 } clpad_memory_part;
 
 extern const clpad_schema clpad_term_schema, clpad_memory_schema;

@@ -28,6 +28,7 @@ static void number_sites(program *p, const ranges *found, unsigned *numbers) {
 const proofs *plan_proofs(program *p, bool wanted) {
     proofs *all = NEW(p, proofs);
     all->numbers = allocate(p, p->sites.count, sizeof *all->numbers);
+    all->part.takes_empty_locals = p->facts.takes_empty_locals;
     if (!wanted) return all;
     const ranges *found = ranges_of(p);
     number_sites(p, found, all->numbers);
@@ -49,6 +50,6 @@ const proofs *plan_proofs(program *p, bool wanted) {
                            .reach = c.site->start + c.site->bytes,
                            .align = needed_alignment(c.site)});
     }
-    all->part = (clpad_memory_part){terms, claims.at, term_count, claims.count};
+    all->part = (clpad_memory_part){terms, claims.at, term_count, claims.count, p->facts.takes_empty_locals};
     return all;
 }

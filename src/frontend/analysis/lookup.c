@@ -1,5 +1,6 @@
 #include "frontend/analysis/lookup.h"
 
+#include "frontend/analysis/moves.h"
 #include "frontend/analysis/objects.h"
 #include "frontend/clang/declarations.h"
 
@@ -22,6 +23,7 @@ bool is_introduced(const variable *v) { return v->type->size && v->type->kind !=
 
 void plan_lookup(program *p) {
     if (!p->recalls) return;
+    for (size_t i = 0; i < p->moves->at_home.count; i++) object_of(p, p->moves->at_home.at[i].variable);
     p->lookup_capacity = known_capacity(p);
     unit *u = p->kernel->unit;
     for (size_t i = 0; i < u->globals.count; i++) {

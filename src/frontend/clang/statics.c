@@ -50,7 +50,7 @@ static void add_variable(search *s, CXCursor declared, function *owner, token st
     for (size_t i = 0; i < s->found.count; i++)
         if (s->found.at[i].variable == v) return;
     if (!clang_Cursor_hasVarDeclExternalStorage(declared) || clang_isCursorDefinition(declared))
-        PUSH(s->p, s->found, (lasting){v, owner, statement});
+        PUSH(s->p, s->found, (lasting_variable){v, owner, statement});
 }
 
 static void add_variables_in(search *s, function *owner, CXCursor parent) {

@@ -8,9 +8,9 @@ typedef struct {
     variable *variable;
     const function *owner; /* NULL at program scope */
     token statement;       /* that declares it, in a function */
-} lasting;
+} lasting_variable;
 
-typedef LIST(lasting) lasting_list;
+typedef LIST(lasting_variable) lasting_list;
 
 /* Whether it is in global memory and can change, or may point to one that can. */
 bool is_lasting(program *p, const variable *v);

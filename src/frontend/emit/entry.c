@@ -61,13 +61,18 @@ void put_entry_epilogue(emitter *e) {
     FOR_CHECKS(check, e->p, end_kernel) check->end_kernel(e);
 }
 
+static void put_introduction(emitter *e, const variable *v) {
+    PUT(e, "__ck_introduce(__ck, $ref, true);\n", WITH(ref, variable_ref(e, v)));
+}
+
 /* A program-scope table of pointers can lead to any other program-scope variable. */
 void put_global_introductions(emitter *e) {
     unit *u = e->p->kernel->unit;
     put(e, "\n__CK_HOT void __ck_introduce_globals(__ck_context *__ck) {\n");
     for (size_t i = 0; i < u->globals.count; i++) {
         const variable *v = variable_of(e->p, u, NULL, u->globals.at[i]);
-        if (is_introduced(v)) PUT(e, "__ck_introduce(__ck, $ref, true);\n", WITH(ref, variable_ref(e, v)));
+        if (is_introduced(v) && !is_at_home(v)) put_introduction(e, v);
     }
+    for (size_t i = 0; i < e->p->moves->at_home.count; i++) put_introduction(e, e->p->moves->at_home.at[i].variable);
     put(e, "}\n");
 }

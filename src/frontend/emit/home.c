@@ -9,7 +9,7 @@
 static void put_addresses(emitter *e, const lasting_list *all) {
     size_t open = 0;
     for (size_t i = 0; i < all->count; i++) {
-        const lasting *own = &all->at[i], *last = i ? own - 1 : own;
+        const lasting_variable *own = &all->at[i], *last = i ? own - 1 : own;
         for (; open && own->owner != last->owner; open--) put(e, "}\n");
         if (own->owner && (!open || own->statement.begin != last->statement.begin)) {
             put(e, "{ ");

@@ -2,6 +2,7 @@
 
 #include "frontend/analysis/moves.h"
 #include "frontend/analysis/pointers.h"
+#include "frontend/clang/declarations.h"
 #include "frontend/emit/hooks.h"
 
 unsigned tag_of(const object *o) {
@@ -30,11 +31,17 @@ const char *object_ref(emitter *e, const object *o, const char *address, const c
 
 const char *variable_ref(emitter *e, const variable *v) {
     const object *o = v->object;
+    hole align = WITH(align, o->align), name = WITH(name, v->name);
+    const char *size = TEXT(e, "$size", WITH(size, o->size));
+    /* Its name may be out of scope. */
+    if (is_at_home(v))
+        return object_ref(e, o, TEXT(e, "__ck->home + $at", WITH(at, v->moved_to)), size,
+                          TEXT(e, alignment_attributes_of(e->p, v).count ? "128" : "$align", align),
+                          TEXT(e, "$cell", WITH(cell, v->moved_to / 16)));
     /* Only the compiler knows what an attribute of the variable says. */
-    const char *promise =
-        TEXT(e, o->raised_align ? "$align" : "__alignof__($name)", WITH(align, o->align), WITH(name, v->name));
-    return object_ref(e, o, TEXT(e, "&$name", WITH(name, lvalue_of(e, v))), TEXT(e, "$size", WITH(size, o->size)), promise,
-                      TEXT(e, "$cell", WITH(cell, is_at_home(v) ? v->moved_to / 16 : o->cell)));
+    const char *promise = TEXT(e, o->raised_align ? "$align" : "__alignof__($name)", align, name);
+    return object_ref(e, o, TEXT(e, "&$name", WITH(name, lvalue_of(e, v))), size, promise,
+                      TEXT(e, "$cell", WITH(cell, o->cell)));
 }
 
 /* A variable has no object if no access can be reached from its address. */

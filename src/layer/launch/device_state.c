@@ -36,7 +36,6 @@ static void read_limits(clpad_device_state *state) {
     char *version = clpad_device_string(device, CL_DEVICE_VERSION);
     state->takes_uneven_groups = (version && clpad_starts_with(version, "OpenCL 2.")) ||
                                  clpad_device_number(device, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT);
-    state->takes_empty_locals = version && strverscmp(version, "OpenCL 3.1") >= 0;
     free(version);
 }
 

@@ -25,7 +25,7 @@ typedef struct clpad_device_state {
     size_t largest_group, largest_sizes[3];
     unsigned address_bits;
     clpad_driver driver;
-    bool takes_uneven_groups, takes_empty_locals, has_long_atomics;
+    bool takes_uneven_groups, has_long_atomics;
     void *suggest_local_size; /* clGetKernelSuggestedLocalWorkSizeKHR, or NULL */
 
     pthread_mutex_t mutex; /* guards the rest, briefly */
