@@ -49,6 +49,7 @@ _clpad() {
     replay) options+=" $running --source --device" ;;
     check) options+=" $reporting $building --instrument-timeout --device" ;;
     compile) options+=" $building --instrument-timeout -o" ;;
+    devices) options+=" --self-test" ;;
     esac
 
     # Finds the option whose value is being typed, or where APP begins. Bash makes three words of --name=value.
@@ -71,7 +72,7 @@ _clpad() {
     --local-mem-size) _clpad_words '32K 48K 64K' "$word" ;;
     --suppress | --log | --json | --sarif | --html | --source | -o) _clpad_paths -f -- "$word" ;;
     --source-path | --capture | -I) _clpad_paths -d -- "$word" ;;
-    -cl-std) _clpad_words 'CL1.0 CL1.1 CL1.2 CL2.0 CL3.0' "$word" ;;
+    -cl-std) _clpad_words 'CL1.0 CL1.1 CL1.2 CL2.0 CL3.0 CL3.1' "$word" ;;
     ?*) ;;
     *)
         if [[ ! $ended && $word == -* || $command == devices ]]; then

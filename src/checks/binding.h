@@ -19,15 +19,15 @@ typedef struct {
     const clpad_extent *arguments;
     size_t local_size[3]; /* zeros if the driver chooses; 1 in unused dimensions otherwise */
     size_t global_size[3], global_offset[3];
-    uint64_t group_count; /* at most this many groups: the number of work-items if the driver chooses */
-    uint64_t local_room;  /* local memory that one more argument could have, beside all that the kernel uses */
-    uint64_t slots;       /* how many groups the device can run at once */
+    uint64_t group_count;  /* at most this many groups: the number of work-items if the driver chooses */
+    uint64_t local_room;   /* local memory that one more argument could have, beside all that the kernel uses */
+    uint64_t slots;        /* how many groups the device can run at once */
     size_t sub_group_size; /* the original's; 0 if that does not matter, or is not known */
-    uint64_t number;      /* of this launch among the kernel's, from 1 */
-    uint64_t inputs;      /* a digest of all that its proofs can depend on, or 0 */
-    uint64_t watch_bytes; /* of the watch (host/layout.h), which ends the log; 0 for none */
-    uint64_t stamp_room;  /* the most that CLPAD_EXTRA_STAMPS can have */
-    const uint64_t *svm;  /* what CLPAD_EXTRA_SVM will have */
+    uint64_t number;       /* of this launch among the kernel's, from 1 */
+    uint64_t inputs;       /* a digest of all that its proofs can depend on, or 0 */
+    uint64_t watch_bytes;  /* of the watch (host/layout.h), which ends the log; 0 for none */
+    uint64_t stamp_room;   /* the most that CLPAD_EXTRA_STAMPS can have */
+    const uint64_t *svm;   /* what CLPAD_EXTRA_SVM will have */
     void **
         memory; /* for each check, a block from malloc, or NULL, that lasts from one launch of the kernel to the next */
     bool has_long_atomics;

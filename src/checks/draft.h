@@ -34,7 +34,7 @@ void clpad_draft_start(clpad_draft *draft, const char *kind, clpad_severity seve
 void clpad_draft_remark(clpad_draft *draft, size_t file, unsigned line, const char *message);
 void clpad_draft_field(clpad_draft *draft, const char *name, const char *text, int64_t number);
 uint64_t clpad_draft_group_size(const clpad_draft *draft);
-const char *clpad_draft_item(clpad_draft *draft, uint64_t who);                            /* "(x,y,z)" */
+const char *clpad_draft_item(clpad_draft *draft, uint64_t who);                             /* "(x,y,z)" */
 const char *clpad_draft_group(clpad_draft *draft, uint64_t who);                            /* likewise */
 const char *clpad_draft_who(clpad_draft *draft, uint64_t who);                              /* both, in words */
 const char *clpad_draft_access(clpad_draft *draft, const clpad_site *site, uint64_t bytes); /* "4-byte read" */

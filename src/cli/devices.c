@@ -13,9 +13,9 @@ static const char usage[] = "usage: clpad devices [--self-test]\n"
                             "Lists each OpenCL device's reported and usable local memory, the alignment of its\n"
                             "local arguments, its default dialect, and what clpad knows of its driver.\n"
                             "Probes are cached per device and driver.\n\n"
- "  --self-test   also run a few faulty and clean kernels, and the library's pool, on each\n"
- "                device; exit with 1 if clpad gets one wrong\n"
- "  --help        print this\n";
+                            "  --self-test   also run a few faulty and clean kernels, and the library's pool, on each\n"
+                            "                device; exit with 1 if clpad gets one wrong\n"
+                            "  --help        print this\n";
 
 static void print_string(const char *label, char *value) {
     printf("  %-26s%s\n", label, value ? value : "unknown");

@@ -18,8 +18,8 @@
 #elif CLPAD_SPIRV_FENCE
 __attribute__((__overloadable__)) void __spirv_MemoryBarrier(int, int);
 #define clpad_device_fence() __spirv_MemoryBarrier(1, 0x208) /* the device; acquire and release, of global memory */
-#elif __OPENCL_C_VERSION__ == 200 ||                                                                                   \
-    (defined(__opencl_c_atomic_scope_device) && defined(__opencl_c_atomic_order_acq_rel))
+#elif __OPENCL_C_VERSION__ == 200 || (__OPENCL_C_VERSION__ >= 300 && defined(__opencl_c_atomic_scope_device) &&        \
+                                      defined(__opencl_c_atomic_order_acq_rel))
 #define clpad_device_fence() atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device)
 #else
 #define clpad_device_fence() mem_fence(CLK_GLOBAL_MEM_FENCE)

@@ -191,8 +191,8 @@ static void write_slot_code(clpad_text *out, const clpad_source *source, const c
     for (size_t i = 0; i < source->target->array_count; i++)
         shared |= is_spilled(form, i) && !source->target->arrays[i].per_item;
     if (shared) clpad_text_puts(out, "#define CLPAD_SHARED_IN_POOL\n");
-    clpad_text_printf(out, "#define CLPAD_PTX_CAPABILITY %u\n#define CLPAD_SPIRV_FENCE %u\n#define CLPAD_CPU %u\n", source->facts.ptx_capability, source->facts.needs_spirv_fence,
-                      source->facts.is_cpu);
+    clpad_text_printf(out, "#define CLPAD_PTX_CAPABILITY %u\n#define CLPAD_SPIRV_FENCE %u\n#define CLPAD_CPU %u\n",
+                      source->facts.ptx_capability, source->facts.needs_spirv_fence, source->facts.is_cpu);
     clpad_text_printf(out, "#define CLPAD_MOST_SLOTS %d\n", CLPAD_MOST_SLOTS);
     clpad_text_puts(out, clpad_slots_source);
 }

@@ -19,7 +19,8 @@
 #define CLPAD_EXTRA_NAME(name, declaration) CLPAD_EXTRA_##name,
 typedef enum { CLPAD_EXTRAS(CLPAD_EXTRA_NAME) CLPAD_EXTRA_COUNT } clpad_extra;
 
-/* If the plan has `home_bytes`, the home follows those. This kernel of the twin's program takes a new one, and fills it. */
+/* If the plan has `home_bytes`, the home follows those. This kernel of the twin's program takes a new one, and fills
+ * it. */
 #define CLPAD_HOME_KERNEL "clpad_fill_home"
 
 /* The words are ulongs. Each pointer argument has two: the size of its memory, and the bytes of that which lie before

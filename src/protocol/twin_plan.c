@@ -29,7 +29,9 @@ const clpad_schema clpad_twin_plan_schema = CLPAD_SCHEMA(
     CLPAD_LIST_OF(clpad_twin_plan, objects, object_count, object), CLPAD_NUMBER(clpad_twin_plan, argument_count),
     CLPAD_LIST_OF(clpad_twin_plan, units, unit_count, unit), CLPAD_OPTIONAL_TEXT(clpad_twin_plan, refusal),
     CLPAD_LIST_OF(clpad_twin_plan, sites, site_count, site), CLPAD_FLAG(clpad_twin_plan, follows_pointers),
-    CLPAD_FLAG(clpad_twin_plan, uses_sub_groups), CLPAD_NUMBER_UP_TO(clpad_twin_plan, home_bytes, INT64_MAX / 16), CLPAD_LIST_OF(clpad_twin_plan, residents, resident_count, resident), CLPAD_NUMBER_UP_TO(clpad_twin_plan, stack_bytes, UINT32_MAX));
+    CLPAD_FLAG(clpad_twin_plan, uses_sub_groups), CLPAD_NUMBER_UP_TO(clpad_twin_plan, home_bytes, INT64_MAX / 16),
+    CLPAD_LIST_OF(clpad_twin_plan, residents, resident_count, resident),
+    CLPAD_NUMBER_UP_TO(clpad_twin_plan, stack_bytes, UINT32_MAX));
 
 bool clpad_twin_plan_is_sound(const clpad_twin_plan *plan) {
     bool sound = plan->file < plan->file_count && plan->argument_count <= plan->object_count;

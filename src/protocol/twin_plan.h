@@ -88,7 +88,7 @@ typedef struct {
     uint64_t home_bytes;   /* of the buffer in which all twins of its program keep those variables; 0 if it uses none */
     const clpad_resident *residents;
     size_t resident_count;
-    uint64_t stack_bytes;  /* that a work-item may take of a CPU thread's stack */
+    uint64_t stack_bytes; /* that a work-item may take of a CPU thread's stack */
 
     const void *parts[CLPAD_CHECK_COUNT]; /* each check's own, which travels under "checks" by its folder's name */
     clpad_arena arena;

@@ -248,7 +248,8 @@ static bool is_first_of_kernel(const clpad_journal *journal, const account *a) {
     static const clpad_record ways[] = {CLPAD_RECORD_CHECKED, CLPAD_RECORD_PROVED, CLPAD_RECORD_REUSED};
     for (size_t i = 0; i < CLPAD_COUNT_OF(ways); i++) {
         if (a->record == ways[i]) return true;
-        const account *other = clpad_map_get(&journal->index, clpad_key_of(a->key ^ (uint64_t)(a->record ^ ways[i]) << 1));
+        const account *other =
+            clpad_map_get(&journal->index, clpad_key_of(a->key ^ (uint64_t)(a->record ^ ways[i]) << 1));
         if (other && count_of(journal, other)) return false;
     }
     return false;

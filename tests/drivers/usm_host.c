@@ -27,7 +27,8 @@ static bool is_old;
 static bool is(const char *name) { return !strcmp(kind, name); }
 
 static void *look_up(const char *name) {
-    void *found = is_old ? clGetExtensionFunctionAddress(name) : clGetExtensionFunctionAddressForPlatform(platform, name);
+    void *found =
+        is_old ? clGetExtensionFunctionAddress(name) : clGetExtensionFunctionAddressForPlatform(platform, name);
     if (!found) exit(UNSUPPORTED);
     return found;
 }
@@ -64,7 +65,8 @@ int main(int argc, char **argv) {
         kernel = clCreateKernel(program, "follow", NULL);
         cl_mem link = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof memory, &memory, NULL);
         clSetKernelArg(kernel, 0, sizeof(cl_mem), &link);
-        clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL, sizeof(cl_bool), &(cl_bool){CL_TRUE});
+        clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL, sizeof(cl_bool),
+                            &(cl_bool){CL_TRUE});
     } else {
         USM(SetKernelArgMemPointer)(kernel, 0, memory);
     }

@@ -7,7 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from audit import CHECKS, OTHER_CHECKS, ask
+from audit import CHECKS, EXTENSIONS, OTHER_CHECKS, ask
 
 POOL = Path(__file__).resolve().parents[2] / "src/library/slots.cl"
 HOLDER = """
@@ -19,7 +19,7 @@ __kernel void k(volatile __global uint *clpad_pool, uint8 shape, uint clpad_item
 
 def device_fences(llvm, source, options=()):
     command = [llvm / "bin/clang", "-x", "cl", "-target", "amdgcn-amd-amdhsa", "-mcpu=gfx900", "-nogpulib", "-O1",
-               "-fgnu89-inline", "-w", "-S", "-emit-llvm", "-o", "-", *options, "-"]
+               "-fgnu89-inline", "-w", "-S", "-emit-llvm", "-o", "-", *EXTENSIONS, *options, "-"]
     done = subprocess.run(command, input=source.encode("latin-1"), capture_output=True, check=False)
     if done.returncode:
         raise ValueError(done.stderr.decode("latin-1")[:1000])
@@ -35,7 +35,7 @@ def faults_of(path, frontend, llvm):
     faults = []
     for kernel in ask(frontend, "describe", source, options, generic)["kernels"]:
         reply = ask(frontend, "instrument", source, options, generic, kernel["kernel"],
-                    request={"checks": CHECKS + OTHER_CHECKS})
+                    request={"checks": CHECKS + OTHER_CHECKS}, pointer_bytes=[8, 4, 8, 4])
         try:
             if "units" not in reply:
                 raise ValueError(reply.get("refusal") or reply["error"])

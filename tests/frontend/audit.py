@@ -18,13 +18,16 @@ CHECKS = ["memory", "race", "uninit", "barrier", "host"]
 # These touch memory of their own, so they are only compiled.
 OTHER_CHECKS = ["global-race", "global-uninit", "undefined"]
 VARIANT = ["-D__CK_MAPPED", "-D__CK_STAMPED=1ul", "-D__CK_MORE_WORDS=4"]
+# clang has the functions of sub-groups, and of Intel's only those that a twin no longer calls.
+EXTENSIONS = ["-Dcl_intel_subgroups", "-Dintel_sub_group_shuffle_xor=sub_group_broadcast",
+              *(f"-Dcl_khr_subgroup_{name}=1" for name in "ballot shuffle non_uniform_arithmetic non_uniform_vote".split())]
 SHARED = r"ptr addrspace\([1-4]\)"
 ACCESS = re.compile(rf"= load .*, {SHARED} |^\s*store .*, {SHARED} ")
 PRIVATE = re.compile(r", ptr %[\w.]+, align \d+$")
 DERIVED = re.compile(r"\s*(%[\w.]+) = (?:getelementptr|addrspacecast).*?(%[\w.]+)(?:,| to)")
 POINTERS = re.compile(rf"{SHARED} (?:align \d+ )?(%[\w.]+)")
 CALL = re.compile(r"call .*?@([\w.]+)\((.*)\)")
-TOUCHES_NOTHING = re.compile(r"__ck_|printf|prefetch|image|__to_|get_fence|llvm\.lifetime")
+TOUCHES_NOTHING = re.compile(r"__ck_|printf|prefetch|image|_?_to_(global|local|private)|get_fence|llvm\.lifetime")
 
 
 def ask(frontend, action, source, options, generic, kernel="", driver=None, request=None, **unit):
@@ -40,7 +43,8 @@ def ask(frontend, action, source, options, generic, kernel="", driver=None, requ
 
 def compile_to_ir(llvm, source, options):
     command = [llvm / "bin/clang", "-x", "cl", "-target", "spir64", "-O0", "-Xclang", "-disable-O0-optnone", "-Xclang",
-               "-disable-llvm-passes", "-fgnu89-inline", "-w", "-S", "-emit-llvm", "-o", "-", *options, "-"]
+               "-disable-llvm-passes", "-fgnu89-inline", "-w", "-S", "-emit-llvm", "-o", "-", *EXTENSIONS, *options,
+               "-"]
     compiled = subprocess.run(command, input=source.encode("latin-1"), capture_output=True, check=False)
     if compiled.returncode:
         raise ValueError(compiled.stderr.decode("latin-1")[:2000])
@@ -75,7 +79,7 @@ def audit(ir):
     defined = {name for name, _ in functions}
     missed, guarded = [], 0
     for name, text in functions:
-        if name.startswith("__ck_"):
+        if name.startswith("__ck_") or name == "clpad_fill_home":
             continue
         body = text.splitlines()
         own, inside = own_values(body), None

@@ -54,9 +54,13 @@ static uint run(bool has_loose_barriers) {
             times[group]++;
             if (!has_loose_barriers || random_below(2)) fenced[group] = times[group];
         }
-        deed me = {
-            {.kind = kinds[random_below(3)], .site = 1 + count, .item = item, .time = times[group], .group = group, .party = item},
-            !random_below(4)};
+        deed me = {{.kind = kinds[random_below(3)],
+                    .site = 1 + count,
+                    .item = item,
+                    .time = times[group],
+                    .group = group,
+                    .party = item},
+                   !random_below(4)};
         uint expected = __CK_ORDERED, found = __CK_ORDERED;
         for (uint i = 0; i < count; i++) expected = __ck_further(expected, fault_between(past[i], me, fenced[group]));
         bool repeats = head.kind == __CK_STORES && me.stamp.kind == __CK_STORES && memory == me.value;

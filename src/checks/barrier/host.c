@@ -19,13 +19,14 @@ static bool explain(clpad_draft *draft, unsigned kind, unsigned index) {
     clpad_draft_start(draft, "barrier-divergence", CLPAD_ERROR, &plan->sites[index]);
     const char *name = plan->sites[index].name;
     if (draft->record->tag == __CK_UNEQUAL_POINTERS) {
-        draft->finding.message = clpad_draft_format(draft, "the work-items of a sub-group give this %s different pointers", name);
+        draft->finding.message =
+            clpad_draft_format(draft, "the work-items of a sub-group give this %s different pointers", name);
         draft->finding.fix = "pass the start of the whole block; the function adds each work-item's place in it";
         return clpad_draft_report(draft);
     }
     bool is_of_lanes = strstr(name, "sub_group") || strstr(name, "matrix");
-    draft->finding.message =
-        clpad_draft_format(draft, "only part of %s reaches this %s", is_of_lanes ? "a sub-group" : "the work-group", name);
+    draft->finding.message = clpad_draft_format(draft, "only part of %s reaches this %s",
+                                                is_of_lanes ? "a sub-group" : "the work-group", name);
     draft->finding.fix = "let every work-item reach it, and put the condition around the work instead";
     if (draft->record->tag < plan->site_count) name_cause(draft, &plan->sites[draft->record->tag]);
     return clpad_draft_report(draft);

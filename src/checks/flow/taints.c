@@ -190,7 +190,9 @@ static const char *taint_of_builtin(emitter *e, const node *n) {
     if (is_named(n, "select")) return choose(e, n, arguments[2], taint_of(e, arguments[1]), taint_of(e, arguments[0]));
     if (is_named(n, "?(fast_)normalize")) return spread(e, taint_of(e, arguments[0]), 1);
     if (is_named(n, "cross")) return spread(e, only(e, taint_of_arguments(e, n, n->type), 0x0FFF), 1);
-    if (is_named(n, "@(*shuffle*|*group_*rotate*|qcom_sub_group_*|*_matrix_*|*broadcast*|*exclusive*|bitselect|read_image*|printf|__clpad_*)")) return NULL;
+    if (is_named(n, "@(*shuffle*|*group_*rotate*|qcom_sub_group_*|*_matrix_*|*broadcast*|*exclusive*|bitselect|read_"
+                    "image*|printf|__clpad_*)"))
+        return NULL;
     return taint_of_arguments(e, n, n->type);
 }
 

@@ -210,7 +210,8 @@ __CK_HOT __ck_change __ck_join_history(__ck_visit v, ulong word, __ck_stamp me, 
     }
     uint distance = __ck_distance(old, me, v.fenced), of_anchor = __ck_fault_of_anchor(old, me, distance, repeats),
          of_others = __ck_fault_of_others(old, me, distance, repeats);
-    if (__CK_RARELY(of_anchor | of_others) && __ck_races(v, old, me, of_anchor, of_others)) return (__ck_change){word, 0, false, false};
+    if (__CK_RARELY(of_anchor | of_others) && __ck_races(v, old, me, of_anchor, of_others))
+        return (__ck_change){word, 0, false, false};
     __ck_sequel next = of_anchor | of_others ? __ck_take_over(old, me) : __ck_follow(old, me, distance, repeats);
     ulong head = __ck_pack(next.head, v.format);
     bool stores = me.kind == __CK_STORES && next.head.kind == __CK_STORES && !repeats;
@@ -223,8 +224,8 @@ __CK_HOT __ck_stamp __ck_stamp_of(ulong who, uint site, uint kind, uint time, ui
         kind, 0, 0, 0, site, __CK_LOW(who, __CK_WHO_BITS), min(time, __ck_last_time(format)), who >> __CK_WHO_BITS};
 }
 
-/* If the compiler knew which way an attempt ends the loop, it could move the rest of that attempt behind it. The lanes of a
- * vector would then wait for ever for the one that has the word. */
+/* If the compiler knew which way an attempt ends the loop, it could move the rest of that attempt behind it. The lanes
+ * of a vector would then wait for ever for the one that has the word. */
 #if __CK_WARPS_DRIFT || __CK_RUNS_ITEMS_IN_TURN
 typedef bool __ck_outcome;
 #else
@@ -237,8 +238,10 @@ __CK_HOT void __ck_enter_cell(__ck_visit v, __ck_stamp me, ulong2 value) {
         ulong word = __ck_peek(v.head, v.format);
         if (word & __CK_BUSY) continue;
         __ck_change next = {__ck_pack(me, v.format), 0, me.kind == __CK_STORES, false};
-        if (word && !__ck_is_forgotten(v, __ck_unpack(word, v.format), me)) next = __ck_join_history(v, word, me, value);
-        is_entered = !next.is_stale && ((next.head == word && !next.stores) || __ck_commit(v, word, next.head, next.witness, next.stores, value));
+        if (word && !__ck_is_forgotten(v, __ck_unpack(word, v.format), me))
+            next = __ck_join_history(v, word, me, value);
+        is_entered = !next.is_stale && ((next.head == word && !next.stores) ||
+                                        __ck_commit(v, word, next.head, next.witness, next.stores, value));
     }
 }
 

@@ -125,8 +125,8 @@ static const char *pass_shades(const clpad_twin_plan *plan, const clpad_launch_f
     for (size_t i = 0; i <= plan->argument_count; i++) {
         if (bit_of(plan, i) == SHADES) continue;
         const shadow *s = &shadows[bit_of(plan, needs[i].family)];
-        bool has_sites =
-            i == plan->argument_count ? plan->follows_pointers || plan->home_bytes : is_used(plan->parts[CLPAD_CHECK_global], i);
+        bool has_sites = i == plan->argument_count ? plan->follows_pointers || plan->home_bytes
+                                                   : is_used(plan->parts[CLPAD_CHECK_global], i);
         if (!has_sites || (!s->length && !facts->general)) continue;
         if (binding->word_count + __CK_SHADE_WORDS > CLPAD_MAX_WORDS)
             return "the kernel has too many pointer arguments";

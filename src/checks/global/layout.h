@@ -3,7 +3,8 @@
 #define __CK_GLOBAL_LAYOUT_H
 
 /* A *shade* leads from an argument to its shadow. The variant __CK_STAMPED has a bit for each pointer argument that has
- * one, and the last for the home and the SVM that is reached through memory. Each takes these words, after all others. */
+ * one, and the last for the home and the SVM that is reached through memory. Each takes these words, after all others.
+ */
 enum {
     __CK_SHADE_FIRST,     /* the offset from the argument of the first byte that has a cell; it may be negative */
     __CK_SHADE_LENGTH,    /* the bytes that have cells */

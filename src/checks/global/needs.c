@@ -159,7 +159,8 @@ static void admit_svm(const survey *s) {
     family->low = 0, family->high = s->svm_bytes;
     for (size_t i = 0; i < s->part->site_count; i++)
         if (s->part->sites[i].roams) admit_site(s, family, i, 0);
-    for (uint64_t k = 0; s->facts->svm && k < s->facts->svm[0]; k++) admit_site(s, family, family->last_site, s->facts->svm[2 * k + 1]);
+    for (uint64_t k = 0; s->facts->svm && k < s->facts->svm[0]; k++)
+        admit_site(s, family, family->last_site, s->facts->svm[2 * k + 1]);
 }
 
 static bool work_out(survey *s) {

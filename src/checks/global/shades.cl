@@ -118,7 +118,8 @@ __CK_HOT void __ck_stamp_bytes(__ck_context *context, uint site, uint kind, uint
             continue;
         __ck_visit_cells(context->log, context->stamps, context->who, time, context->fenced, acquired, table_shape,
                          shade.length, shade.heads, shade.witnesses, at + done, piece, site, kind, object,
-                         offset + done, ref.base + offset + done, bits __CK_IF_SUB_GROUPS(context->lanes) __CK_IF_SUB_GROUPS(__CK_OUTER));
+                         offset + done, ref.base + offset + done,
+                         bits __CK_IF_SUB_GROUPS(context->lanes) __CK_IF_SUB_GROUPS(__CK_OUTER));
     }
 }
 

@@ -14,7 +14,8 @@
 __CK_HOT bool __ck_is_released_in_group(__ck_visit v, __ck_stamp other) {
 #if __CK_ORDERS_LOCAL
     if (!other.site) return v.acquired;
-    return __ck_is_after(v.releases, v.table_shape, v.who, v.acquired, v.who >> __CK_WHO_BITS << __CK_WHO_BITS | other.item,
+    return __ck_is_after(v.releases, v.table_shape, v.who, v.acquired,
+                         v.who >> __CK_WHO_BITS << __CK_WHO_BITS | other.item,
                          other.kind & ~__CK_SWAPS ? __CK_SITE_BIT(other.site - 1) : __CK_ATOMICS_BIT);
 #else
     return false;
@@ -37,8 +38,21 @@ __CK_COLD void __ck_visit_lane_cell(__global uint *log, __global uint *words, __
                                     uint kind, ulong2 value) {
     uint format = __CK_LANE_FORMAT | shift;
     __global uchar *head = (__global uchar *)words;
-    __ck_visit v = {head,     head + 8, log,  releases,           format, table_shape,
-                    0,        time,     min(time, __ck_last_time(format)), who,      acquired, cell, (size_t)(head + 16), lanes,  __CK_INNER_LOCAL};
+    __ck_visit v = {head,
+                    head + 8,
+                    log,
+                    releases,
+                    format,
+                    table_shape,
+                    0,
+                    time,
+                    min(time, __ck_last_time(format)),
+                    who,
+                    acquired,
+                    cell,
+                    (size_t)(head + 16),
+                    lanes,
+                    __CK_INNER_LOCAL};
     __ck_enter_cell(v, __ck_stamp_of(__CK_LOW(who, __CK_WHO_BITS), site + 1, kind, time, format), value);
 }
 
@@ -57,9 +71,9 @@ __CK_HOT void __ck_stamp_lanes(__ck_context *context, uint site, uint kind, __ck
 #endif
     for (uint i = 0; i < __ck_cell_count(ref, bytes); i++) {
         __ck_value own = kind == __CK_STORES ? __ck_read_value(value + (i << shift), shift) : (__ck_value)0;
-        __ck_visit_lane_cell(context->log, words + __CK_LANE_WORDS(__CK_VALUE_WORDS) * (first + i), releases, table_shape,
-                             acquired, context->who, context->lanes, context->lane_local_time, shift, first + i, site,
-                             kind, (ulong2)(own));
+        __ck_visit_lane_cell(context->log, words + __CK_LANE_WORDS(__CK_VALUE_WORDS) * (first + i), releases,
+                             table_shape, acquired, context->who, context->lanes, context->lane_local_time, shift,
+                             first + i, site, kind, (ulong2)(own));
     }
 }
 

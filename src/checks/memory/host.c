@@ -44,8 +44,8 @@ static void blame_empty_argument(clpad_draft *draft) {
     const clpad_object *o = index < draft->plan->argument_count ? &draft->plan->objects[index] : NULL;
     if (!part->takes_empty_locals || !o || o->space != CLPAD_SPACE_LOCAL || draft->record->size) return;
     clpad_draft_start(draft, "bad-launch", CLPAD_WARNING, &(clpad_site){.file = o->file, .line = o->line});
-    draft->finding.message =
-        clpad_draft_format(draft, "argument %zu ('%s') is given a size of 0 bytes, but the kernel uses it", index, o->name);
+    draft->finding.message = clpad_draft_format(
+        draft, "argument %zu ('%s') is given a size of 0 bytes, but the kernel uses it", index, o->name);
     draft->finding.site = o->name;
     draft->finding.fix = "give it the bytes that one group needs";
     clpad_draft_report(draft);

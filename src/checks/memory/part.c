@@ -10,6 +10,6 @@ static const clpad_schema claim =
                  CLPAD_NUMBER(clpad_claim, offset), CLPAD_NUMBER(clpad_claim, object), CLPAD_NUMBER(clpad_claim, site),
                  CLPAD_NUMBER(clpad_claim, reach), CLPAD_NUMBER(clpad_claim, align));
 
-const clpad_schema clpad_memory_schema =
-    CLPAD_SCHEMA(clpad_memory_part, CLPAD_LIST_OF(clpad_memory_part, terms, term_count, clpad_term_schema),
-                 CLPAD_LIST_OF(clpad_memory_part, claims, claim_count, claim), CLPAD_FLAG(clpad_memory_part, takes_empty_locals));
+const clpad_schema clpad_memory_schema = CLPAD_SCHEMA(
+    clpad_memory_part, CLPAD_LIST_OF(clpad_memory_part, terms, term_count, clpad_term_schema),
+    CLPAD_LIST_OF(clpad_memory_part, claims, claim_count, claim), CLPAD_FLAG(clpad_memory_part, takes_empty_locals));

@@ -30,7 +30,8 @@ static void begin_item(emitter *e) {
 static const char *count_barrier(emitter *e, const char *flags) {
     const char *of_group = is_on(e->p, CLPAD_CHECK_global) ? TEXT(e, "__CK_TICK($flags); ", WITH(flags, flags)) : NULL;
     if (!order_of(e->p)->has_sub_groups) return of_group;
-    return TEXT(e, "${group}__ck_tick_lanes(__ck, $flags); ", WITH(group, of_group ? of_group : ""), WITH(flags, flags));
+    return TEXT(e, "${group}__ck_tick_lanes(__ck, $flags); ", WITH(group, of_group ? of_group : ""),
+                WITH(flags, flags));
 }
 
 static void after_sub_group_barrier(emitter *e, const char *flags) {

@@ -1,11 +1,12 @@
-/* The order that a sub-group's barriers give. They hold for its own work-items alone, so a kernel that has any is judged
- * twice. For the *outer* judgement each sub-group is one party, and time goes by the barriers of the group. For the
- * *inner* one, a cell keeps only what the latest sub-group has done to it, and time goes by that sub-group's barriers.
- * What the inner one forgets can only matter if two sub-groups have raced, which the outer one sees. */
+/* The order that a sub-group's barriers give. They hold for its own work-items alone, so a kernel that has any is
+ * judged twice. For the *outer* judgement each sub-group is one party, and time goes by the barriers of the group. For
+ * the *inner* one, a cell keeps only what the latest sub-group has done to it, and time goes by that sub-group's
+ * barriers. What the inner one forgets can only matter if two sub-groups have raced, which the outer one sees. */
 #if __CK_SUB_GROUPS
 
 /* The first work-item of the sub-group that has this one. A group is cut into rows, and each row into sub-groups;
- * `lanes` has the length of a row << 16 | that of a sub-group. Work-items that are taken to be in lockstep go together. */
+ * `lanes` has the length of a row << 16 | that of a sub-group. Work-items that are taken to be in lockstep go together.
+ */
 __CK_HOT uint __ck_first_lane(uint item, uint lanes) {
     item = item >> __CK_WARP_BITS << __CK_WARP_BITS;
     return item - item % (lanes >> 16) % (lanes & 0xFFFF);

@@ -123,8 +123,8 @@ __CK_COLD void __ck_enter_release(volatile __global uint *table, uint shape, ulo
 __CK_HOT void __ck_release(__ck_context *context, size_t address) {
     if (!(context->covered_local | context->covered[__CK_TO_GROUP])) return;
     __CK_FOR_LANES(who, context)
-    __ck_enter_release(context->releases, context->table_shape, who,
-                       __ck_signal(context->releases, address, true), __CK_SIGNALS_AT(context->acquired, __CK_TO_GROUP),
+    __ck_enter_release(context->releases, context->table_shape, who, __ck_signal(context->releases, address, true),
+                       __CK_SIGNALS_AT(context->acquired, __CK_TO_GROUP),
                        (uint4)(context->covered[0], context->covered[1], context->covered[2], context->covered_local),
                        (uint4)(context->covered_time[0], context->covered_time[1], context->covered_time[2], 0),
                        !(context->acquired & __CK_HAS_RELEASED));
@@ -183,7 +183,8 @@ __CK_HOT void __ck_share_signals(__ck_context *context) {
 /* A sub-group's barrier gives each of its work-items what any has done or acquired. */
 __CK_HOT void __ck_share_with_lanes(__ck_context *context) {
     uint4 own = (uint4)(context->touched_local, context->touched_global, context->acquired,
-                        (context->acquired & ~__CK_HAS_RELEASED) >> 32), all = 0;
+                        (context->acquired & ~__CK_HAS_RELEASED) >> 32),
+          all = 0;
     for (uint lane = 0; lane < get_sub_group_size(); lane++)
         all |= (uint4)(sub_group_broadcast(own.x, lane), sub_group_broadcast(own.y, lane),
                        sub_group_broadcast(own.z, lane), sub_group_broadcast(own.w, lane));

@@ -62,7 +62,4 @@ static void after_barrier(emitter *e, const node *call, const char *orders) {
         PUT(e, "__ck_next_interval(__ck, $orders); ", WITH(orders, orders));
 }
 
-const check_hooks race_hooks = {.request = request,
-                                .plan = plan,
-                                .describe = describe,
-                                .after_barrier = after_barrier};
+const check_hooks race_hooks = {.request = request, .plan = plan, .describe = describe, .after_barrier = after_barrier};

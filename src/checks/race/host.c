@@ -20,7 +20,8 @@ static void describe(clpad_draft *draft) {
     const char *writing = clpad_draft_access(draft, first, first->bytes),
                *others = clpad_draft_access(draft, second, second->bytes);
     const char *writer_item = clpad_draft_item(draft, draft->record->who),
-               *other_item = clpad_draft_item(draft, draft->record->who >> __CK_WHO_BITS << __CK_WHO_BITS | draft->record->tag);
+               *other_item =
+                   clpad_draft_item(draft, draft->record->who >> __CK_WHO_BITS << __CK_WHO_BITS | draft->record->tag);
     if (only_seeds) {
         finding->message = clpad_draft_format(
             draft, "%s at %s seeds a compare-and-swap loop while other work-items change it", others, cell);
@@ -38,8 +39,9 @@ static void describe(clpad_draft *draft) {
         finding->fix =
             is_copy(writer) || is_copy(other)
                 ? "put a barrier before the copy, and wait_group_events before its memory is used again"
-            : order->has_sub_groups ? "put a barrier between the two; sub_group_barrier orders only its own sub-group, and "
-                                      "needs CLK_LOCAL_MEM_FENCE"
+            : order->has_sub_groups
+                ? "put a barrier between the two; sub_group_barrier orders only its own sub-group, and "
+                  "needs CLK_LOCAL_MEM_FENCE"
             : first == second
                 ? "give each work-item its own element, use an atomic, or put a barrier between the turns"
                 : "put barrier(CLK_LOCAL_MEM_FENCE) between the two, also from one turn of a loop to the next";

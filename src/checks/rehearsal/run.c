@@ -543,7 +543,8 @@ static bool is_known_form(const node *n) {
     if (n->kind == N_SELECTION) return n->pure;
     return n->kind != N_CALL ||
            (n->children.count <= MOST_ARGUMENTS && (builtin_is(n, B_BARRIER) || !builtin_syncs(n->builtin)) &&
-            !builtin_is(n, B_SUB_GROUP_BARRIER) && !builtin_is(n, B_BLOCK) && !builtin_is(n, B_ARRAY) && !builtin_is(n, B_GROUP_MEMORY));
+            !builtin_is(n, B_SUB_GROUP_BARRIER) && !builtin_is(n, B_BLOCK) && !builtin_is(n, B_ARRAY) &&
+            !builtin_is(n, B_GROUP_MEMORY));
 }
 
 bool can_be_rehearsed(const program *p) {

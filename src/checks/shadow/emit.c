@@ -47,7 +47,7 @@ static json_t *describe(program *p) {
                               .value_words = all->value_words,
                               .has_memory = p->needs.group_memory,
                               .has_ledger = all->for_races && all->sites.count,
- .has_lane_cells = all->has_lane_cells};
+                              .has_lane_cells = all->has_lane_cells};
     return clpad_schema_write(&clpad_shadow_schema, &part);
 }
 
@@ -63,6 +63,7 @@ static void define(emitter *e) {
     put_switch(e, "VALUE_WORDS", all->value_words);
     put_switch(e, "COPIES", all->copy_count);
     put_switch(e, "LANE_CELLS", all->has_lane_cells);
+    if (all->has_lane_cells) put_switch(e, "POOLED", 1);
     put_switch(e, "SITE_BITS", clpad_bits_for(all->sites.count));
     put_switch(e, "ITEM_BITS", clpad_bits_for(e->p->max_group_size));
 }

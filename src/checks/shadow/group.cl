@@ -51,7 +51,8 @@ __CK_HOT void __ck_enter(__ck_context *context, __ck_shadow shadow, uint cells, 
     for (uint i = context->item; i < __CK_SHADOW_HEADER + __CK_VALUE_PLANE * cells; i += context->items) shadow[i] = 0;
 #if __CK_LANE_CELLS
     if (context->item == __CK_LANES % context->items) shadow[__CK_LANES] = context->lanes;
-    for (uint i = __CK_FIRST_LANE_WORD(__CK_PLANES, cells) + context->item; i < __CK_SHADOW_WORDS(cells); i += context->items)
+    for (uint i = __CK_FIRST_LANE_WORD(__CK_PLANES, cells) + context->item; i < __CK_SHADOW_WORDS(cells);
+         i += context->items)
         shadow[i] = 0;
 #endif
 }

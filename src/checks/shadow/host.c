@@ -48,7 +48,8 @@ static const char *bind(const clpad_twin_plan *plan, const clpad_launch_facts *f
     if (is_light) clpad_binding_define(binding, "__CK_LIGHT");
     uint64_t cells = is_light ? 0 : count_cells(plan, part, facts->arguments);
     if (cells > MOST_CELLS) return "one group's memory is too large to shadow";
-    uint64_t shadow = WORD_BYTES * (part->has_lane_cells ? __CK_FIRST_LANE_WORD(part->planes, cells) + __CK_LANE_WORDS(part->value_words) * cells
+    uint64_t shadow = WORD_BYTES * (part->has_lane_cells ? __CK_FIRST_LANE_WORD(part->planes, cells) +
+                                                               __CK_LANE_WORDS(part->value_words) * cells
                                                          : __CK_PLANE_WORDS(part->planes, cells));
     uint64_t ledger = WORD_BYTES * (__CK_LEDGER_HEADER + (__CK_LEDGER_STAMPS + 2 * part->value_words) * cells);
     uint64_t ledger_slots = part->has_ledger && !is_light ? count_slots(facts, facts->slots, LEDGER_BUDGET, ledger) : 0,

@@ -10,8 +10,9 @@ static const clpad_schema object =
     CLPAD_SCHEMA(clpad_shadowed, CLPAD_NUMBER(clpad_shadowed, object), CLPAD_NUMBER(clpad_shadowed, granule),
                  CLPAD_NUMBER(clpad_shadowed, cell), CLPAD_SIGNED_NUMBER(clpad_shadowed, size_argument));
 
-const clpad_schema clpad_shadow_schema = CLPAD_SCHEMA(
-    clpad_shadow_part, CLPAD_LIST_OF(clpad_shadow_part, sites, site_count, site),
-    CLPAD_LIST_OF(clpad_shadow_part, objects, object_count, object), CLPAD_NUMBER(clpad_shadow_part, fixed_cells),
-    CLPAD_NUMBER_UP_TO(clpad_shadow_part, planes, 11), CLPAD_NUMBER_UP_TO(clpad_shadow_part, value_words, 4),
-    CLPAD_FLAG(clpad_shadow_part, has_memory), CLPAD_FLAG(clpad_shadow_part, has_ledger), CLPAD_FLAG(clpad_shadow_part, has_lane_cells));
+const clpad_schema clpad_shadow_schema =
+    CLPAD_SCHEMA(clpad_shadow_part, CLPAD_LIST_OF(clpad_shadow_part, sites, site_count, site),
+                 CLPAD_LIST_OF(clpad_shadow_part, objects, object_count, object),
+                 CLPAD_NUMBER(clpad_shadow_part, fixed_cells), CLPAD_NUMBER_UP_TO(clpad_shadow_part, planes, 11),
+                 CLPAD_NUMBER_UP_TO(clpad_shadow_part, value_words, 4), CLPAD_FLAG(clpad_shadow_part, has_memory),
+                 CLPAD_FLAG(clpad_shadow_part, has_ledger), CLPAD_FLAG(clpad_shadow_part, has_lane_cells));

@@ -188,18 +188,19 @@ __CK_HOT void __ck_rank(__ck_context *context, uint plane, uint cell, uint stamp
 
 __CK_HOT bool __ck_others_in(__ck_context *context, uint plane, uint cell) {
     uint first = *__CK_AT(context, plane, cell);
-    return __ck_current(first, context->now) &&
-           (__ck_foreign(context->shadow, first, context->now) || __ck_current(*__CK_AT(context, plane + 1, cell), context->now));
+    return __ck_current(first, context->now) && (__ck_foreign(context->shadow, first, context->now) ||
+                                                 __ck_current(*__CK_AT(context, plane + 1, cell), context->now));
 }
 
 enum { __CK_PLAIN_LOAD, __CK_ATOMIC_LOAD, __CK_ATOMIC_STORE, __CK_PLAIN_STORE };
 
 #if __CK_ORDERS_LOCAL && __CK_RACES
 /* Whether a stamp is no obstacle: it is old, this party's own, or released to this work-item. */
-__CK_HOT bool __ck_is_past(__ck_shadow shadow, volatile __global uint *releases, uint shape, ulong acquired, ulong who, uint now,
-                           uint stamp, bool is_atomic) {
-    return !__ck_foreign(shadow, stamp, now) || __ck_is_after(releases, shape, who, acquired, __ck_author(who, stamp),
-                                                      is_atomic ? __CK_ATOMICS_BIT : __CK_SITE_BIT(__CK_SITE(stamp)));
+__CK_HOT bool __ck_is_past(__ck_shadow shadow, volatile __global uint *releases, uint shape, ulong acquired, ulong who,
+                           uint now, uint stamp, bool is_atomic) {
+    return !__ck_foreign(shadow, stamp, now) ||
+           __ck_is_after(releases, shape, who, acquired, __ck_author(who, stamp),
+                         is_atomic ? __CK_ATOMICS_BIT : __CK_SITE_BIT(__CK_SITE(stamp)));
 }
 
 /* Takes out of a cell the stamps that would conflict with this access, but lie before it. Whatever races with those
@@ -207,7 +208,8 @@ __CK_HOT bool __ck_is_past(__ck_shadow shadow, volatile __global uint *releases,
 __CK_COLD bool __ck_retire(__ck_shadow shadow, uint cells, volatile __global uint *releases, uint shape, ulong acquired,
                            ulong who, uint now, uint cell, uint how) {
     uint written = *__CK_WORD(shadow, cells, __CK_WRITE_PLANE, cell);
-    if (__ck_foreign(shadow, written, now) && __ck_is_past(shadow, releases, shape, acquired, who, now, written, false)) {
+    if (__ck_foreign(shadow, written, now) &&
+        __ck_is_past(shadow, releases, shape, acquired, who, now, written, false)) {
         if (how == __CK_PLAIN_LOAD || how == __CK_ATOMIC_LOAD) return false;
         atomic_cmpxchg(__CK_WORD(shadow, cells, __CK_WRITE_PLANE, cell), written, 1);
     }
@@ -220,7 +222,8 @@ __CK_COLD bool __ck_retire(__ck_shadow shadow, uint cells, volatile __global uin
         uint highest = *__CK_WORD(shadow, cells, plane, cell), lowest = *__CK_WORD(shadow, cells, plane + 1, cell);
         if (__ck_current(highest, now) &&
             __ck_is_past(shadow, releases, shape, acquired, who, now, highest, theirs != __CK_PLAIN_LOAD) &&
-            __ck_is_past(shadow, releases, shape, acquired, who, now, lowest ^ __CK_PARTY_BITS, theirs != __CK_PLAIN_LOAD)) {
+            __ck_is_past(shadow, releases, shape, acquired, who, now, lowest ^ __CK_PARTY_BITS,
+                         theirs != __CK_PLAIN_LOAD)) {
             atomic_cmpxchg(__CK_WORD(shadow, cells, plane, cell), highest, 0);
             atomic_cmpxchg(__CK_WORD(shadow, cells, plane + 1, cell), lowest, 0);
         }

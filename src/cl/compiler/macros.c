@@ -196,7 +196,9 @@ bool clpad_macros_fill(const clpad_compiler *target, json_t *unit) {
                  !json_object_set(unit, "macros", macros) && !json_object_set_new(unit, "probed", json_true()) &&
                  !json_object_set_new(unit, "generic", json_boolean(found.pointers == 'g')) &&
                  !json_object_set_new(unit, "event_bytes", json_integer(found.event_bytes - '0')) &&
- !json_object_set_new(unit, "pointer_bytes", json_pack("[iiii]", found.pointer_bytes[0] - '0', found.pointer_bytes[1] - '0', found.pointer_bytes[2] - '0', found.pointer_bytes[3] - '0'));
+                 !json_object_set_new(unit, "pointer_bytes",
+                                      json_pack("[iiii]", found.pointer_bytes[0] - '0', found.pointer_bytes[1] - '0',
+                                                found.pointer_bytes[2] - '0', found.pointer_bytes[3] - '0'));
     free(extensions);
     json_decref(learnt);
     json_decref(macros);

@@ -1,4 +1,5 @@
-/* Each test is a process of its own, under a real `clpad run`, since a driver that nobody has tried may crash or hang. */
+/* Each test is a process of its own, under a real `clpad run`, since a driver that nobody has tried may crash or hang.
+ */
 #include "cli/selftest/judge.h"
 
 #include "base/text.h"
@@ -44,8 +45,8 @@ static int run_subject(const test *t, unsigned device, int report) {
     char number[16], path[32], *self = realpath("/proc/self/exe", NULL);
     snprintf(number, sizeof number, "%u", device);
     snprintf(path, sizeof path, "/dev/fd/%d", report);
-    char *words[] = {self, "run", "--no-shortcuts", "--error-exitcode", "0", "--json", path,
-                     self, CLPAD_SUBJECT, number, (char *)t->kernel, NULL};
+    char *words[] = {self, "run",         "--no-shortcuts", "--error-exitcode", "0", "--json", path,
+                     self, CLPAD_SUBJECT, number,           (char *)t->kernel,  NULL};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
@@ -104,10 +105,15 @@ static bool try(const test *t, unsigned device) {
     clpad_text complaint = {0};
     if (trouble) clpad_text_puts(&complaint, trouble);
     if (trouble && !t->fault && !t->is_plain)
-        clpad_text_puts(&complaint, run_subject(t, device, -1) ? ", and it fails without checks too" : ", but only with checks");
+        clpad_text_puts(&complaint,
+                        run_subject(t, device, -1) ? ", and it fails without checks too" : ", but only with checks");
     if (!trouble && !is_skipped && !t->is_plain) judge_report(t, report, &complaint);
     bool passed = !complaint.length && !complaint.failed;
-    printf("%s%s\n", is_skipped ? "skipped: the device has no sub-groups" : passed ? "ok" : "FAILED: ", clpad_text_string(&complaint));
+    printf("%s%s\n",
+           is_skipped ? "skipped: the device has no sub-groups"
+           : passed   ? "ok"
+                      : "FAILED: ",
+           clpad_text_string(&complaint));
     clpad_text_free(&complaint);
     json_decref(report);
     if (file >= 0) close(file);

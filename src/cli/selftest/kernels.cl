@@ -1,5 +1,6 @@
-/* Each kernel gets `data`, in which every element is its own index, in groups of at most 64 work-items. A clean one must
- * leave 3 * index + 1 in each. A faulty one has the kind of its fault in a comment, on the line that clpad must name. */
+/* Each kernel gets `data`, in which every element is its own index, in groups of at most 64 work-items. A clean one
+ * must leave 3 * index + 1 in each. A faulty one has the kind of its fault in a comment, on the line that clpad must
+ * name. */
 
 __kernel void arithmetic(__global int *data) {
     int me = get_global_id(0), sum = 1;
@@ -36,9 +37,7 @@ __kernel void reduction(__global int *data) {
     data[data[get_global_id(0)]] = count / size * value + sums[0] / size;
 }
 
-__kernel void overrun(__global int *data) {
-    data[get_global_id(0) + 1] = 0; /* out-of-bounds */
-}
+__kernel void overrun(__global int *data) { data[get_global_id(0) + 1] = 0; /* out-of-bounds */ }
 
 __kernel void odd_address(__global int *data) {
     if (get_global_id(0) == 0) *(__global int *)((__global char *)data + 2) = 0; /* misaligned */
@@ -51,9 +50,7 @@ __kernel void local_race(__global int *data) {
     data[get_global_id(0)] = tile[me ^ 1];
 }
 
-__kernel void global_race(__global int *data) {
-    data[get_global_id(0) % 2] += 1; /* race */
-}
+__kernel void global_race(__global int *data) { data[get_global_id(0) % 2] += 1; /* race */ }
 
 __kernel void unwritten_read(__global int *data) {
     __local int tile[64];

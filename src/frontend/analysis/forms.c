@@ -19,7 +19,8 @@ static const char *first_word(program *p, const node *n) {
     return token_text(p, n->owner->unit, token_from(n->owner->unit, n->begin));
 }
 
-/* Where the parser has no target with the device's sizes, it misplaces whatever lies in memory beside such a pointer. */
+/* Where the parser has no target with the device's sizes, it misplaces whatever lies in memory beside such a pointer.
+ */
 static bool misjudges_pointer(program *p, const type *t) {
     while (t->kind == T_ARRAY) t = t->element;
     member_list members = members_of(p, t);
@@ -30,7 +31,8 @@ static bool misjudges_pointer(program *p, const type *t) {
 
 static void vet_type(program *p, const node *n, const type *t) {
     bool is_mixed = false;
-    for (unsigned space = __CK_GLOBAL; space <= __CK_PRIVATE; space++) is_mixed |= p->pointer_bytes[space] * 8 != p->address_bits;
+    for (unsigned space = __CK_GLOBAL; space <= __CK_PRIVATE; space++)
+        is_mixed |= p->pointer_bytes[space] * 8 != p->address_bits;
     if (is_mixed && misjudges_pointer(p, is_pointer(t) ? t->element : t))
         refuse(p, n, "clpad cannot lay '%s' out with this device's pointers", spelling_of(p, t));
     while (t->element) t = t->element;

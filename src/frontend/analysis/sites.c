@@ -202,7 +202,8 @@ static void add_pointer_site(program *p, node *call, size_t index) {
 }
 
 static void add_builtin_sites(program *p, node *call) {
-    if (builtin_syncs(call->builtin) || builtin_syncs_lanes(call->builtin)) call->control = add_site(p, call, A_CONTROL);
+    if (builtin_syncs(call->builtin) || builtin_syncs_lanes(call->builtin))
+        call->control = add_site(p, call, A_CONTROL);
     for (size_t i = 0; i < call->children.count; i++) {
         if (!is_pointer(call->children.at[i]->type)) continue;
         switch (call->builtin->kind) {

@@ -152,7 +152,8 @@ static void mark_assembly_outputs(uniformity *all, const function *f) {
 
 static void choose_predicated(const program *p, uniformity *all, const function *f) {
     function_uniformity *own = &all->functions[f->id];
-    own->predicated |= ((own->may_split || own->lanes_may_split) && p->needs.whole_groups) || (own->flags_vary && p->needs.common_fences) ||
+    own->predicated |= ((own->may_split || own->lanes_may_split) && p->needs.whole_groups) ||
+                       (own->flags_vary && p->needs.common_fences) ||
                        (p->facts.copies_code_at_barriers && may_skip_a_barrier(f));
     all->votes |= own->predicated && own->may_split;
     all->lanes_vote |= own->predicated && own->lanes_may_split;

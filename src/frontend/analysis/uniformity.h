@@ -5,8 +5,8 @@
 #include "frontend/ir/program.h"
 
 typedef struct {
-    bool predicated; /* all work-items walk through all its barriers: emit/predicated.c */
-    bool may_split;  /* a predicated function that the group cannot split in needs no votes */
+    bool predicated;      /* all work-items walk through all its barriers: emit/predicated.c */
+    bool may_split;       /* a predicated function that the group cannot split in needs no votes */
     bool lanes_may_split; /* likewise for a sub-group, at one of its own functions */
     bool returns_varying, has_varying_goto;
     bool flags_vary; /* those of one of its barriers */

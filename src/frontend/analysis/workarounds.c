@@ -6,8 +6,8 @@
  *   that gains a second way out has all that follows it copied, so the condition of a predicated loop is veiled too.
  * - `inlines_id_users`: a helper that asks for an id or a size is inlined into all its callers, and they into theirs.
  *   Plain copies mostly fold into each other and checked ones do not, so a helper with many paths to it stays apart.
- * - Unless `warps_drift` or `runs_items_in_turn`, work-items may be the lanes of one vector. A loop that takes and gives
- *   up a lock then ends only if the optimiser leaves its body inside it, so it is not told what the test will find.
+ * - Unless `warps_drift` or `runs_items_in_turn`, work-items may be the lanes of one vector. A loop that takes and
+ * gives up a lock then ends only if the optimiser leaves its body inside it, so it is not told what the test will find.
  * - On any driver, such a helper is not inlined at all if each copy would bring many checks along. */
 #include "frontend/analysis/workarounds.h"
 
@@ -127,7 +127,9 @@ uint64_t stack_bytes(const program *p) {
                 own += v->type->size + (is_pointer(v->type) ? FOR_REFERENCE : FOR_VARIABLE);
         }
         for (size_t k = 0; f->syncs && k < f->nodes.count; k++)
-            own += f->nodes.at[k]->builtin && waits_for_group(p, f->nodes.at[k]) ? FOR_BARRIER : f->nodes.at[k]->site ? FOR_SITE : 0;
+            own += f->nodes.at[k]->builtin && waits_for_group(p, f->nodes.at[k]) ? FOR_BARRIER
+                   : f->nodes.at[k]->site                                        ? FOR_SITE
+                                                                                 : 0;
         bytes += (double)own * (p->needs.private_states ? 3 : 1) * (double)p->workarounds->call_paths[i];
     }
     return bytes < UINT32_MAX ? (uint64_t)bytes : UINT32_MAX;

@@ -20,6 +20,10 @@
 #define __CK_SHUFFLE_OF(f, T) __CK_ANY T f(T, uint);
 #define __CK_SHIFT_OF(f, T) __CK_ANY T f(T, T, uint);
 #define __CK_BOUNDED_SHUFFLE_OF(f, T) __CK_ANY T f(T, uint, int, ...);
+#define __CK_LIKE_FIRST_OF(f, T) __CK_ANY T f(T, ...);
+#define __CK_LIKE_FIRST(f) __CK_NUMBERS(__CK_LIKE_FIRST_OF, f)
+#define __CK_LIKE_UINTS(f) __CK_WIDTHS(__CK_LIKE_FIRST_OF, f, uint)
+#define __CK_LIKE_ULONGS(f) __CK_WIDTHS(__CK_LIKE_FIRST_OF, f, ulong)
 #define __CK_UNARY(f) __CK_NUMBERS(__CK_UNARY_OF, f)
 #define __CK_SHUFFLE(f) __CK_NUMBERS(__CK_SHUFFLE_OF, f)
 #define __CK_SHIFT(f) __CK_NUMBERS(__CK_SHIFT_OF, f)
@@ -28,6 +32,7 @@
 #define __CK_CONVERSION(f, To, From)                                                                                   \
     __CK_ANY To f(From); __CK_ANY To##2 f(From##2); __CK_ANY To##3 f(From##3); __CK_ANY To##4 f(From##4);              \
     __CK_ANY To##8 f(From##8); __CK_ANY To##16 f(From##16);
+#define __CK_UNPACK(f) __CK_CONVERSION(f, float, uint)
 #define __CK_TO_BFLOAT(f) __CK_CONVERSION(f, ushort, float)
 #define __CK_FROM_BFLOAT(f) __CK_CONVERSION(f, float, ushort)
 

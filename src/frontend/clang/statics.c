@@ -3,7 +3,6 @@
 
 #include "frontend/clang/cursor.h"
 #include "frontend/clang/declarations.h"
-#include "frontend/clang/types.h"
 
 typedef struct {
     program *p;
@@ -12,14 +11,12 @@ typedef struct {
     lasting_list found;
 } search;
 
-static bool is_lasting_type(program *p, const type *t) {
-    return t->space == __CK_GLOBAL && (!t->is_const || holds_pointer(p, t));
-}
+static bool is_lasting_type(const type *t) { return t->space == __CK_GLOBAL && !t->is_const; }
 
-bool is_lasting(program *p, const variable *v) { return is_lasting_type(p, v->type); }
+bool is_lasting(const variable *v) { return is_lasting_type(v->type); }
 
 static bool declares_lasting(program *p, CXCursor declared) {
-    return declared.kind == CXCursor_VarDecl && is_lasting_type(p, type_of(p, clang_getCursorType(declared)));
+    return declared.kind == CXCursor_VarDecl && is_lasting_type(type_of(p, clang_getCursorType(declared)));
 }
 
 static bool comes_to_lasting(search *s, CXCursor at) {
@@ -39,6 +36,18 @@ static bool comes_to_lasting(search *s, CXCursor at) {
     return false;
 }
 
+static void list_mentioned(search *s, CXCursor at, lasting_variable *own) {
+    CXCursor named = at.kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(at) : clang_getNullCursor();
+    if (declares_lasting(s->p, named)) {
+        const variable *v = variable_of(s->p, s->u, NULL, &(cursor){named});
+        size_t i = 0;
+        while (i < own->mentioned.count && own->mentioned.at[i] != v) i++;
+        if (i == own->mentioned.count) PUSH(s->p, own->mentioned, v);
+    }
+    cursor_list parts = children_of(s->p, at);
+    for (size_t i = 0; i < parts.count; i++) list_mentioned(s, parts.at[i], own);
+}
+
 static void add_variable(search *s, CXCursor declared, function *owner, token statement) {
     if (!declares_lasting(s->p, declared)) {
         if (clang_Cursor_hasVarDeclGlobalStorage(declared) == 1 && comes_to_lasting(s, declared))
@@ -49,8 +58,10 @@ static void add_variable(search *s, CXCursor declared, function *owner, token st
     variable *v = variable_of(s->p, s->u, NULL, &(cursor){declared});
     for (size_t i = 0; i < s->found.count; i++)
         if (s->found.at[i].variable == v) return;
-    if (!clang_Cursor_hasVarDeclExternalStorage(declared) || clang_isCursorDefinition(declared))
-        PUSH(s->p, s->found, (lasting_variable){v, owner, statement});
+    if (clang_Cursor_hasVarDeclExternalStorage(declared) && !clang_isCursorDefinition(declared)) return;
+    lasting_variable own = {.variable = v, .owner = owner, .statement = statement};
+    list_mentioned(s, clang_getCursorDefinition(declared), &own);
+    PUSH(s->p, s->found, own);
 }
 
 static void add_variables_in(search *s, function *owner, CXCursor parent) {

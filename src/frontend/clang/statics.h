@@ -6,14 +6,15 @@
 
 typedef struct {
     variable *variable;
-    const function *owner; /* NULL at program scope */
-    token statement;       /* that declares it, in a function */
+    const function *owner;            /* NULL at program scope */
+    token statement;                  /* that declares it, in a function */
+    LIST(const variable *) mentioned; /* those of its kind that its initializer names */
 } lasting_variable;
 
 typedef LIST(lasting_variable) lasting_list;
 
-/* Whether it is in global memory and can change, or may point to one that can. */
-bool is_lasting(program *p, const variable *v);
+/* Whether it is in global memory and can change. */
+bool is_lasting(const variable *v);
 
 /* All that a unit defines, in the order of the text, be they in reach of the kernel or not. Refuses a program in which
  * any other variable starts with the address of one. */

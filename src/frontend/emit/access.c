@@ -40,7 +40,8 @@ static const char *follow_index(emitter *e, const node *n) {
 }
 
 static path follow(emitter *e, const node *n) {
-    if (n->kind == N_VARIABLE) return (path){lvalue_of(e, n->variable), {.ref = variable_ref(e, n->variable), .delta = "0"}};
+    if (n->kind == N_VARIABLE)
+        return (path){lvalue_of(e, n->variable), {.ref = variable_ref(e, n->variable), .delta = "0"}};
     const node *outer = enclosing_lvalue(n);
     path way = outer ? follow(e, outer) : start_at_pointer(e, n->base);
     hole base = WITH(base, way.lvalue), delta = WITH(delta, way.to.delta);
@@ -79,7 +80,11 @@ void put_check(emitter *e, const site *s, address to) {
     PUT(e, "__ck_ref __ck_r$id = $ref; size_t __ck_o$id = ", id, WITH(ref, to.ref));
     /* A short pointer that lies before an object at address 0 has wrapped around. */
     if (to.pointer)
-        PUT(e, 8 * e->p->pointer_bytes[s->space] < e->p->address_bits ? "(size_t)(int)((size_t)$pointer - __CK_BASE(__ck_r$id, $space)) + " : "(size_t)$pointer - __CK_BASE(__ck_r$id, $space) + ", pointer, id, space);
+        PUT(e,
+            8 * e->p->pointer_bytes[s->space] < e->p->address_bits
+                ? "(size_t)(int)((size_t)$pointer - __CK_BASE(__ck_r$id, $space)) + "
+                : "(size_t)$pointer - __CK_BASE(__ck_r$id, $space) + ",
+            pointer, id, space);
     PUT(e, "$delta; bool __ck_ok$id = ", delta, id);
     PUT(e, to.count ? "!$count || $verdict; " : "$verdict; ", count, WITH(verdict, verdict_of(e, s, bytes)));
 }

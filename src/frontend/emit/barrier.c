@@ -32,7 +32,8 @@ static void put_notice(emitter *e, const node *call, const char *orders) {
 
 static const char *flags_of(emitter *e, const node *call) {
     int64_t value;
-    return constant_value(call->children.at[0], &value) ? TEXT(e, "$value", WITH(value, (uint64_t)value)) : "__ck_flags";
+    return constant_value(call->children.at[0], &value) ? TEXT(e, "$value", WITH(value, (uint64_t)value))
+                                                        : "__ck_flags";
 }
 
 static const char *counting(emitter *e, const node *call) {

@@ -26,13 +26,16 @@
 #elif __CK_NEEDS_SPIRV_FENCE
 __attribute__((overloadable)) void __spirv_MemoryBarrier(int scope, int semantics);
 #define __CK_PUBLISH() __spirv_MemoryBarrier(1, 0x208) /* the device; acquire and release, of global memory */
-#elif !__CK_IS_CPU && (__OPENCL_C_VERSION__ == 200 || (defined(__opencl_c_atomic_scope_device) && defined(__opencl_c_atomic_order_acq_rel)))
+#elif !__CK_IS_CPU &&                                                                                                  \
+    (__OPENCL_C_VERSION__ == 200 || (__OPENCL_C_VERSION__ >= 300 && defined(__opencl_c_atomic_scope_device) &&         \
+                                     defined(__opencl_c_atomic_order_acq_rel)))
 #define __CK_PUBLISH() atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device)
 #else
 #define __CK_PUBLISH() mem_fence(CLK_GLOBAL_MEM_FENCE)
 #endif
 
-/* Beside a lock that another group may have had. All that it guards is volatile, which will do for a CPU and for NVIDIA. */
+/* Beside a lock that another group may have had. All that it guards is volatile, which will do for a CPU and for
+ * NVIDIA. */
 #if __CK_NEEDS_PTX_FENCE || __CK_IS_CPU
 #define __CK_ACQUIRE() ((void)0)
 #else
@@ -130,7 +133,8 @@ typedef struct {
 #endif
     size_t size;
     uint tag, align;
-    uint cell; /* its first in the shadow; with __CK_AT_HOME or for __CK_SVM, the sixteens of bytes before it in those */
+    uint
+        cell; /* its first in the shadow; with __CK_AT_HOME or for __CK_SVM, the sixteens of bytes before it in those */
 #if __CK_FLOWS
     __private ushort *states; /* these are checks/flow/'s, and may be NULL */
 #endif

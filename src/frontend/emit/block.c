@@ -1,6 +1,6 @@
-/* Rewrites a sub-group's block read or write as the plain accesses that it stands for: each lane has every element whose
- * index leaves its own number, divided by the sub-group's size. So every check sees each element, and can drop it.
- * For the hooks, `__ck_k` counts a lane's elements. */
+/* Rewrites a sub-group's block read or write as the plain accesses that it stands for: each lane has every element
+ * whose index leaves its own number, divided by the sub-group's size. So every check sees each element, and can drop
+ * it. For the hooks, `__ck_k` counts a lane's elements. */
 #include "frontend/emit/emit.h"
 
 #include "frontend/clang/types.h"
@@ -20,8 +20,9 @@ static void put_element(emitter *e, const site *s, const char *pointer, const ch
     const char *value = s->access == A_WRITE ? "__ck_element" : NULL;
     if (value) PUT(e, "__auto_type __ck_element = $lane; ", WITH(lane, lane));
     FOR_CHECKS(check, e->p, before_access) check->before_access(e, s, value);
-    PUT(e, value ? "if ($guard) __CK_TOUCH($pointer[__ck_index] = __ck_element); "
-                 : "if ($guard) __CK_TOUCH($lane = $pointer[__ck_index]); ",
+    PUT(e,
+        value ? "if ($guard) __CK_TOUCH($pointer[__ck_index] = __ck_element); "
+              : "if ($guard) __CK_TOUCH($lane = $pointer[__ck_index]); ",
         WITH(guard, guard_of(e, s)), WITH(pointer, pointer), WITH(lane, lane));
     FOR_CHECKS(check, e->p, after_access) check->after_access(e, s, value);
 }

@@ -15,7 +15,8 @@ const char **put_arguments(emitter *e, const node *call) {
     for (size_t i = 0; i < call->children.count; i++) {
         const node *argument = call->children.at[i];
         /* The event 0 and a memory order must stay constants. */
-        bool stays = argument->foldable && !argument->site && (i || !builtin_is(call, B_VECTOR)) && !builtin_is(call, B_BLOCK);
+        bool stays =
+            argument->foldable && !argument->site && (i || !builtin_is(call, B_VECTOR)) && !builtin_is(call, B_BLOCK);
         stays |= is_image_access(call) && argument->type->kind == T_OPAQUE;
         hole value = PART(value, argument->site ? put_pointer : put_node, argument);
         names[i] = TEXT(e, stays ? "($value)" : "__ck_a$id", value, WITH(id, argument->id));

@@ -85,7 +85,11 @@ void put_loop_test(emitter *e, const node *loop) {
     size_t open = 0;
     if (put_first(e, step_at_turn(e, loop))) put(e, "("), open = 2;
     FOR_CHECKS(check, e->p, at_turn) open += put_first(e, check->at_turn(e, loop));
-    PUT(e, may_wait_for_lane(e->p, loop) ? "({ volatile bool __ck_goes_on = ($condition); __ck_goes_on; })" : loop->condition ? "$condition" : "1", NODE(condition, loop->condition));
+    PUT(e,
+        may_wait_for_lane(e->p, loop) ? "({ volatile bool __ck_goes_on = ($condition); __ck_goes_on; })"
+        : loop->condition             ? "$condition"
+                                      : "1",
+        NODE(condition, loop->condition));
     put_closings(e, open);
     if (is_cut_short) put(e, ") && __CK_SANE(__ck)");
 }

@@ -64,8 +64,8 @@ static void put_hoisted(emitter *e, const node *call) {
         put_construct(e, call);
 }
 
-/* What stands before a builtin that a work-item which is turned off does not call. Where part of a sub-group comes, that
- * part makes the call, as it does in the plain kernel. */
+/* What stands before a builtin that a work-item which is turned off does not call. Where part of a sub-group comes,
+ * that part makes the call, as it does in the plain kernel. */
 static void put_admission(emitter *e, const node *call, bool admits_all) {
     const function_uniformity *own = uniformity_of(e->p, e->f);
     bool is_of_lanes = builtin_syncs_lanes(call->builtin);

@@ -6,7 +6,8 @@
 #include "frontend/emit/hooks.h"
 
 unsigned tag_of(const object *o) {
-    return o->id | o->space << __CK_SPACE_SHIFT | (o->by_address ? __CK_BY_ADDRESS : 0) | (is_at_home(o->variable) ? __CK_AT_HOME : 0) |
+    return o->id | o->space << __CK_SPACE_SHIFT | (o->by_address ? __CK_BY_ADDRESS : 0) |
+           (is_at_home(o->variable) ? __CK_AT_HOME : 0) |
            (o->granule ? __CK_SHADOWED | clpad_bits_for(o->granule) << __CK_GRANULE_SHIFT : 0);
 }
 
@@ -14,7 +15,10 @@ const char *companion_of(emitter *e, const variable *v) { return TEXT(e, "__ck_s
 
 /* The declaration of one that is lent has become a typedef. */
 const char *lvalue_of(emitter *e, const variable *v) {
-    return TEXT(e, is_at_home(v) ? "(*(__typeof__(&$name))(__ck->home + $at))" : is_lent(v) ? "(*($name *)(__ck->room + $at))" : "$name",
+    return TEXT(e,
+                is_at_home(v) ? "(*(__typeof__(&$name))(__ck->home + $at))"
+                : is_lent(v)  ? "(*($name *)(__ck->room + $at))"
+                              : "$name",
                 WITH(name, v->name), WITH(at, v->moved_to));
 }
 

@@ -26,7 +26,7 @@ static void put_added_parameters(emitter *e) {
 static bool is_kernel_attribute(const unit *u, size_t index) {
     return token_is(u, index, "reqd_work_group_size") || token_is(u, index, "work_group_size_hint") ||
            token_is(u, index, "vec_type_hint") || token_is(u, index, "intel_reqd_sub_group_size") ||
- token_is(u, index, "qcom_reqd_sub_group_size");
+           token_is(u, index, "qcom_reqd_sub_group_size");
 }
 
 static bool is_linkage_keyword(const unit *u, size_t index) {

@@ -17,7 +17,7 @@ typedef enum {
     B_COLLECTIVE, /* all of the group must call it */
     B_SUB_GROUP_BARRIER,
     B_SUB_GROUP_COLLECTIVE, /* all of the sub-group must call it */
-    B_BLOCK, /* likewise: (pointer[, data]), of which each takes its elements in turn; or the same in an image */
+    B_BLOCK,   /* likewise: (pointer[, data]), of which each takes its elements in turn; or the same in an image */
     B_CONVERT, /* returns its pointer in another address space */
     B_ARRAY,   /* libclpad's marks */
     B_GROUP_MEMORY,
@@ -34,11 +34,11 @@ typedef struct builtin {
 const builtin *find_builtin(program *p, const char *name);
 
 bool builtin_is(const node *n, builtin_kind kind);
-bool builtin_syncs(const builtin *b); /* all of the group must call it */
+bool builtin_syncs(const builtin *b);       /* all of the group must call it */
 bool builtin_syncs_lanes(const builtin *b); /* all of the sub-group must, whose work-items are its *lanes* */
 bool waits_for_group(const program *p, const node *call); /* in any callee, and on this driver */
-unsigned block_length(const node *call); /* the elements that each lane reads or writes */
-bool is_work_item_query(const node *n); /* get_local_id and its kin */
+unsigned block_length(const node *call);                  /* the elements that each lane reads or writes */
+bool is_work_item_query(const node *n);                   /* get_local_id and its kin */
 
 /* Whether an atomic is a compare-and-swap, and what it then returns. */
 typedef enum { NO_SWAP, SWAP_GIVES_OLD, SWAP_GIVES_SUCCESS } swap_kind;

@@ -8,20 +8,20 @@
 
 /* What the checks ask of the analyses and of the emitter. */
 typedef struct {
-    bool drops;              /* a faulty access is not made */
-    bool whole_groups;       /* at each barrier, though the program may keep part of a group away */
-    bool common_fences;      /* likewise where a barrier's flags may differ within a group */
-    bool images;             /* their reads and writes get sites */
-    bool group_memory;       /* the twin takes CLPAD_EXTRA_SHADOW, and has a barrier once the checks have set it up */
-    bool private_states;     /* each private variable may get a companion of up to twice its size */
-    bool ending;             /* every work-item comes to the kernel's end, also by `return` */
-    bool always_runs;        /* the twin has something to look for in every launch, whatever can be proved */
-    bool minds_groups;       /* likewise, in local memory or at barriers, unless a rehearsal clears those */
-    bool claims_local;       /* bounds in local memory are left to each launch's proofs, which may fail */
-    bool shadows_carry;      /* the shadow of local memory may have to carry what is read from unset variables */
-    set operands;            /* the nodes whose values it tests */
-    set term_arguments;      /* those whose values are in the terms of its plan */
-    set unset;               /* the variables that it may find unwritten */
+    bool drops;          /* a faulty access is not made */
+    bool whole_groups;   /* at each barrier, though the program may keep part of a group away */
+    bool common_fences;  /* likewise where a barrier's flags may differ within a group */
+    bool images;         /* their reads and writes get sites */
+    bool group_memory;   /* the twin takes CLPAD_EXTRA_SHADOW, and has a barrier once the checks have set it up */
+    bool private_states; /* each private variable may get a companion of up to twice its size */
+    bool ending;         /* every work-item comes to the kernel's end, also by `return` */
+    bool always_runs;    /* the twin has something to look for in every launch, whatever can be proved */
+    bool minds_groups;   /* likewise, in local memory or at barriers, unless a rehearsal clears those */
+    bool claims_local;   /* bounds in local memory are left to each launch's proofs, which may fail */
+    bool shadows_carry;  /* the shadow of local memory may have to carry what is read from unset variables */
+    set operands;        /* the nodes whose values it tests */
+    set term_arguments;  /* those whose values are in the terms of its plan */
+    set unset;           /* the variables that it may find unwritten */
 } needs;
 
 struct program {
@@ -31,9 +31,9 @@ struct program {
     const char *folder; /* for temporary files */
     clpad_facts facts;  /* of the driver */
     unsigned address_bits, max_group_size;
-    unsigned event_bytes; /* 0 where the parser's own size of event_t will do */
+    unsigned event_bytes;                     /* 0 where the parser's own size of event_t will do */
     unsigned pointer_bytes[__CK_GENERIC + 1]; /* on the device, by the space that it points into */
-    bool only_reads;      /* there will be no twin, so what a twin cannot do is no obstacle */
+    bool only_reads;                          /* there will be no twin, so what a twin cannot do is no obstacle */
 
     /* source/ */
     LIST(clpad_origin) files;
@@ -53,7 +53,7 @@ struct program {
     site_list sites;
     bool recalls, keeps_global; /* takes pointers from memory or integers; puts global ones there */
     bool uses_sub_groups, has_sub_group_barriers;
-    size_t lookup_capacity;     /* the objects that it may then have to tell apart */
+    size_t lookup_capacity; /* the objects that it may then have to tell apart */
     const struct moves *moves;
     const struct ranges *ranges;
     const struct uniformity *uniformity;

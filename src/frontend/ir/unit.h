@@ -32,9 +32,9 @@ typedef struct {
     const char *text;
     size_t length;
     LIST(unsigned) line_starts;
-    LIST(place) places; /* of each line of the text */
+    LIST(place) places;     /* of each line of the text */
     const char *extensions; /* declarations that the parser needs for it, or NULL */
-    void *parsed;       /* the parser's own */
+    void *parsed;           /* the parser's own */
     LIST(token) tokens;
     LIST(declaration) declarations; /* of functions, in order */
     LIST(const cursor *) globals;

@@ -122,7 +122,7 @@ static value walk_call(walker *w, node *n, reach how) {
     if (builtin_is(n, B_COLLECTIVE) || builtin_syncs_lanes(n->builtin)) return (value){.varies = true};
     result.per_item |= is(n->name, "get_local_id") || is(n->name, "get_global_id") ||
                        is(n->name, "get_local_linear_id") || is(n->name, "get_global_linear_id") ||
- is(n->name, "get_sub_group_local_id");
+                       is(n->name, "get_sub_group_local_id");
     result.varies |= !builtin_is(n, B_PLAIN);
     return result;
 }

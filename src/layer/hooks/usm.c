@@ -25,8 +25,10 @@
     }
 
 ALLOCATION_HOOK(HostMemAlloc, FOR_HOST_TOO, (const cl_properties *properties), (properties))
-ALLOCATION_HOOK(SharedMemAlloc, FOR_HOST_TOO, (cl_device_id device, const cl_properties *properties), (device, properties))
-ALLOCATION_HOOK(DeviceMemAlloc, CL_MEM_READ_WRITE, (cl_device_id device, const cl_properties *properties), (device, properties))
+ALLOCATION_HOOK(SharedMemAlloc, FOR_HOST_TOO, (cl_device_id device, const cl_properties *properties),
+                (device, properties))
+ALLOCATION_HOOK(DeviceMemAlloc, CL_MEM_READ_WRITE, (cl_device_id device, const cl_properties *properties),
+                (device, properties))
 
 static cl_int release(const char *name, cl_context context, void *pointer) {
     cl_int (*driver)(cl_context, void *) = clpad_function_of_context(context, name);
@@ -76,15 +78,10 @@ COMMAND_HOOK(MigrateMem, CL_COMMAND_MIGRATEMEM_INTEL, (const void *pointer, size
 COMMAND_HOOK(MemAdvise, CL_COMMAND_MEMADVISE_INTEL, (const void *pointer, size_t size, cl_uint advice),
              (pointer, size, advice), RANGES(clpad_host_range(CLPAD_MOVES, pointer, size)))
 
-const clpad_wrapper clpad_usm_wrappers[] = {{"clHostMemAllocINTEL", on_HostMemAlloc},
-                                            {"clSharedMemAllocINTEL", on_SharedMemAlloc},
-                                            {"clDeviceMemAllocINTEL", on_DeviceMemAlloc},
-                                            {"clMemFreeINTEL", on_free},
-                                            {"clMemBlockingFreeINTEL", on_blocking_free},
-                                            {"clSetKernelArgMemPointerINTEL", on_set_argument},
-                                            {"clEnqueueMemcpyINTEL", on_Memcpy},
-                                            {"clEnqueueMemFillINTEL", on_MemFill},
-                                            {"clEnqueueMemsetINTEL", on_Memset},
-                                            {"clEnqueueMigrateMemINTEL", on_MigrateMem},
-                                            {"clEnqueueMemAdviseINTEL", on_MemAdvise},
-                                            {0}};
+const clpad_wrapper clpad_usm_wrappers[] = {
+    {"clHostMemAllocINTEL", on_HostMemAlloc},     {"clSharedMemAllocINTEL", on_SharedMemAlloc},
+    {"clDeviceMemAllocINTEL", on_DeviceMemAlloc}, {"clMemFreeINTEL", on_free},
+    {"clMemBlockingFreeINTEL", on_blocking_free}, {"clSetKernelArgMemPointerINTEL", on_set_argument},
+    {"clEnqueueMemcpyINTEL", on_Memcpy},          {"clEnqueueMemFillINTEL", on_MemFill},
+    {"clEnqueueMemsetINTEL", on_Memset},          {"clEnqueueMigrateMemINTEL", on_MigrateMem},
+    {"clEnqueueMemAdviseINTEL", on_MemAdvise},    {0}};

@@ -34,10 +34,15 @@ static bool is_empty(const clpad_launch *l) {
 
 static void count_unchecked(const clpad_launch *l, const char *name, const char *reason) {
     clpad_location place = l->checked ? clpad_checked_kernel_place(l->checked, NULL) : (clpad_location){0};
-    char *worse = clpad_home_forgo(l) ? clpad_format("%s; so it had program-scope variables of its own, and its results may be WRONG", reason) : NULL;
-    clpad_count_unchecked(name, place, worse ? worse : reason,
-                          worse ? "leave this kernel out with --skip-kernel; all that share its variables then run as they are"
-                          : l->checked ? l->checked->fix : NULL);
+    char *worse =
+        clpad_home_forgo(l)
+            ? clpad_format("%s; so it had program-scope variables of its own, and its results may be WRONG", reason)
+            : NULL;
+    clpad_count_unchecked(
+        name, place, worse ? worse : reason,
+        worse        ? "leave this kernel out with --skip-kernel; all that share its variables then run as they are"
+        : l->checked ? l->checked->fix
+                     : NULL);
     free(worse);
 }
 

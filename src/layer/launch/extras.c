@@ -49,7 +49,8 @@ cl_int clpad_extras_set(const clpad_extras *x, cl_kernel kernel) {
         error =
             clpad_next.clSetKernelArg(kernel, x->launch->kernel->argument_count + i, values[i].size, values[i].value);
     if (!error && x->home)
-        error = clpad_next.clSetKernelArg(kernel, x->launch->kernel->argument_count + count++, sizeof(cl_mem), &x->home);
+        error =
+            clpad_next.clSetKernelArg(kernel, x->launch->kernel->argument_count + count++, sizeof(cl_mem), &x->home);
     return error || !x->loan ? error : clpad_loan_set(x->loan, kernel, x->launch->kernel->argument_count + count);
 }
 

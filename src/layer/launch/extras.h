@@ -11,7 +11,7 @@ typedef struct {
     const clpad_launch *launch;
     const clpad_binding *binding;
     const clpad_loan *loan; /* may be NULL */
-    cl_mem home; /* NULL if the twin takes none */
+    cl_mem home;            /* NULL if the twin takes none */
     clpad_log *log, *earlier;
     cl_mem svm_table;
     clpad_pool *pools[CLPAD_POOL_COUNT];

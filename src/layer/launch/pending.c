@@ -109,7 +109,8 @@ static clpad_pending *take_ended(void) {
 static void wait_for_ended(const clpad_pending *list) {
     for (const clpad_pending *p = list; p; p = p->next) {
         const clpad_pending *next = p->next;
-        bool is_followed = next && !next->recorded && next->status == CL_COMPLETE && clpad_log_follows(next->log, p->log);
+        bool is_followed =
+            next && !next->recorded && next->status == CL_COMPLETE && clpad_log_follows(next->log, p->log);
         if (!p->recorded && p->status == CL_COMPLETE && !is_followed) clpad_next.clWaitForEvents(1, &p->event);
     }
 }

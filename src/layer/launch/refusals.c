@@ -215,7 +215,12 @@ void clpad_report_argument(const clpad_kernel_record *kernel, cl_uint index, con
     fault f = {.message = &message};
     name_argument(&f, checked, index, "set");
     explain_argument(&f, kernel, index, value);
-    if (error || !state || !state->driver.facts.takes_empty_locals) tell(&f, kernel->name, checked, value->setter ? "clSetKernelArgMemPointerINTEL" : value->form == CLPAD_SVM ? "clSetKernelArgSVMPointer" : "clSetKernelArg", error);
+    if (error || !state || !state->driver.facts.takes_empty_locals)
+        tell(&f, kernel->name, checked,
+             value->setter              ? "clSetKernelArgMemPointerINTEL"
+             : value->form == CLPAD_SVM ? "clSetKernelArgSVMPointer"
+                                        : "clSetKernelArg",
+             error);
     clpad_text_free(&message);
     if (checked) {
         clpad_checked_kernel_unlock(checked);

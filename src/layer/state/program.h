@@ -23,7 +23,7 @@ typedef struct clpad_program_record {
     bool unjudged;              /* a build was still going on when its call returned */
     struct clpad_build *builds; /* newest first */
     clpad_home *homes;
-    size_t *binary_sizes;       /* what the application was last told, by device; may be NULL */
+    size_t *binary_sizes; /* what the application was last told, by device; may be NULL */
 
     /* A program that an observer has built itself is only a face. Its kernels come from the stand-in, if it has one. */
     struct clpad_lowered *lowered; /* not NULL in a face; dynamic/lowered.h */
