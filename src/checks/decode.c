@@ -28,6 +28,10 @@ static const char *explain(clpad_draft *draft) {
         return "the kernel follows a pointer into memory whose bounds are not known";
     if (kind == __CK_UNTRACED && site == __CK_TOO_MANY_BARRIERS)
         return "races inside a sub-group, as the kernel passes more barriers than a stamp can count";
+    if (kind == __CK_UNTRACED && site == __CK_OTHER_LANES) {
+        draft->lost_order = true;
+        return "the driver ran its checked form in sub-groups of another size, so its results may be WRONG";
+    }
     if (kind == __CK_UNTRACED && site == __CK_SCATTERED_LANES) {
         draft->lost_order = true;
         return "races, as the driver makes sub-groups of work-items that are no neighbours";

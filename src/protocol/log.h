@@ -39,7 +39,7 @@ enum {
 };
 
 /* In place of its site, a record of __CK_UNTRACED may have one of these. */
-enum { __CK_SCATTERED_LANES = (1 << __CK_KIND_SHIFT) - 2, __CK_TOO_MANY_BARRIERS };
+enum { __CK_OTHER_LANES = (1 << __CK_KIND_SHIFT) - 3, __CK_SCATTERED_LANES, __CK_TOO_MANY_BARRIERS };
 
 /* In place of the cause of a divergence: all have come, but with different pointers. */
 enum { __CK_UNEQUAL_POINTERS = 1 << __CK_KIND_SHIFT };

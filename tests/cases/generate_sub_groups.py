@@ -57,7 +57,8 @@ def conflict(a, b):
 
 
 def racing_phases(phases, turns, sub_groups):
-    """`sub_groups` has each work-item's first lane and its sub-group's size."""
+    """`sub_groups` has each work-item's first lane and its sub-group's size. Where an element has a race, a report may
+    name its equal stores too."""
     deeds, time, sub_time = [], 0, 0
     for _, (number, phase) in itertools.product(range(turns), enumerate(phases)):
         time += phase.before == GROUP
@@ -66,9 +67,10 @@ def racing_phases(phases, turns, sub_groups):
                   for me, (first, size) in enumerate(sub_groups) if me == first or not phase.only_first]
     racing = set()
     for _, mates in itertools.groupby(sorted(deeds), lambda deed: deed[:2]):
+        mates = list(mates)
         for a, b in itertools.combinations(mates, 2):
             if a[4] != b[4] and (a[3] != b[3] or a[2] == b[2]) and conflict(phases[a[5]].kind, phases[b[5]].kind):
-                racing |= {a[5], b[5]}
+                racing |= {a[5], b[5]} | {deed[5] for deed in mates if phases[deed[5]].kind == "fill"}
     return racing
 
 

@@ -104,6 +104,21 @@ class Reports(RunTest):
         used = self.case([line.format(1) for line in head], source)
         self.assertEqual([finding["kind"] for finding in used.findings], ["bad-launch", "out-of-bounds"])
 
+    @unittest.skipUnless(IS_INTEL, "needs a compiler that may fail to vectorise")
+    def test_sub_groups_of_another_size_are_no_clean_run(self):
+        outcome = self.case(["global 8", "local 8", "arg buffer int 8 iota"], """
+            __attribute__((intel_reqd_sub_group_size(8))) kernel void k(global int *out) {
+                int x = out[get_local_id(0)];
+                if (x & 1) goto middle;
+                do {
+                    x += out[get_local_id(0)] + 3;
+                middle:
+                    x = x * 3 + 1;
+                } while (x % 7 && x < 9999);
+                out[get_local_id(0)] = x + get_sub_group_size();
+            }""")
+        self.assertIn("sub-groups of another size", self.assert_only(outcome, "unchecked")["message"])
+
     def test_the_self_test_passes(self):
         result = self.call(self.clpad, "devices", "--self-test")
         self.assertEqual((result.returncode, result.stdout.count(" ok\n")), (0, 13), result.stdout)

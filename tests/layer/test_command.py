@@ -55,6 +55,20 @@ class Command(RunTest):
             self.assertEqual(result.returncode, 125)
             self.assertIn(f"'{item}'", result.stderr)
 
+    def test_a_driver_that_miscompiles_gets_no_clean_run(self) -> None:
+        outcome = self.checked(HOST, "plain", 0, CLPAD_DRIVER_FACTS="miscompiles_twins=1")
+        self.assert_unchecked(outcome, "driver")
+        self.assertIn("NOTHING WAS CHECKED", outcome.stderr)
+
+    @unittest.skipIf(SANITIZED, "it starts 13 runs")
+    def test_the_self_test(self) -> None:
+        passed = self.call(self.clpad, "devices", "--self-test")
+        self.assertEqual(passed.returncode, 0, passed.stdout)
+        self.assertRegex(passed.stdout, r"(?s)global race +ok\n.*the pool, checked +ok\n  no test failed")
+        failed = self.call(self.clpad, "devices", "--self-test", CLPAD_DRIVER_FACTS="miscompiles_twins=1")
+        self.assertEqual(failed.returncode, 1)
+        self.assertRegex(failed.stdout, "overrun +FAILED: ")
+
     def test_exit_codes(self) -> None:
         then_7 = "sh", "-c", '"$0" plain $1; exit 7', HOST
         (self.folder / "data").touch()

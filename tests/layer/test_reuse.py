@@ -44,6 +44,7 @@ class Reuse(RunTest):
         outcome = self.checked(*options, RUN_CASE, path)
         self.assertEqual([finding["count"] for finding in outcome.findings], [LAUNCHES] * findings, outcome.stderr)
         self.assertEqual(outcome.launches, (LAUNCHES, 0))
+        self.assertIn(f"{LAUNCHES} launches of 1 kernel checked", outcome.stderr)
         if not findings:
             self.assertEqual(outcome.stdout, self.call(RUN_CASE, path).stdout)
         return outcome.report["settled"]["proved"], outcome.report["settled"]["reused"]

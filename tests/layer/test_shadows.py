@@ -65,6 +65,12 @@ class Shadows(RunTest):
         self.assertRegex(finding["item"], r"^work-item \(\d+,0,0\) of group \(\d,0,0\)$")
         self.assertNotEqual(finding["item"], f"work-item {finding['other_item']} of group {finding['other_group']}")
 
+    def test_it_names_the_store_that_differs(self) -> None:
+        path = self.scatter()
+        path.write_text(path.read_text().replace("out[places[get_global_id(0)]] = get_global_id(0);",
+                                                 "out[0] = 0;\nif (places[get_global_id(0)] % 16 == 5) out[0] = 1;"))
+        self.assert_only(self.checked(RUN_CASE, path, ASAN_OPTIONS="detect_leaks=0"), "race", line=8, other_line=9)
+
 
 if __name__ == "__main__":
     unittest.main()

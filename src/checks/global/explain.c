@@ -81,6 +81,9 @@ static bool read_race(const clpad_draft *draft, __ck_record *record, race *r) {
     return true;
 }
 
+/* Its two stores may be equal: they are compared through memory, which a third one may have changed. */
+static bool is_one_store(const race *r) { return writes(&r->second) && !by_place(r->first.site, r->second.site); }
+
 /* The gravest first, and of those the one that says most. */
 static int by_rank(const void *left, const void *right) {
     const race *a = left, *b = right;
@@ -91,6 +94,7 @@ static int by_rank(const void *left, const void *right) {
                        ? (a->first.is_named && a->second.is_named ? -1 : 1)
                        : 0,
                    writes(&a->second) - writes(&b->second),
+                   is_one_store(a) - is_one_store(b),
                    by_place(a->second.site, b->second.site),
                    (int)b->fault - (int)a->fault,
                    (a->record > b->record) - (a->record < b->record)};

@@ -26,11 +26,11 @@ __CK_HOT uint __ck_as_local_stamp(__ck_stamp s) { return s.item << __CK_ITEM_SHI
 
 __CK_HOT void __ck_report_lanes(__ck_visit v, __ck_stamp me, __ck_stamp other, uint fault) {
     bool is_writer = me.kind >> 1 > other.kind >> 1 || (me.kind >> 1 == other.kind >> 1 && me.item > other.item);
+    uint writer = __ck_as_local_stamp(is_writer ? me : other), second = __ck_as_local_stamp(is_writer ? other : me);
     if (fault == __CK_UNTIMED)
         __ck_report(v.log, __CK_KEY(__CK_UNTRACED, __CK_TOO_MANY_BARRIERS), v.who, 0, 0, 0, 0, 0, 0);
     else
-        __ck_report_race(v.log, v.who, __ck_as_local_stamp(is_writer ? me : other),
-                         __ck_as_local_stamp(is_writer ? other : me), v.offset);
+        __ck_report_pair(v.log, v.who, writer, second, v.offset, writer ^ second, other.kind > __CK_STORES);
 }
 
 __CK_COLD void __ck_visit_lane_cell(__global uint *log, __global uint *words, __global uint *releases, uint table_shape,

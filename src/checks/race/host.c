@@ -33,9 +33,12 @@ static void describe(clpad_draft *draft) {
     } else {
         const clpad_order_part *order = draft->plan->parts[CLPAD_CHECK_order];
         bool both_store = first->access == A_WRITE && second->access == A_WRITE && !is_copy(writer) && !is_copy(other);
-        finding->message = clpad_draft_format(draft, "%s at %s races with %s %s%s", writing, cell,
-                                              is_copy(writer) || is_copy(other) ? "the" : "another work-item's", others,
-                                              both_store ? " of a different value" : "");
+        finding->message =
+            clpad_draft_format(draft, "%s at %s races with %s %s%s", writing, cell,
+                               is_copy(writer) || is_copy(other) ? "the" : "another work-item's", others,
+                               !both_store            ? ""
+                               : draft->record->bytes ? ", and one of the two also reads it or stores another value"
+                                                      : " of a different value");
         finding->fix =
             is_copy(writer) || is_copy(other)
                 ? "put a barrier before the copy, and wait_group_events before its memory is used again"

@@ -29,6 +29,16 @@ __CK_HOT bool __ck_values_differ(__ck_shadow shadow, uint cells, uint cell, vola
     return differ;
 }
 
+/* Stores of different values. The two furthest apart may well be equal, as when all clear a flag and one sets it. So
+ * the last store in the source is named, or else the first, if it is at another place than they. */
+__CK_HOT void __ck_report_stores(__ck_shadow shadow, __global uint *log, ulong who, uint cell, uint2 writes, uint first,
+                                 uint last) {
+    uint high = __CK_SITE(writes.x), low = __CK_SITE(writes.y), spread = writes.x ^ writes.y;
+    uint third = __CK_SITE(last) > max(high, low) ? last : high == low && __CK_SITE(first) < low ? first : 0;
+    if (third) writes = (uint2)(third, __ck_foreign(shadow, third, writes.y) ? writes.y : writes.x);
+    __ck_report_pair(log, who, writes.x, writes.y, cell, spread, false);
+}
+
 /* The verdict on the cells `first`, `first + step`, ... for the interval that ends. */
 __CK_COLD void __ck_sweep(__CK_COLD_PARAMETERS, __global uint *log, uint first, uint step) {
     volatile __global uint *entries = __ck_claim(ledger, slots, cells, who, now);
@@ -47,11 +57,13 @@ __CK_COLD void __ck_sweep(__CK_COLD_PARAMETERS, __global uint *log, uint first, 
         uint suspect = entry[__CK_SUSPECT_READ];
         bool several = writes.x != writes.y;
         bool raced = several && (written & __CK_VARIED || __ck_values_differ(shadow, cells, cell, entry));
+        if (raced)
+            __ck_report_stores(shadow, log, who, cell, writes, __CK_FROM_SITE(~entry[__CK_FIRST_STORE], now),
+                               __CK_FROM_SITE(entry[__CK_LAST_STORE], now));
         if (suspect || several || entry[__CK_ONES] | entry[__CK_ZEROS])
             for (int i = 0; i < __CK_LEDGER_WORDS; i++) entry[i] = 0;
 
         if (several) __ck_lean_on_values(log);
-        if (raced) __ck_report_race(log, who, writes.x, writes.y, cell);
         raced |= __ck_pair(shadow, log, who, cell, writes, reads);
         raced |= __ck_pair(shadow, log, who, cell, writes, atomics);
         raced |= __ck_pair(shadow, log, who, cell, writes, atomic_loads);

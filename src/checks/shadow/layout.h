@@ -4,7 +4,7 @@
 
 /* A group's shadow memory is a header, then planes of one word for each cell.
  * Its slot in the ledger is a header, then for each cell some stamps, and two words for each word of its value. */
-enum { __CK_SHADOW_HEADER = 8, __CK_LEDGER_HEADER = 4, __CK_LEDGER_STAMPS = 2 };
+enum { __CK_SHADOW_HEADER = 8, __CK_LEDGER_HEADER = 4, __CK_LEDGER_STAMPS = 4 };
 
 /* With sub-group barriers the shadow is in global memory, and after the planes each cell has a history of its own
  * (lanes/local.cl): two longs, and room for a value. */

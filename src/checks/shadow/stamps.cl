@@ -13,6 +13,8 @@ enum { __CK_ALARM, __CK_LEFT, __CK_FOR, __CK_AGAINST = __CK_FOR + 2, __CK_LANES 
 enum {
     __CK_LOWEST_WRITE,
     __CK_SUSPECT_READ,
+    __CK_LAST_STORE,
+    __CK_FIRST_STORE,
     __CK_ONES = __CK_LEDGER_STAMPS,
     __CK_ZEROS = __CK_ONES + __CK_VALUE_WORDS
 };
@@ -123,13 +125,34 @@ typedef uint __ck_value;
 #define __CK_VALUE_WORD(value, i) (value)
 #endif
 
-/* Raises the alarm, and adds to what the ledger knows of a cell: a stamp, and the bits that a value has set and clear.
- */
-__CK_COLD void __ck_suspect(__CK_COLD_PARAMETERS, uint cell, uint field, uint stamp, bool has_value, __ck_value value) {
+__CK_HOT void __ck_note(volatile __global uint *word, uint stamp) {
+    if (stamp > *word) atomic_max(word, stamp);
+}
+
+/* Raises the alarm. `unwritten` is the stamp of a read that has found no value, or 0. */
+__CK_COLD void __ck_suspect(__CK_COLD_PARAMETERS, uint cell, uint unwritten) {
     shadow[__CK_ALARM] = __CK_INTERVAL(now);
-    if (!stamp && !has_value) return;
+    if (unwritten)
+        __ck_note(__ck_claim(ledger, slots, cells, who, now) + __CK_LEDGER_WORDS * (size_t)cell + __CK_SUSPECT_READ,
+                  unwritten);
+}
+
+/* A stamp that sorts by its site first, and back. */
+#define __CK_BY_SITE(stamp) (__CK_SITE(stamp) << __CK_ITEM_BITS | __CK_ITEM(stamp))
+#define __CK_FROM_SITE(key, now)                                                                                       \
+    (__CK_INTERVAL(now) << __CK_INTERVAL_SHIFT | ((key) & (1u << __CK_ITEM_BITS) - 1) << __CK_ITEM_SHIFT |             \
+     (key) >> __CK_ITEM_BITS << 1)
+
+/* Raises the alarm for a store that has met another, `old`. The ledger gets the lower party's stamp, the stores that
+ * come first and last in the source, and the bits that a value has set and clear. */
+__CK_COLD void __ck_suspect_store(__CK_COLD_PARAMETERS, uint cell, uint stamp, uint old, bool has_value,
+                                  __ck_value value) {
+    shadow[__CK_ALARM] = __CK_INTERVAL(now);
     volatile __global uint *entry = __ck_claim(ledger, slots, cells, who, now) + __CK_LEDGER_WORDS * (size_t)cell;
-    if (stamp > entry[field]) atomic_max(entry + field, stamp);
+    if (__ck_foreign(shadow, old, stamp))
+        __ck_note(entry + __CK_LOWEST_WRITE, (min(old, stamp) & ~__CK_VARIED) ^ __CK_PARTY_BITS);
+    __ck_note(entry + __CK_LAST_STORE, max(__CK_BY_SITE(old), __CK_BY_SITE(stamp)));
+    __ck_note(entry + __CK_FIRST_STORE, ~min(__CK_BY_SITE(old), __CK_BY_SITE(stamp)));
     for (int i = 0; has_value && i < __CK_VALUE_WORDS; i++) {
         uint word = __CK_VALUE_WORD(value, i);
         if (word & ~entry[__CK_ONES + i]) atomic_or(entry + __CK_ONES + i, word);
@@ -144,9 +167,16 @@ __CK_COLD void __ck_report_unwritten(__global uint *log, ulong who, uint site, u
 /* A stamp's work-item, in the group of `who`. */
 __CK_HOT ulong __ck_author(ulong who, uint stamp) { return who >> __CK_WHO_BITS << __CK_WHO_BITS | __CK_ITEM(stamp); }
 
-__CK_COLD void __ck_report_race(__global uint *log, ulong who, uint writer, uint other, uint cell) {
+/* `spread` has the bits in which the stamps of those that race differ. `does_more` says that a store stands for all
+ * that its work-item has done to the cell. */
+__CK_HOT void __ck_report_pair(__global uint *log, ulong who, uint writer, uint other, uint cell, uint spread,
+                               bool does_more) {
     __ck_report(log, __CK_KEY(__CK_RACE, __CK_SITE(writer) << __CK_PAIR_SHIFT | __CK_SITE(other)),
-                __ck_author(who, writer), __CK_ITEM(other), __CK_ITEM(writer ^ other), cell, 0, 0, 0);
+                __ck_author(who, writer), __CK_ITEM(other), __CK_ITEM(spread), cell, does_more, 0, 0);
+}
+
+__CK_COLD void __ck_report_race(__global uint *log, ulong who, uint writer, uint other, uint cell) {
+    __ck_report_pair(log, who, writer, other, cell, writer ^ other, false);
 }
 
 /* The cell of an offset. A base that is not aligned for its granule starts inside its first cell. */
@@ -258,7 +288,7 @@ __CK_HOT void __ck_look(__ck_context *context, uint site, uint cell, uint mode, 
         uint written = *__CK_AT(context, __CK_WRITE_PLANE, cell);
         bool unwritten = needed && !written;
         if (__CK_RARELY(conflict | unwritten | __ck_foreign(context->shadow, written, stamp)))
-            __ck_suspect(__CK_COLD_ARGUMENTS(context), cell, __CK_SUSPECT_READ, unwritten ? stamp : 0, false, 0);
+            __ck_suspect(__CK_COLD_ARGUMENTS(context), cell, unwritten ? stamp : 0);
     } else if (needed && __CK_RARELY(!*(__CK_SHADOW_SPACE uint *)__CK_AT(context, __CK_WRITE_PLANE, cell))) {
         __ck_report_unwritten(context->log, context->who, site, cell);
     }
@@ -331,12 +361,12 @@ __CK_HOT void __ck_stamp_write(__ck_context *context, uint site, uint cell, bool
                                           (__CK_ATOMICS && __ck_others_in(context, __CK_ATOMIC_PLANE, cell)) ||
                                           (__CK_ATOMIC_LOADS && __ck_others_in(context, __CK_ATOMIC_LOAD_PLANE, cell)));
     bool unwritten = __CK_UNINIT && mode & __CK_MUST_BE_WRITTEN && !old;
-    if (__CK_RARELY(second | to_ledger | conflict | unwritten))
-        __ck_suspect(__CK_COLD_ARGUMENTS(context), cell, second ? __CK_LOWEST_WRITE : __CK_SUSPECT_READ,
-                     second      ? ((old < stamp ? old : stamp) & ~__CK_VARIED) ^ __CK_PARTY_BITS
-                     : unwritten ? stamp
-                                 : 0,
-                     to_ledger, value);
+    if (__CK_RARELY(second | to_ledger | conflict | unwritten)) {
+        if (second | to_ledger)
+            __ck_suspect_store(__CK_COLD_ARGUMENTS(context), cell, stamp, old, to_ledger, value);
+        else
+            __ck_suspect(__CK_COLD_ARGUMENTS(context), cell, unwritten ? stamp : 0);
+    }
 }
 
 /* Without `has_value`, no other store counts as equal to this one. */

@@ -49,6 +49,13 @@ __attribute__((overloadable)) void __spirv_MemoryBarrier(int scope, int semantic
 #define __CK_SAME_SUB_GROUPS
 #endif
 
+/* If Intel's optimiser follows who is turned off, it may tangle the loops so that it cannot vectorise them. */
+#if __CK_PICKS_SUB_GROUP_SIZE && (defined(__CK_SUB_GROUP_SIZE) || __CK_SYNCS_LANES)
+typedef volatile uint __ck_resumption;
+#else
+typedef uint __ck_resumption;
+#endif
+
 /* The type of an expression's value, without its qualifiers and address space. */
 #define __CK_TYPE(expression) __typeof__(((void)0, expression))
 
@@ -149,9 +156,9 @@ typedef struct {
     __global uint *log;
     ulong who;
     uint faults;
-    uint off;          /* while not 0, the place at which this work-item will take part again */
-    uint why;          /* the site that turned it off */
-    __ck_ref returned; /* of the pointer that the last function returned */
+    __ck_resumption off; /* while not 0, the place at which this work-item will take part again */
+    uint why;            /* the site that turned it off */
+    __ck_ref returned;   /* of the pointer that the last function returned */
 #if __CK_MISREADS_CONDITIONS
     int nil; /* a zero that PoCL's optimiser does not know for one until it has dealt with the barriers */
 #endif
@@ -288,6 +295,11 @@ __CK_HOT void __ck_begin(__ck_context *context, __global uint *log, __global con
     context->log = log;
     context->who = group << __CK_WHO_BITS | item;
     context->faults = context->off = context->why = 0;
+#if __CK_PICKS_SUB_GROUP_SIZE && defined(__CK_SUB_GROUP_SIZE)
+    /* What Intel's compiler cannot vectorise gets sub-groups of one, whatever it tells the host. */
+    if (__CK_RARELY(get_max_sub_group_size() != __CK_SUB_GROUP_SIZE))
+        __ck_report(log, __CK_KEY(__CK_UNTRACED, __CK_OTHER_LANES), context->who, 0, 0, 0, 0, 0, 0);
+#endif
 #if __CK_MISREADS_CONDITIONS
     context->nil = get_local_size(0) >> 24;
 #endif
