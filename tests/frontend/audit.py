@@ -20,7 +20,8 @@ OTHER_CHECKS = ["global-race", "global-uninit", "undefined"]
 VARIANT = ["-D__CK_MAPPED", "-D__CK_STAMPED=1ul", "-D__CK_MORE_WORDS=4"]
 # clang has the functions of sub-groups, and of Intel's only those that a twin no longer calls.
 EXTENSIONS = ["-Dcl_intel_subgroups", "-Dintel_sub_group_shuffle_xor=sub_group_broadcast",
-              *(f"-Dcl_khr_subgroup_{name}=1" for name in "ballot shuffle non_uniform_arithmetic non_uniform_vote".split())]
+              *(f"-Dcl_khr_subgroup_{name}=1"
+                for name in "ballot shuffle non_uniform_arithmetic non_uniform_vote".split())]
 SHARED = r"ptr addrspace\([1-4]\)"
 ACCESS = re.compile(rf"= load .*, {SHARED} |^\s*store .*, {SHARED} ")
 PRIVATE = re.compile(r", ptr %[\w.]+, align \d+$")

@@ -96,6 +96,17 @@ class Shape(unittest.TestCase):
                 homes[type_name].append(name)
         self.assertEqual({name: files for name, files in homes.items() if len(files) > 1}, {})
 
+    def test_device_code_defines_each_name_in_one_file(self):
+        """Any of those files may meet in a twin, under options that few tests combine."""
+        definition = (r"^(?:__CK_(?:HOT|COLD) [^(\n]*?(?=\w+\([^;{]*\{)|typedef [^;{\n]* (?=\w+;)|\} |#define )"
+                      r"(__(?:ck|CK)_\w+)")
+        files = defaultdict(set)
+        for path in SRC.rglob("*.cl"):
+            for name in re.findall(definition, path.read_text(), re.M):
+                files[name].add(path)
+        self.assertIn("__ck_report", files)
+        self.assertEqual({name: paths for name, paths in files.items() if len(paths) > 1}, {})
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -125,7 +125,7 @@ typedef uint __ck_value;
 #define __CK_VALUE_WORD(value, i) (value)
 #endif
 
-__CK_HOT void __ck_note(volatile __global uint *word, uint stamp) {
+__CK_HOT void __ck_enter_in_ledger(volatile __global uint *word, uint stamp) {
     if (stamp > *word) atomic_max(word, stamp);
 }
 
@@ -133,8 +133,9 @@ __CK_HOT void __ck_note(volatile __global uint *word, uint stamp) {
 __CK_COLD void __ck_suspect(__CK_COLD_PARAMETERS, uint cell, uint unwritten) {
     shadow[__CK_ALARM] = __CK_INTERVAL(now);
     if (unwritten)
-        __ck_note(__ck_claim(ledger, slots, cells, who, now) + __CK_LEDGER_WORDS * (size_t)cell + __CK_SUSPECT_READ,
-                  unwritten);
+        __ck_enter_in_ledger(__ck_claim(ledger, slots, cells, who, now) + __CK_LEDGER_WORDS * (size_t)cell +
+                                 __CK_SUSPECT_READ,
+                             unwritten);
 }
 
 /* A stamp that sorts by its site first, and back. */
@@ -150,9 +151,9 @@ __CK_COLD void __ck_suspect_store(__CK_COLD_PARAMETERS, uint cell, uint stamp, u
     shadow[__CK_ALARM] = __CK_INTERVAL(now);
     volatile __global uint *entry = __ck_claim(ledger, slots, cells, who, now) + __CK_LEDGER_WORDS * (size_t)cell;
     if (__ck_foreign(shadow, old, stamp))
-        __ck_note(entry + __CK_LOWEST_WRITE, (min(old, stamp) & ~__CK_VARIED) ^ __CK_PARTY_BITS);
-    __ck_note(entry + __CK_LAST_STORE, max(__CK_BY_SITE(old), __CK_BY_SITE(stamp)));
-    __ck_note(entry + __CK_FIRST_STORE, ~min(__CK_BY_SITE(old), __CK_BY_SITE(stamp)));
+        __ck_enter_in_ledger(entry + __CK_LOWEST_WRITE, (min(old, stamp) & ~__CK_VARIED) ^ __CK_PARTY_BITS);
+    __ck_enter_in_ledger(entry + __CK_LAST_STORE, max(__CK_BY_SITE(old), __CK_BY_SITE(stamp)));
+    __ck_enter_in_ledger(entry + __CK_FIRST_STORE, ~min(__CK_BY_SITE(old), __CK_BY_SITE(stamp)));
     for (int i = 0; has_value && i < __CK_VALUE_WORDS; i++) {
         uint word = __CK_VALUE_WORD(value, i);
         if (word & ~entry[__CK_ONES + i]) atomic_or(entry + __CK_ONES + i, word);
