@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the cases and benchmarks on an NVIDIA GPU, which the ordinary tests do not need.
-#   tests/gpu.sh BUILD_FOLDER [PART...]     the parts are below; all but `real` and `dynamics` by default
+#   tests/gpu.sh BUILD_FOLDER [PART...]     the parts are below; all by default but `real`, `replays` and `dynamics`
 # SEEDS, FLOW_SEEDS, VALUE_SEEDS, RACE_SEEDS, UNWRITTEN_SEEDS, RELAUNCH_SEEDS and ORDINARY_SEEDS say how many kernels
 # are generated.
 # CASE_PYTHON names an interpreter that has PyOpenCL. SUITES says which real programs run.
@@ -85,9 +85,14 @@ part() {
         ;;
     real)
         # Not all of these programs can choose a platform, so the loader offers only the one.
-        mkdir "$work/vendors" && cp /etc/OpenCL/vendors/*"${CASE_PLATFORM,,}"*.icd "$work/vendors" || return
+        mkdir "$work/vendors" && cp "${OCL_ICD_VENDORS:-/etc/OpenCL/vendors}"/*"${CASE_PLATFORM,,}"*.icd "$work/vendors" || return
         read -ra suites <<<"${SUITES:-}"
         env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS="$work/vendors/" python3 tests/real/run.py "$build/bin/clpad" "${suites[@]}"
+        ;;
+    replays) python3 tests/real/replays.py "$build/bin/clpad" ;;
+    python)
+        tests/python/assemble.sh "$build" "$work/site"
+        PYOPENCL_CTX=$CASE_PLATFORM PYTHONPATH=$work/site:${PYTHONPATH:-} "${CASE_PYTHON:-python3}" -B tests/python/test_program.py
         ;;
     dynamics) python3 bench/dynamics.py "$build/bin/clpad" ;;
     sanitizer) python3 bench/peers.py sanitizer "$build/bin/clpad" "$build/tests/run_case" ;;
@@ -100,7 +105,7 @@ part() {
     esac
 }
 
-[ $# -gt 0 ] || set -- cases trust host global unwritten relaunch repeat generated flow values layer library dynamic profile overhead sanitizer
+[ $# -gt 0 ] || set -- cases trust host global unwritten relaunch repeat generated flow values layer library dynamic python profile overhead sanitizer
 "$build/bin/clpad" devices
 status=0
 for name; do
