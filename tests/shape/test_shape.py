@@ -107,6 +107,10 @@ class Shape(unittest.TestCase):
         self.assertIn("__ck_report", files)
         self.assertEqual({name: paths for name, paths in files.items() if len(paths) > 1}, {})
 
+    def test_device_code_has_no_variadic_macro(self):
+        """NVIDIA's compiler refuses them under -cl-std=CL1.1."""
+        self.assertEqual([path.name for path in SRC.rglob("*.cl") if "__VA_ARGS__" in path.read_text()], [])
+
 
 if __name__ == "__main__":
     unittest.main()

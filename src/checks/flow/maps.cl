@@ -2,7 +2,8 @@
  * one for each buffer, which may be NULL. Here, as in memory.cl, the bytes are those from `at` in a value of `size`. */
 #if __CK_FLOWS && __CK_MAPPED
 
-#define __CK_IF_MAPPED(...) __VA_ARGS__
+#define __CK_MAP_PARAMETERS(map, first) , __global uint *map, ulong first
+#define __CK_IF_MAPPED(code) code
 #define __CK_WITH_MAP(ref, map, first) __ck_with_map(ref, map, first)
 
 __CK_HOT __ck_ref __ck_with_map(__ck_ref ref, __global uint *map, ulong first) {
@@ -41,6 +42,7 @@ __CK_COLD void __ck_write_map(volatile __global uint *map, ulong first, uint byt
 }
 
 #else
-#define __CK_IF_MAPPED(...)
+#define __CK_MAP_PARAMETERS(map, first)
+#define __CK_IF_MAPPED(code)
 #define __CK_WITH_MAP(ref, map, first) ref
 #endif

@@ -44,7 +44,7 @@ static void before_access(emitter *e, const site *s, const char *value) {
     const clpad_global_site *own = &global_of(e->p)->part.sites[number - 1];
     unsigned kind = own->kind == __CK_STORES && !value ? __CK_STORES | __CK_LOADS : own->kind;
     PUT(e, "__CK_IF_STAMPED(if (__ck_ok$id) { ", WITH(id, s->id));
-    if (value) PUT(e, "__auto_type __ck_stored = $value; ", WITH(value, value));
+    if (value) PUT(e, "__auto_type __ck_stored = ($value); ", WITH(value, value));
     for (const run *r = s->runs.at; r < s->runs.at + s->runs.count; r++)
         if (r->kind != RUN_PADDING)
             PUT(e,

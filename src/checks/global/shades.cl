@@ -131,7 +131,7 @@ __CK_HOT void __ck_stamp_copy(__ck_context *context, uint site, uint kind, __ck_
         __ck_stamp_bytes(context, site, kind, 0, ref, offset + i * stride * bytes, bytes, 0, 0);
 }
 
-#define __CK_IF_STAMPED(...) __VA_ARGS__
+#define __CK_IF_STAMPED(code) code
 #else
-#define __CK_IF_STAMPED(...)
+#define __CK_IF_STAMPED(code)
 #endif

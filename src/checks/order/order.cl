@@ -226,8 +226,8 @@ __CK_HOT bool __ck_is_after(volatile __global uint *table, uint shape, ulong me,
     return signals & __CK_SIGNALS_AT(acquired, __CK_TO_GROUP) & __ck_in_time(table, shape, me, own);
 }
 
-#define __CK_IF_ORDERS(...) __VA_ARGS__
+#define __CK_IF_ORDERS(code) code
 #else
-#define __CK_IF_ORDERS(...)
+#define __CK_IF_ORDERS(code)
 __CK_HOT void __ck_share_signals(__ck_context *context) {}
 #endif
