@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Runs the cases and benchmarks on an NVIDIA GPU, which the ordinary tests do not need.
 #   tests/gpu.sh BUILD_FOLDER [PART...]     the parts are below; all by default but `real`, `replays` and `dynamics`
-# SEEDS, FLOW_SEEDS, VALUE_SEEDS, RACE_SEEDS, UNWRITTEN_SEEDS, RELAUNCH_SEEDS and ORDINARY_SEEDS say how many kernels
-# are generated.
+# SEEDS, FLOW_SEEDS, VALUE_SEEDS, RACE_SEEDS, UNWRITTEN_SEEDS, RELAUNCH_SEEDS, LOCKSTEP_SEEDS and ORDINARY_SEEDS say
+# how many kernels are generated.
 # CASE_PYTHON names an interpreter that has PyOpenCL. SUITES says which real programs run.
 # The build folder may have been made on another machine: only its programs are used.
 set -u
@@ -28,6 +28,10 @@ part() {
         score --exact $cases/{trust,lockstep} || return
         python3 $cases/generate_ordinary.py "$work/ordinary" --count "${ORDINARY_SEEDS:-200}"
         python3 $cases/compare.py "$build/bin/clpad" "$build/tests/run_case" "$work/ordinary"
+        ;;
+    lockstep)
+        python3 $cases/generate_lockstep.py "$work/lockstep" --count "${LOCKSTEP_SEEDS:-100}"
+        score "$work/lockstep" && score --options='--checks memory' "$work/lockstep"
         ;;
     host)
         score --exact $cases/host || return
@@ -105,7 +109,7 @@ part() {
     esac
 }
 
-[ $# -gt 0 ] || set -- cases trust host global unwritten relaunch repeat generated flow values layer library dynamic python profile overhead sanitizer
+[ $# -gt 0 ] || set -- cases trust lockstep host global unwritten relaunch repeat generated flow values layer library dynamic python profile overhead sanitizer
 "$build/bin/clpad" devices
 status=0
 for name; do

@@ -46,6 +46,19 @@ class Drivers(unittest.TestCase):
             self.assertIn(f"__CK_GENERIC_ADDRESS(&rows), {15 * stride},", twin)
             self.assertRegex(twin, rf"__ck_span\(\w+, 1, {stride}\), {stride}\)")
 
+    def test_reads_share_a_step_until_a_write(self):
+        def steps(body):
+            source = ("__kernel void k(__global int *out, int n) { __local int t[64]; int me = get_local_id(0), x = 0;"
+                      f"t[me] = me; {body} out[me] = x; }}")
+            reply = ask(FRONTEND, "instrument", source, "", False, "k", {"ptx_capability": 90, "warps_drift": 1})
+            return len(re.findall(r"__ck_step_(at|with)", reply["units"][0]["source"].split("/* The program. */")[1]))
+
+        reads = "x = t[me ^ 1] + t[me ^ 2]; for (int i = 0; i < n; i++) if (t[i]) x += t[me ^ i];"
+        self.assertEqual(steps(reads), 2)
+        self.assertEqual(steps(f"{reads} t[me] = x; {reads}"), 4)
+        self.assertEqual(steps("x = n ? t[me ^ 1] : 0; x += t[me ^ 2];"), 3)
+        self.assertEqual(steps("x = t[me ^ 1]; if (x) t[me] = 0; else x = t[me ^ 2];"), 4)
+
     def test_twins_that_keep_warps_in_step_compile(self):
         for path in sorted(Path(__file__).parents[1].glob("cases/lockstep/*.cl")):
             source = path.read_text()

@@ -17,6 +17,13 @@ __CK_HOT uint __ck_word_bits(ulong bit, ulong end) {
     return ~0u << bit % 32 & (end / 32 > bit / 32 ? ~0u : (1u << end % 32) - 1);
 }
 
+/* The usual case, inline: they lie in one word, and are all written. No other work-item may clear them meanwhile, but
+ * by a race. */
+__CK_HOT bool __ck_is_plainly_written(__global uint *map, ulong first, uint bytes) {
+    uint own = bytes < 32 ? (1u << bytes) - 1 : ~0u;
+    return bytes <= 32 && (map[first / 32] >> (uint)first % 32 & own) == own;
+}
+
 __CK_COLD uint __ck_read_map(volatile __global uint *map, ulong first, uint bytes, uint at, uint size,
                              __global uint *log, ulong who, uint place, uint tag, ulong offset, ulong object_size) {
     uint bits = 0, lowest = bytes;

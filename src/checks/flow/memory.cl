@@ -13,7 +13,7 @@
 
 /* With one cell, a step that might be 0 would leave a loop with no way out, which PoCL miscompiles. */
 __CK_HOT void __ck_start_taints(__ck_context *context, uint taint) {
-    for (uint cell = context->item; cell<context->cells; cell += context->cells> 1 ? context->items : 1)
+    for (uint cell = context->item; cell < context->cells; cell += (context->cells > 1 ? context->items : 1))
         __CK_TAINT_AT(context, cell) = taint;
 }
 
@@ -79,7 +79,8 @@ __CK_HOT uint __ck_fetch(__ck_context *context, __ck_ref ref, uint where, size_t
         }
 #endif
 #if __CK_MAPPED
-    if (where & __CK_IN_BUFFER && ref.map)
+    if (where & __CK_IN_BUFFER && ref.map &&
+        __CK_RARELY(!__ck_is_plainly_written(ref.map, ref.first_in_map + offset, bytes)))
         return __ck_read_map(ref.map, ref.first_in_map + offset, bytes, at, size, context->log, context->who, place,
                              ref.tag, offset, ref.size);
 #endif
@@ -105,7 +106,8 @@ __CK_HOT void __ck_deposit(__ck_context *context, __ck_ref ref, uint where, size
     taint = __ck_only(taint, __ck_bits_of(at, bytes, size));
     __ck_use(context, taint, taint & __CK_SPOILT ? place : 0);
 #if __CK_MAPPED
-    if (ref.map) __ck_write_map(ref.map, ref.first_in_map + offset, bytes, at, size, taint & __CK_SPOILT ? 0 : taint);
+    if (ref.map && __CK_RARELY(taint || !__ck_is_plainly_written(ref.map, ref.first_in_map + offset, bytes)))
+        __ck_write_map(ref.map, ref.first_in_map + offset, bytes, at, size, taint & __CK_SPOILT ? 0 : taint);
 #endif
 }
 

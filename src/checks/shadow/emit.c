@@ -71,7 +71,7 @@ static void define(emitter *e) {
 static void begin_kernel(emitter *e) {
     const shadow *all = shadow_of(e->p);
     if (!e->p->needs.group_memory) return;
-    PUT(e, "uint __ck_cells = $fixed;\n", WITH(fixed, all->fixed_cells));
+    PUT(e, "__CK_SHADOW_VARIABLE uint __ck_cells = $fixed;\n", WITH(fixed, all->fixed_cells));
     for (size_t i = 0; i < all->objects.count; i++) {
         const object *o = all->objects.at[i];
         if (o->is_argument || o->carved)

@@ -3,6 +3,8 @@
 #include "checks/shadow/layout.h"
 #include "checks/shadow/part.h"
 
+#include <inttypes.h>
+
 enum { WORD_BYTES = 4, LEDGER_BUDGET = 16 << 20, SCRATCH_BUDGET = 256 << 20, MOST_CELLS = 1 << 27 };
 
 static bool is_index_or_none(int index, size_t count) { return index == -1 || (size_t)index < count; }
@@ -48,14 +50,15 @@ static const char *bind(const clpad_twin_plan *plan, const clpad_launch_facts *f
     if (is_light) clpad_binding_define(binding, "__CK_LIGHT");
     uint64_t cells = is_light ? 0 : count_cells(plan, part, facts->arguments);
     if (cells > MOST_CELLS) return "one group's memory is too large to shadow";
-    uint64_t shadow = WORD_BYTES * (part->has_lane_cells ? __CK_FIRST_LANE_WORD(part->planes, cells) +
-                                                               __CK_LANE_WORDS(part->value_words) * cells
-                                                         : __CK_PLANE_WORDS(part->planes, cells));
+    uint64_t shadow = WORD_BYTES * __CK_WORDS_OF_SHADOW(part->planes, part->value_words, part->has_lane_cells, cells);
     uint64_t ledger = WORD_BYTES * (__CK_LEDGER_HEADER + (__CK_LEDGER_STAMPS + 2 * part->value_words) * cells);
     uint64_t ledger_slots = part->has_ledger && !is_light ? count_slots(facts, facts->slots, LEDGER_BUDGET, ledger) : 0,
              scratch_slots = 0;
     if (shadow <= facts->local_room && !part->has_lane_cells) {
         binding->shadow_bytes = shadow;
+    } else if (shadow <= facts->static_room && !part->has_lane_cells && cells == part->fixed_cells) {
+        binding->has_static_shadow = true;
+        clpad_binding_define(binding, "__CK_STATIC_SHADOW=%" PRIu64, shadow / WORD_BYTES);
     } else {
         /* A group's slot follows from its number, so spare ones keep groups from waiting for each other. */
         scratch_slots = count_slots(facts, 2 * facts->slots, SCRATCH_BUDGET, shadow);

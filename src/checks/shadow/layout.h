@@ -11,5 +11,8 @@ enum { __CK_SHADOW_HEADER = 8, __CK_LEDGER_HEADER = 4, __CK_LEDGER_STAMPS = 4 };
 #define __CK_LANE_WORDS(value_words) ((value_words) > 2 ? 8 : 6)
 #define __CK_PLANE_WORDS(planes, cells) (__CK_SHADOW_HEADER + (planes) * (cells))
 #define __CK_FIRST_LANE_WORD(planes, cells) ((__CK_PLANE_WORDS(planes, cells) + 1) / 2 * 2)
+#define __CK_WORDS_OF_SHADOW(planes, value_words, has_lane_cells, cells)                                               \
+    ((has_lane_cells) ? __CK_FIRST_LANE_WORD(planes, cells) + __CK_LANE_WORDS(value_words) * (cells)                   \
+                      : __CK_PLANE_WORDS(planes, cells))
 
 #endif

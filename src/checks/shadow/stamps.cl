@@ -28,9 +28,7 @@ enum {
 #define __CK_ATOMIC_LOAD_PLANE (__CK_ATOMIC_PLANE + 2 * __CK_ATOMICS)
 #define __CK_VALUE_PLANE (__CK_ATOMIC_LOAD_PLANE + 2 * __CK_ATOMIC_LOADS)
 #define __CK_PLANES (__CK_VALUE_PLANE + __CK_VALUE_WORDS + __CK_FLOWS)
-#define __CK_SHADOW_WORDS(cells)                                                                                       \
-    (__CK_LANE_CELLS ? __CK_FIRST_LANE_WORD(__CK_PLANES, cells) + __CK_LANE_WORDS(__CK_VALUE_WORDS) * (cells)          \
-                     : __CK_PLANE_WORDS(__CK_PLANES, cells))
+#define __CK_SHADOW_WORDS(cells) __CK_WORDS_OF_SHADOW(__CK_PLANES, __CK_VALUE_WORDS, __CK_LANE_CELLS, cells)
 #define __CK_WORD(shadow, cells, plane, cell) ((shadow) + __CK_SHADOW_HEADER + (plane) * (cells) + (cell))
 #define __CK_AT(context, plane, cell) __CK_WORD((context)->shadow, (context)->cells, plane, cell)
 

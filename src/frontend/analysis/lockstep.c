@@ -9,7 +9,10 @@
  *
  * That is slow while a warp is split. So the commonest code, a *fork*, is one step as a whole: an `if`, or a helper,
  * that has nothing but accesses and further such `if`s. Those who enter it together learn at each condition who stays
- * with them, and wait only for those. */
+ * with them, and wait only for those.
+ *
+ * Reads need no order among themselves, and no write can start until the whole warp is at a step. So after a step that
+ * no write follows, code that only reads is *spared* its own. */
 #include "frontend/analysis/lockstep.h"
 
 #include "frontend/analysis/assembly.h"
@@ -87,6 +90,8 @@ static bool may_stand_in_fork(const program *p, const node *n) {
     }
 }
 
+static bool is_plain_read(const node *n) { return n->site && !n->site->call && n->site->access == A_READ; }
+
 static void mark_steps(program *p, node *n) {
     if (!n || n->unevaluated) return;
     bool leads_out = false;
@@ -95,6 +100,7 @@ static void mark_steps(program *p, node *n) {
         mark_steps(p, part);
         at(p, n)->has_steps |= at(p, part)->has_steps;
         at(p, n)->may_wait |= at(p, part)->may_wait;
+        at(p, n)->disturbs |= at(p, part)->disturbs;
         leads_out |= !at(p, part)->forks && !part->unevaluated;
     }
     at(p, n)->may_wait |= watches(p, n);
@@ -108,6 +114,8 @@ static void mark_steps(program *p, node *n) {
         at(p, n)->steps = n->callee ? at(p, n->callee->body)->has_steps : is_ordered(p, n);
     }
     at(p, n)->has_steps |= at(p, n)->steps;
+    at(p, n)->disturbs |= n->syncs || n->has_label || n->kind == N_ASM || at(p, n)->yields ||
+                          (at(p, n)->steps && !is_loop(n) && !is_plain_read(n));
     at(p, n)->forks = !leads_out && may_stand_in_fork(p, n);
 }
 
@@ -129,6 +137,69 @@ static void number(program *p, node *n, bool in_fork) {
     at(p, n)->position = (unsigned)*positions;
     *positions += !at(p, n)->steps ? 0 : n->callee ? p->lockstep->positions[n->callee->id] : 1;
     if (*positions > MOST_POSITIONS) refuse(p, n, "it has too many paths through its calls to keep a warp together");
+}
+
+static void spare_all(program *p, node *n) {
+    at(p, n)->is_spared = true;
+    for (size_t i = 0; i < n->children.count; i++) spare_all(p, n->children.at[i]);
+}
+
+static bool spare(program *p, node *n, bool is_calm);
+
+/* The loop's step comes before each test. */
+static bool spare_in_loop(program *p, node *n, bool is_calm) {
+    spare(p, n->start, is_calm);
+    bool is_stepped = at(p, n)->steps && !at(p, n)->yields && !n->has_label;
+    bool is_tested = spare(p, n->condition, is_stepped);
+    spare(p, n->body, is_tested && n->kind != N_DO);
+    spare(p, n->step, false);
+    return is_stepped && n->kind != N_DO && !at(p, n)->disturbs;
+}
+
+/* Whether the parts that matter here are all evaluated, in the order of the text. */
+static bool is_sequence(const program *p, const node *n) {
+    if (n->kind == N_ASSIGN || n->kind == N_INDEX)
+        return !at(p, n->children.at[0])->has_steps || !at(p, n->children.at[1])->has_steps;
+    bool holds = n->kind != N_SWITCH && n->kind != N_SELECTION && n->kind != N_ASM && !(n->type && n->syncs);
+    for (size_t i = 0; i < n->children.count; i++) holds &= n->children.at[i]->kind != N_DESIGNATED;
+    return holds;
+}
+
+/* The store to an assignment's target comes after both sides, and so does not count. */
+static bool has_disturbing_part(const program *p, const node *n) {
+    for (size_t i = 0; i < n->children.count; i++) {
+        const node *part = n->children.at[i];
+        bool is_target = n->kind == N_ASSIGN && part == n->left && part->site;
+        if (is_target ? has_disturbing_part(p, part) : at(p, part)->disturbs) return true;
+    }
+    return false;
+}
+
+static bool spare_in_parts(program *p, node *n, bool is_calm) {
+    size_t in_order = is_choice(n) ? 1 : is_sequence(p, n) ? n->children.count : 0;
+    if (!in_order) is_calm &= !has_disturbing_part(p, n);
+    for (size_t i = 0; i < n->children.count; i++) {
+        bool after = spare(p, n->children.at[i], is_calm);
+        if (i < in_order) is_calm = after;
+        if (i >= in_order && is_choice(n)) is_calm &= !at(p, n->children.at[i])->disturbs;
+    }
+    return is_calm;
+}
+
+/* `is_calm` says that on every way to `n` there is a step, and no write at any position from there to here. Returns
+ * whether that holds after it. */
+static bool spare(program *p, node *n, bool is_calm) {
+    if (!n || n->unevaluated) return is_calm;
+    stepping *own = at(p, n);
+    if (!own->disturbs && (is_calm || !own->has_steps)) {
+        if (own->has_steps) spare_all(p, n);
+        return is_calm;
+    }
+    if (is_loop(n)) return spare_in_loop(p, n, is_calm);
+    is_calm = n->kind != N_LABEL && n->kind != N_CASE && (is_calm || opens_fork(p, n));
+    is_calm = spare_in_parts(p, n, is_calm);
+    if (own->steps) return is_plain_read(n) || builtin_is(n, B_FENCE);
+    return is_calm && !n->syncs && n->kind != N_ASM;
 }
 
 bool steps_only_for_local_memory(program *p) {
@@ -156,6 +227,7 @@ void plan_lockstep(program *p) {
         function *f = p->reachable.at[i];
         mark_steps(p, f->body);
         number(p, f->body, false);
+        spare(p, f->body, false);
         f->takes_context |= at(p, f->body)->has_steps;
     }
 }

@@ -6,7 +6,9 @@
 typedef struct {
     bool steps, has_steps; /* it is a step; it is or has one */
     bool may_wait, yields;
-    bool forks; /* lies in a fork, or is one */
+    bool forks;     /* lies in a fork, or is one */
+    bool disturbs;  /* has a step that is not for a plain read, a barrier, or a way in */
+    bool is_spared; /* its steps are left out */
     unsigned position;
 } stepping;
 

@@ -111,13 +111,23 @@ void __ck_audit_end(void);
 #ifdef __CK_POOLED
 #define __CK_SHADOW_SPACE __global
 #define __CK_SHADOW_FENCE CLK_GLOBAL_MEM_FENCE
-#define __CK_SHADOW_PARAMETER
 #define __CK_SHADOW_ARGUMENT __ck_scratch
 #else
 #define __CK_SHADOW_SPACE __local
 #define __CK_SHADOW_FENCE CLK_LOCAL_MEM_FENCE
-#define __CK_SHADOW_PARAMETER , __local uint *__ck_local_shadow
 #define __CK_SHADOW_ARGUMENT __ck_local_shadow
+#endif
+
+/* Where a static array may be larger than an argument, a shadow that needs the room is one. */
+#ifdef __CK_STATIC_SHADOW
+#define __CK_SHADOW_VARIABLE __local uint __ck_local_shadow[__CK_STATIC_SHADOW];
+#else
+#define __CK_SHADOW_VARIABLE
+#endif
+#if defined(__CK_POOLED) || defined(__CK_STATIC_SHADOW)
+#define __CK_SHADOW_PARAMETER
+#else
+#define __CK_SHADOW_PARAMETER , __local uint *__ck_local_shadow
 #endif
 typedef volatile __CK_SHADOW_SPACE uint *__ck_shadow;
 
@@ -140,8 +150,8 @@ typedef struct {
 #endif
     size_t size;
     uint tag, align;
-    uint
-        cell; /* its first in the shadow; with __CK_AT_HOME or for __CK_SVM, the sixteens of bytes before it in those */
+    /* Its first in the shadow; with __CK_AT_HOME or for __CK_SVM, the sixteens of bytes before it in those. */
+    uint cell;
 #if __CK_FLOWS
     __private ushort *states; /* these are checks/flow/'s, and may be NULL */
 #endif

@@ -13,7 +13,7 @@ static void put_step_call(emitter *e, const node *n) {
 
 static bool has_mates(const emitter *e, const node *n) {
     const stepping *own = stepping_of(e->p, n);
-    return own->forks && own->has_steps && (n->kind == N_IF || !n->parent);
+    return own->forks && own->has_steps && !own->is_spared && (n->kind == N_IF || !n->parent);
 }
 
 /* The variable that tells, inside a fork, which work-items of the warp come to `n` with this one. */
@@ -25,7 +25,7 @@ static void put_mates(emitter *e, const node *n) {
 
 void put_step(emitter *e, const node *n) {
     const stepping *own = stepping_of(e->p, n);
-    if (own->steps)
+    if (own->steps && !own->is_spared)
         PUT(e, own->forks ? "__ck_step_with($mates); " : "$step; ", PART(mates, put_mates, n),
             PART(step, put_step_call, n));
 }
@@ -54,7 +54,7 @@ static void put_restarts(emitter *e, const node *n) {
 }
 
 const char *step_at_turn(emitter *e, const node *loop) {
-    if (!stepping_of(e->p, loop)->steps) return NULL;
+    if (!stepping_of(e->p, loop)->steps || stepping_of(e->p, loop)->is_spared) return NULL;
     return TEXT(e, "$step$restarts", PART(step, put_step_call, loop), PART(restarts, put_restarts, loop));
 }
 

@@ -28,8 +28,10 @@ clpad_deed *clpad_deed_begin(const clpad_command *command) {
     clpad_deed *deed = clpad_host_allocate(1, sizeof *deed);
     if (!deed) return NULL;
     clpad_copy_record(CLPAD_QUEUE, command->queue, &deed->queue, sizeof deed->queue);
+    deed->has_company = !deed->queue.is_in_order || clpad_count_records(CLPAD_QUEUE) > 1;
     clpad_host_lock();
     deed->moment = clpad_moment_begin();
+    if (deed->moment && deed->has_company && command->ndrange) clpad_order_foresee(deed->moment, command, &deed->queue);
     clpad_host_unlock();
     warn_transfers(deed, command);
     return deed;

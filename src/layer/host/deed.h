@@ -10,6 +10,7 @@ typedef struct clpad_deed {
     clpad_queue_record queue; /* a copy */
     clpad_moment *moment;
     clpad_touch *touches;
+    bool has_company;  /* other commands may run beside it */
     bool is_described; /* a checked launch has brought its own touches */
 } clpad_deed;
 

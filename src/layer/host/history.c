@@ -87,11 +87,11 @@ void clpad_history_add(clpad_touch *touch, const clpad_clock *clock) {
     if (make_room(h)) h->touches[h->count++] = clpad_touch_retain(touch);
 }
 
-bool clpad_history_threatens(const clpad_touch *touch, uint64_t queue) {
+bool clpad_history_threatens(const clpad_touch *touch, uint64_t queue, const clpad_clock *past) {
     const history *h = clpad_map_get(&histories, clpad_key_of(touch->area.whole));
     for (size_t i = 0; h && i < h->count; i++) {
         const clpad_touch *old = h->touches[i];
-        if (old->queue != queue && clpad_clock_standing(clpad_order_known(), old->stamp) != CLPAD_ORDERED &&
+        if (old->queue != queue && clpad_clock_standing(past, old->stamp) != CLPAD_ORDERED &&
             clpad_touches_collide(old, touch))
             return true;
     }

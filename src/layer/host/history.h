@@ -8,9 +8,8 @@
 /* Judges a touch against those before it, and adds it. `clock` is its command's. */
 void clpad_history_add(clpad_touch *touch, const clpad_clock *clock);
 
-/* Whether it collides with a touch from another queue, or from any if `queue` is 0, that the host has not waited for.
- */
-bool clpad_history_threatens(const clpad_touch *touch, uint64_t queue);
+/* Whether it collides with a touch from another queue, or from any if `queue` is 0, that is not in `past`. */
+bool clpad_history_threatens(const clpad_touch *touch, uint64_t queue, const clpad_clock *past);
 
 void clpad_history_forget(uint64_t whole);
 

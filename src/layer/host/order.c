@@ -95,12 +95,12 @@ static void settle_or_hold(clpad_moment *moment) {
     held_end = &moment->next_held;
 }
 
-/* `most` is how many it may come to wait for. */
+/* `most` is how many it may come to wait for. With 0, it only learns from one that is settled. */
 static void wait_for(clpad_moment *moment, clpad_moment *earlier, size_t most) {
     if (!earlier) return;
     if (earlier->is_settled)
         clpad_clock_join(&moment->clock, &earlier->clock, false);
-    else if (moment->waits || (moment->waits = clpad_host_allocate(most, sizeof(clpad_moment *))))
+    else if (most && (moment->waits || (moment->waits = clpad_host_allocate(most, sizeof(clpad_moment *)))))
         moment->waits[moment->wait_count++] = clpad_moment_retain(earlier);
 }
 
@@ -133,6 +133,12 @@ static void add_to_all(queue_order *queue, clpad_moment *moment) {
     settle_or_hold(all);
     replace(&queue->all, all);
     clpad_moment_release(all);
+}
+
+void clpad_order_foresee(clpad_moment *moment, const clpad_command *c, const clpad_queue_record *record) {
+    const queue_order *queue = clpad_map_get(&queues, clpad_key_of(record->serial));
+    if (queue) wait_for(moment, record->is_in_order ? queue->all : queue->gate, 0);
+    for (cl_uint i = 0; c->waits && i < c->wait_count; i++) wait_for_event(moment, c->waits[i], 0);
 }
 
 void clpad_order_enqueue(clpad_moment *moment, const clpad_command *c, bool is_in_order) {

@@ -4,7 +4,7 @@
 
 #include "layer/host/clock.h"
 #include "layer/state/command.h"
-#include "layer/state/tracked.h"
+#include "layer/state/queue.h"
 
 /* The end of a command, or of several, or the setting of a user event. What lies before a command that waits for a user
  * event is known only once that is set: until then it is not settled. */
@@ -28,6 +28,9 @@ clpad_moment *clpad_moment_begin(void);
 /* Both take NULL. */
 clpad_moment *clpad_moment_retain(clpad_moment *moment);
 void clpad_moment_release(clpad_moment *moment);
+
+/* Before the driver has a launch: adds to its clock what is already certain to lie before it. */
+void clpad_order_foresee(clpad_moment *moment, const clpad_command *command, const clpad_queue_record *queue);
 
 /* The driver has taken the command. */
 void clpad_order_enqueue(clpad_moment *moment, const clpad_command *command, bool is_in_order);

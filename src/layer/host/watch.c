@@ -104,10 +104,11 @@ static void add_maps(clpad_watch *w, watched_argument *a, const clpad_argument_u
 static void lay_out(clpad_watch *w, const clpad_deed *deed, const clpad_argument_use *uses,
                     const clpad_launch_facts *facts, bool is_wanted) {
     uint64_t own_queue = deed->queue.is_in_order ? deed->queue.serial : 0;
+    const clpad_clock *past = deed->moment ? &deed->moment->clock : clpad_order_known();
     for (watched_argument *a = w->arguments; a < w->arguments + w->count; a++) {
         if (!a->touch) continue;
         add_fences(w, a);
-        is_wanted = is_wanted || clpad_history_threatens(a->touch, own_queue);
+        is_wanted = is_wanted || clpad_history_threatens(a->touch, own_queue, past);
     }
     w->bytes = is_wanted || w->fence_count ? w->count * sizeof(__ck_entry) + w->fence_count * sizeof(__ck_fence) : 0;
     for (size_t i = 0; is_wanted && i < w->count; i++)
@@ -121,8 +122,7 @@ clpad_watch *clpad_watch_prepare(const clpad_deed *deed, const clpad_kernel_reco
     clpad_watch *w = clpad_host_allocate(1, sizeof *w + part->use_count * sizeof *w->arguments);
     if (!w) return NULL;
     w->count = part->use_count;
-    bool has_company = !deed->queue.is_in_order || clpad_count_records(CLPAD_QUEUE) > 1,
-         is_early = facts->number <= EARLY_LAUNCHES;
+    bool has_company = deed->has_company, is_early = facts->number <= EARLY_LAUNCHES;
     clpad_reach(*reaches)[2] = has_company || is_early ? calloc(plan->argument_count + 1, sizeof *reaches) : NULL;
     bool has_reaches = reaches && clpad_find_reaches(plan, facts, reaches);
     for (size_t i = 0; i < w->count; i++) {

@@ -108,9 +108,13 @@ static bool measure_arguments(swap *s) {
     return !failed;
 }
 
+static uint64_t room_beside(uint64_t used, uint64_t limit) {
+    return used < limit && limit - used > LOCAL_MARGIN ? (limit - used - LOCAL_MARGIN) & ~15ull : 0;
+}
+
 static void gather_facts(swap *s) {
     const clpad_launch *l = s->launch;
-    uint64_t used = clpad_local_padded(l, s->checked->static_local), limit = s->state->local_size;
+    uint64_t used = clpad_local_padded(l, s->checked->static_local);
     s->facts = (clpad_launch_facts){.arguments = s->extents,
                                     .group_count = 1,
                                     .number = s->checked->launches + 1,
@@ -128,9 +132,10 @@ static void gather_facts(swap *s) {
         if (__builtin_mul_overflow(s->facts.group_count, (global - 1) / local + 1, &s->facts.group_count))
             s->facts.group_count = UINT64_MAX;
     }
-    s->facts.local_room = used < limit && limit - used > LOCAL_MARGIN ? (limit - used - LOCAL_MARGIN) & ~15ull : 0;
     /* A stray write that is not dropped would land in a shadow beside it. */
-    if (!l->kernel->drops_faults) s->facts.local_room = 0;
+    if (l->kernel->drops_faults) s->facts.local_room = room_beside(used, s->state->local_size);
+    if (l->kernel->drops_faults && used == s->checked->static_local)
+        s->facts.static_room = room_beside(used, s->state->driver.facts.likely_static_limit);
     s->facts.slots = clpad_resident_groups(s->state->device, &s->state->driver.facts, s->group_size, used);
 }
 
@@ -338,8 +343,8 @@ static outcome attempt_plan(swap *s) {
         s->facts.stamp_room = 0;
         result = attempt(s);
     }
-    if (result == REFUSED && s->binding.shadow_bytes) {
-        s->facts.local_room = 0;
+    if (result == REFUSED && (s->binding.shadow_bytes || s->binding.has_static_shadow)) {
+        s->facts.local_room = s->facts.static_room = 0;
         result = attempt(s);
     }
     if (result == REFUSED && s->facts.watch_bytes) {
