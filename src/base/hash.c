@@ -18,8 +18,6 @@ void clpad_key_add(clpad_key *key, const void *bytes, size_t length) {
 
 void clpad_key_add_string(clpad_key *key, const char *string) { clpad_key_add(key, string, strlen(string)); }
 
-bool clpad_key_equal(clpad_key a, clpad_key b) { return a.low == b.low && a.high == b.high; }
-
 void clpad_key_name(clpad_key key, char name[CLPAD_KEY_NAME_SIZE]) {
     snprintf(name, CLPAD_KEY_NAME_SIZE, "%016" PRIx64 "%016" PRIx64, key.high, key.low);
 }

@@ -16,7 +16,7 @@ enum { CLPAD_KEY_NAME_SIZE = 33 };
 /* Adds one field. Fields keep their borders: "ab", "c" and "a", "bc" give different keys. */
 void clpad_key_add(clpad_key *key, const void *bytes, size_t length);
 void clpad_key_add_string(clpad_key *key, const char *string);
-bool clpad_key_equal(clpad_key a, clpad_key b);
+static inline bool clpad_key_equal(clpad_key a, clpad_key b) { return a.low == b.low && a.high == b.high; }
 void clpad_key_name(clpad_key key, char name[CLPAD_KEY_NAME_SIZE]);
 
 #endif

@@ -71,4 +71,3 @@ char *clpad_format(const char *format, ...) {
     return clpad_text_take(&text);
 }
 
-bool clpad_starts_with(const char *string, const char *prefix) { return !strncmp(string, prefix, strlen(prefix)); }

@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 #define CLPAD_PRINTF(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
 #define CLPAD_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -31,6 +32,6 @@ void clpad_text_free(clpad_text *text);
 /* A new string for the caller to free, or NULL. */
 char *clpad_format(const char *format, ...) CLPAD_PRINTF(1, 2);
 
-bool clpad_starts_with(const char *string, const char *prefix);
+static inline bool clpad_starts_with(const char *string, const char *prefix) { return !strncmp(string, prefix, strlen(prefix)); }
 
 #endif

@@ -9,7 +9,7 @@
 /* An application may ask for no error, but the observers want it. */
 static uintptr_t guard(clpad_call *call) {
     const clpad_prototype *signature = call->signature;
-    const char *error_at = strchr(signature->types, 'R');
+    const char *error_at = signature->returns == CLPAD_RETURNS_POINTER ? strchr(signature->types, 'R') : NULL;
     clpad_call_value *error = error_at ? &call->words[error_at - signature->types] : NULL;
     if (error && !error->pointer) error->pointer = &call->error;
     FOR_OBSERVERS(observer, calling) observer->calling(call);

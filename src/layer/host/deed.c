@@ -27,7 +27,7 @@ static void warn_transfers(const clpad_deed *deed, const clpad_command *c) {
 clpad_deed *clpad_deed_begin(const clpad_command *command) {
     clpad_deed *deed = clpad_host_allocate(1, sizeof *deed);
     if (!deed) return NULL;
-    clpad_copy_record(CLPAD_QUEUE, command->queue, &deed->queue, sizeof deed->queue);
+    clpad_queue_copy(command->queue, &deed->queue);
     deed->has_company = !deed->queue.is_in_order || clpad_count_records(CLPAD_QUEUE) > 1;
     clpad_host_lock();
     deed->moment = clpad_moment_begin();

@@ -63,7 +63,7 @@ static bool explain_range(const clpad_command *c, const clpad_range *r, clpad_te
     if (!clpad_copy_record(CLPAD_MEMORY, r->memory, &m, sizeof m)) return false;
     switch (c->error) {
     case CL_INVALID_CONTEXT:
-        return clpad_copy_record(CLPAD_QUEUE, c->queue, &queue, sizeof queue) && queue.context != m.context &&
+        return clpad_queue_copy(c->queue, &queue) && queue.context != m.context &&
                SAY("on memory of %zu bytes from another context than the queue's", m.size);
     case CL_INVALID_OPERATION: return has_box && is_forbidden(r, &m, cause);
     case CL_MISALIGNED_SUB_BUFFER_OFFSET: return m.offset && SAY("on a sub-buffer at offset %zu", m.offset);

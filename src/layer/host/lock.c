@@ -1,5 +1,6 @@
 #include "layer/host/lock.h"
 
+#include "base/zeros.h"
 #include "layer/settings.h"
 
 #include <pthread.h>
@@ -17,7 +18,7 @@ void clpad_host_give_up(void) {
 }
 
 void *clpad_host_allocate(size_t count, size_t size) {
-    void *memory = calloc(count ? count : 1, size);
+    void *memory = clpad_zeros(count ? count : 1, size);
     if (!memory) clpad_host_give_up();
     return memory;
 }

@@ -4,6 +4,7 @@
  * A launch that a proof or an earlier verdict shows to be clean runs the original. */
 #include "layer/launch/swap.h"
 
+#include "base/zeros.h"
 #include "checks/reuse/host.h"
 #include "layer/launch/aftermath.h"
 #include "layer/launch/arguments.h"
@@ -41,7 +42,7 @@ typedef struct {
     clpad_extent *extents;
     clpad_launch_facts facts;
     size_t group_size; /* 0 if the driver chooses */
-    clpad_binding binding;
+    clpad_binding *binding; /* which is large, and not set before the plan is bound */
     clpad_watch *watch; /* NULL unless the host's calls are checked */
     uint64_t *svm;
     clpad_loan *loan; /* NULL unless buffers' bytes are followed */
@@ -147,7 +148,7 @@ static void prepare_watch(swap *s) {
     s->watch = clpad_watch_prepare(s->launch->deed, s->launch->kernel, checked->portrait, checked->plan, &s->facts);
 }
 
-static bool is_watched(const swap *s) { return strstr(s->binding.variant, "-D__CK_WATCHED"); }
+static bool is_watched(const swap *s) { return strstr(s->binding->variant, "-D__CK_WATCHED"); }
 
 static bool has_variant(const clpad_checked_kernel *checked, const char *variant) {
     for (const clpad_twin *twin = checked->twins; twin; twin = twin->next)
@@ -157,11 +158,11 @@ static bool has_variant(const clpad_checked_kernel *checked, const char *variant
 
 static const char *bind_plan(swap *s) {
     s->facts.general = false;
-    const char *refusal = clpad_twin_bind(s->checked->plan, &s->facts, &s->binding);
-    if (refusal || s->checked->twin_count < MOST_SPECIAL_TWINS || has_variant(s->checked, s->binding.variant))
+    const char *refusal = clpad_twin_bind(s->checked->plan, &s->facts, s->binding);
+    if (refusal || s->checked->twin_count < MOST_SPECIAL_TWINS || has_variant(s->checked, s->binding->variant))
         return refusal;
     s->facts.general = true;
-    return clpad_twin_bind(s->checked->plan, &s->facts, &s->binding);
+    return clpad_twin_bind(s->checked->plan, &s->facts, s->binding);
 }
 
 /* The twin must launch with any group that its original would. NULL if it does, or if nothing can be done. */
@@ -172,7 +173,7 @@ static clpad_twin *make_room(const swap *s, const clpad_twin *twin, bool *revise
     clpad_text options = {0};
     s->state->driver.make_room_for_group(s->state->device, items, &options);
     clpad_twin *lean =
-        options.length ? clpad_checked_kernel_twin(s->checked, s->binding.variant, options.data, revised) : NULL;
+        options.length ? clpad_checked_kernel_twin(s->checked, s->binding->variant, options.data, revised) : NULL;
     clpad_text_free(&options);
     return lean;
 }
@@ -246,8 +247,8 @@ static outcome launch_twin(swap *s, clpad_twin *twin) {
     if (!pending) return give_up(s, HOPELESS, "too many launches were waiting at once");
     cl_event event = NULL;
     clpad_aftermath_prepare(s->launch);
-    s->extras = (clpad_extras){.launch = s->launch, .binding = &s->binding, .loan = s->loan, .home = s->home};
-    cl_int shortage = *s->binding.gap && !clpad_pending_note_gap(pending, s->binding.gap)
+    s->extras = (clpad_extras){.launch = s->launch, .binding = s->binding, .loan = s->loan, .home = s->home};
+    cl_int shortage = *s->binding->gap && !clpad_pending_note_gap(pending, s->binding->gap)
                           ? CL_OUT_OF_HOST_MEMORY
                           : clpad_extras_borrow(&s->extras, is_watched(s) ? s->watch : NULL, s->svm);
     cl_int error = shortage ? shortage : start(s, twin, &event);
@@ -295,12 +296,12 @@ static outcome attempt(swap *s) {
     const char *refusal = bind_plan(s);
     if (refusal) return give_up(s, HOPELESS, "%s", refusal);
     if (clpad_settings.trusts_proofs && clpad_checked_kernel_is_confirmed(s->checked) &&
-        clpad_launch_is_proved(plan, &s->facts, &s->binding)) {
+        clpad_launch_is_proved(plan, &s->facts, s->binding)) {
         clpad_boxes_add(&s->checked->boxes, plan, &s->facts, s->layout);
         return launch_original(s, CLPAD_RECORD_PROVED);
     }
     bool revised = false;
-    clpad_twin *twin = clpad_checked_kernel_twin(s->checked, s->binding.variant, "", &revised);
+    clpad_twin *twin = clpad_checked_kernel_twin(s->checked, s->binding->variant, "", &revised);
     clpad_twin *lean = twin && twin->kernel ? make_room(s, twin, &revised) : NULL;
     if (lean && lean->kernel) twin = lean;
     if (revised) return REVISED;
@@ -309,8 +310,8 @@ static outcome attempt(swap *s) {
     if (clpad_sub_group_size(s->launch, twin->kernel) != s->facts.sub_group_size)
         return give_up(s, REFUSED, "the driver gives its checked form sub-groups of another size");
     /* Not every driver would refuse this. */
-    if (s->binding.shadow_bytes &&
-        clpad_local_padded(s->launch, twin->static_local) + s->binding.shadow_bytes > s->state->local_size)
+    if (s->binding->shadow_bytes &&
+        clpad_local_padded(s->launch, twin->static_local) + s->binding->shadow_bytes > s->state->local_size)
         return give_up(s, REFUSED, "there is no local memory left for its checks");
     clpad_text_free(s->reason);
     if (plan->home_bytes && !(s->home = clpad_home_for(s->launch, twin, s->reason))) return HOPELESS;
@@ -338,12 +339,12 @@ static outcome attempt_plan(swap *s) {
             clpad_verdict_key(s->checked->plan, s->launch->kernel, s->launch->dimensions, &s->facts, s->layout);
     outcome result = attempt(s);
     if (result == REFUSED && clpad_made_room_after(s->error)) result = attempt(s);
-    if (result == REFUSED && s->binding.stamp_bytes && clpad_is_shortage(s->error)) {
+    if (result == REFUSED && s->binding->stamp_bytes && clpad_is_shortage(s->error)) {
         clpad_made_room_after(s->error);
         s->facts.stamp_room = 0;
         result = attempt(s);
     }
-    if (result == REFUSED && (s->binding.shadow_bytes || s->binding.has_static_shadow)) {
+    if (result == REFUSED && (s->binding->shadow_bytes || s->binding->has_static_shadow)) {
         s->facts.local_room = s->facts.static_room = 0;
         result = attempt(s);
     }
@@ -351,7 +352,7 @@ static outcome attempt_plan(swap *s) {
         s->facts.watch_bytes = 0;
         result = attempt(s);
     }
-    if (result == REFUSED && s->binding.stamp_bytes && s->facts.stamp_room) {
+    if (result == REFUSED && s->binding->stamp_bytes && s->facts.stamp_room) {
         s->facts.stamp_room = 0;
         result = attempt(s);
     }
@@ -366,8 +367,9 @@ bool clpad_launch_checked(const clpad_launch *launch, clpad_text *reason) {
     size_t local[3];
     clpad_launch sized = *launch;
     if (!launch->local && clpad_original_local_size(launch, local)) sized.local = local, sized.lacks_local = true;
-    swap s = {.launch = &sized, .checked = launch->checked, .state = launch->checked->state, .reason = reason};
-    s.extents = calloc(launch->kernel->argument_count + 1, sizeof *s.extents);
+    clpad_binding binding;
+    swap s = {&sized, launch->checked, launch->checked->state, reason, .binding = &binding};
+    s.extents = clpad_zeros(launch->kernel->argument_count + 1, sizeof *s.extents);
     outcome result = s.extents ? REVISED : give_up(&s, HOPELESS, "out of memory");
     while (result == REVISED) result = attempt_plan(&s);
     free(s.extents);

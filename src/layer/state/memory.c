@@ -59,7 +59,7 @@ cl_int clpad_memory_set_used_size(cl_mem handle, size_t size) {
                    : size > m->size                      ? CL_INVALID_BUFFER_SIZE
                                                          : CL_SUCCESS;
     clpad_records_lock();
-    if (!error) m->spare = m->size - size;
+    if (!error) m->spare = m->size - size, clpad_records_change(CLPAD_MEMORY);
     clpad_records_unlock();
     clpad_drop(m);
     return error;

@@ -22,12 +22,15 @@ void clpad_queue_track(cl_command_queue handle) {
     clpad_own(clpad_track(&queue->tracked));
 }
 
+bool clpad_queue_copy(cl_command_queue handle, clpad_queue_record *copy) {
+    return clpad_copy_record(CLPAD_QUEUE, handle, copy, offsetof(clpad_queue_record, commands));
+}
+
 cl_int clpad_queue_locate(cl_command_queue handle, cl_context *context, cl_device_id *device, uint64_t *order) {
-    clpad_queue_record *queue = clpad_find(CLPAD_QUEUE, handle);
-    if (!queue) return ask_driver(handle, context, device);
-    *context = queue->context;
-    *device = queue->device;
-    if (order && queue->is_in_order) *order = queue->serial;
-    clpad_drop(queue);
+    clpad_queue_record queue;
+    if (!clpad_queue_copy(handle, &queue)) return ask_driver(handle, context, device);
+    *context = queue.context;
+    *device = queue.device;
+    if (order && queue.is_in_order) *order = queue.serial;
     return CL_SUCCESS;
 }

@@ -3,20 +3,26 @@
 #include "base/map.h"
 #include "layer/state/observer.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <unistd.h>
 
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static atomic_flag is_locked = ATOMIC_FLAG_INIT;
 static clpad_map tables[CLPAD_OBJECT_KINDS];
 static atomic_size_t counts[CLPAD_OBJECT_KINDS];
 static atomic_bool missed[CLPAD_OBJECT_KINDS];
-static _Atomic uint64_t departures[CLPAD_OBJECT_KINDS]; /* from the tables */
+static _Atomic uint64_t changes[CLPAD_OBJECT_KINDS]; /* after which a kept copy may be wrong */
 static uint64_t last_serial;
 static _Atomic uint64_t age;
 
-void clpad_records_lock(void) { pthread_mutex_lock(&mutex); }
-void clpad_records_unlock(void) { pthread_mutex_unlock(&mutex); }
+/* A launch takes this some thirty times, each for a few instructions. A mutex would cost twice as much. */
+void clpad_records_lock(void) {
+    enum { SPINS = 200 };
+    for (unsigned tries = 1; atomic_flag_test_and_set_explicit(&is_locked, memory_order_acquire); tries++)
+        if (tries % SPINS == 0) usleep(1);
+}
+
+void clpad_records_unlock(void) { atomic_flag_clear_explicit(&is_locked, memory_order_release); }
 
 static clpad_key key_of(const void *handle) { return clpad_key_of((uintptr_t)handle); }
 
@@ -26,7 +32,7 @@ static void *add(clpad_tracked *fresh, bool replaces) {
     fresh->serial = ++last_serial;
     fresh->born = age;
     clpad_tracked *record = replaces ? NULL : clpad_map_get(table, key_of(fresh->handle));
-    if (replaces && clpad_map_get(table, key_of(fresh->handle))) departures[fresh->kind]++;
+    if (replaces && clpad_map_get(table, key_of(fresh->handle))) changes[fresh->kind]++;
     if (!record && clpad_map_put(table, key_of(fresh->handle), fresh)) record = fresh;
     if (record) record->references++;
     clpad_records_unlock();
@@ -52,26 +58,34 @@ void *clpad_find(clpad_object_kind kind, const void *handle) {
     return record;
 }
 
-/* A launch asks for the starts of the same few records many times, so each thread keeps its copies of those until one
- * of their kind goes. The rest of a record may change. */
+/* A launch asks for the same few records many times, so each thread keeps its copies of what stays as it is, until one
+ * of their kind goes or changes. That is the start of any record, and all of a queue's or a memory object's. */
 bool clpad_copy_record(clpad_object_kind kind, const void *handle, void *copy, size_t size) {
-    enum { KEPT_BITS = 5 };
+    enum { KEPT_BITS = 5, KEPT_BYTES = 240 };
     static _Thread_local struct kept {
-        uint64_t departures;
-        clpad_tracked start;
+        uint64_t changes;
+        size_t size;
+        union {
+            clpad_tracked start;
+            char bytes[KEPT_BYTES];
+        };
     } all[1 << KEPT_BITS];
     struct kept *kept = &all[(uint64_t)(uintptr_t)handle * UINT64_C(0x9E3779B97F4A7C15) >> (64 - KEPT_BITS)];
-    bool may_keep = handle && kind != CLPAD_EVENT && size == sizeof kept->start;
-    if (may_keep && kept->start.handle == handle && kept->start.kind == kind && kept->departures == departures[kind])
-        return memcpy(copy, &kept->start, size);
+    size_t steady = kind == CLPAD_MEMORY || kind == CLPAD_QUEUE ? KEPT_BYTES : sizeof kept->start;
+    bool may_keep = handle && kind != CLPAD_EVENT && size <= steady;
+    if (may_keep && kept->start.handle == handle && kept->start.kind == kind && kept->size >= size &&
+        kept->changes == changes[kind])
+        return memcpy(copy, kept->bytes, size);
     clpad_records_lock();
     const clpad_tracked *record = clpad_map_get(&tables[kind], key_of(handle));
     if (record) memcpy(copy, record, size);
-    uint64_t then = departures[kind];
+    uint64_t then = changes[kind];
     clpad_records_unlock();
-    if (record && may_keep) kept->departures = then, memcpy(&kept->start, copy, size);
+    if (record && may_keep) kept->changes = then, kept->size = size, memcpy(kept->bytes, copy, size);
     return record;
 }
+
+void clpad_records_change(clpad_object_kind kind) { changes[kind]++; }
 
 void clpad_drop(void *data) {
     clpad_tracked *record = data;
@@ -79,7 +93,7 @@ void clpad_drop(void *data) {
     clpad_map *table = &tables[record->kind];
     clpad_records_lock();
     bool last = !--record->references;
-    if (last) departures[record->kind]++;
+    if (last) changes[record->kind]++;
     if (last && clpad_map_get(table, key_of(record->handle)) == record) clpad_map_remove(table, key_of(record->handle));
     clpad_records_unlock();
     if (!last) return;

@@ -45,6 +45,9 @@ void *clpad_find(clpad_object_kind kind, const void *handle);
 /* Copies a record, or its start. The counts in the copy may be stale, but for an event's. False if there is none. */
 bool clpad_copy_record(clpad_object_kind kind, const void *handle, void *copy, size_t size);
 
+/* With the lock, after a change to a memory object's or a queue's record that copies must show. */
+void clpad_records_change(clpad_object_kind kind);
+
 /* Both take NULL. The second hands the caller's reference to the application, and returns the record. */
 void clpad_drop(void *record);
 void *clpad_own(void *record);

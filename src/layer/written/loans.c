@@ -1,5 +1,6 @@
 #include "layer/written/loans.h"
 
+#include "base/zeros.h"
 #include "checks/flow/part.h"
 #include "layer/state/program.h"
 #include "layer/written/inspections.h"
@@ -35,7 +36,7 @@ static void excuse_the_rest(const clpad_loan *loan, const clpad_kernel_record *k
 
 clpad_loan *clpad_loan_take(const clpad_kernel_record *kernel, const clpad_twin_plan *plan, cl_device_id device) {
     const clpad_flow_part *part = plan->parts[CLPAD_CHECK_flow];
-    clpad_loan *loan = calloc(1, sizeof *loan + part->buffer_count * sizeof *loan->at);
+    clpad_loan *loan = clpad_zeros(1, sizeof *loan + part->buffer_count * sizeof *loan->at);
     if (!loan) return NULL;
     loan->context = kernel->program->context->handle, loan->part = part, loan->count = part->buffer_count;
     clpad_buffers_lock();

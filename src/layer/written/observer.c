@@ -109,7 +109,7 @@ static const clpad_range *range_with(const clpad_command *c, unsigned use, unsig
 static bool before(clpad_command *c) {
     const clpad_range *read = range_with(c, CLPAD_READS, CLPAD_WRITES), *written = range_with(c, CLPAD_WRITES, 0);
     clpad_queue_record queue = {0};
-    if ((read || written) && !clpad_copy_record(CLPAD_QUEUE, c->queue, &queue, sizeof queue))
+    if ((read || written) && !clpad_queue_copy(c->queue, &queue))
         clpad_queue_locate(c->queue, &queue.context, &queue.device, NULL);
     side to, from;
     clpad_buffers_lock();
