@@ -56,6 +56,7 @@ typedef struct {
     size_t group_size;
     clpad_layout layout;
     uint64_t local_limit, slots, lanes, pool_bytes;
+    uint64_t open_slots; /* the rest are spares (slots.cl) */
     clpad_variant *variant;
     bool tuned;
 } clpad_placement;

@@ -20,7 +20,7 @@ static cl_int set_shape(const clpad_kernel *k, size_t index) {
     const clpad_signature *s = k->source.target;
     const clpad_placement *p = &k->placement;
     uint64_t count = k->sizing ? k->sizing->counts[index] : k->arrays[index].count;
-    cl_uint8 shape = {{count, p->layout.offsets[index], p->slots, p->lanes, k->ticket}};
+    cl_uint8 shape = {{count, p->layout.offsets[index], p->slots, p->lanes, k->ticket, p->open_slots}};
     size_t size = p->slots && index == s->array_count - 1 ? sizeof(cl_uint8) : sizeof(cl_uint2);
     return clSetKernelArg(k->active->kernel, (cl_uint)(s->parameter_count + index), size, &shape);
 }

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { FULL_WARP = 32 };
+enum { FULL_WARP = 32, FIRST_WITH_SPARES = 70 };
 
 static uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
@@ -79,8 +79,12 @@ static void size_pool(const clpad_kernel *k, const clpad_choice *choice, clpad_p
         .resident = clpad_resident_groups(k->device, &k->source.facts, p->group_size, p->layout.local_total),
         .per_unit = choice ? choice->slots_per_unit : 0,
         .pool_limit = k->limits.pool};
-    p->slots = clpad_plan_slots(&p->layout, &request);
-    p->lanes = k->limits.units ? smaller(p->slots, k->limits.units) : 1;
+    p->slots = p->open_slots = clpad_plan_slots(&p->layout, &request);
+    if (!request.per_unit && k->source.facts.ptx_capability >= FIRST_WITH_SPARES && clpad_plan_misses_cache(&p->layout)) {
+        request.per_unit = CLPAD_MOST_SLOTS;
+        p->slots = clpad_plan_slots(&p->layout, &request);
+    }
+    p->lanes = k->limits.units ? smaller(p->open_slots, k->limits.units) : 1;
     p->pool_bytes = clpad_plan_pool_bytes(&p->layout, p->slots);
 }
 

@@ -28,9 +28,17 @@ __attribute__((__overloadable__)) void __spirv_MemoryBarrier(int, int);
 /* Locks lie as far apart as they can: waiting groups would otherwise swamp the one part of the cache that has them. */
 #define clpad_lock_of(slot, slots) (clpad_pool + (slot) * (CLPAD_MOST_SLOTS / (slots)))
 
+/* Slots that miss the cache are best held by many groups, which hide the latency, unless their accesses are scattered
+ * enough to swamp the memory. So on NVIDIA only the first few are open, and the rest are *spares*. A waiting group times
+ * its tries at the locks, and opens the spares if few were slow in about a millisecond, or if it finds one in use. */
+#define CLPAD_SLOW_CYCLES 2000
+#define CLPAD_WATCHED_CYCLES 2000000
+#define clpad_read_clock(cycles) __asm__ volatile("mov.u64 %0, %%clock64;" : "=l"(cycles)::"memory")
+
 /* Run by one work-item. Slots `clpad_lanes` apart form a lane, and a group tries those of one lane. On NVIDIA each
  * multiprocessor has its own, which spreads the groups in flight evenly and keeps a slot in the same cache. */
-static uint clpad_claim(volatile __global uint *clpad_pool, uint clpad_slots, uint clpad_lanes, uint clpad_ticket) {
+static uint clpad_claim(volatile __global uint *clpad_pool, uint clpad_slots, uint clpad_lanes, uint clpad_ticket,
+                        uint clpad_open) {
     uint clpad_lane = 0;
 #if CLPAD_PTX
     __asm__ volatile("mov.u32 %0, %%smid;" : "=r"(clpad_lane));
@@ -38,15 +46,27 @@ static uint clpad_claim(volatile __global uint *clpad_pool, uint clpad_slots, ui
 #else
     clpad_lanes = 1;
 #endif
+#if CLPAD_PTX >= 70
+    ulong clpad_start, clpad_tried, clpad_now, clpad_slow = 0;
+    clpad_read_clock(clpad_start);
+    clpad_tried = clpad_start;
+#endif
     uint clpad_group =
         (uint)(get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2)));
-    uint clpad_slot = clpad_lane + clpad_group % (clpad_slots / clpad_lanes) * clpad_lanes;
+    uint clpad_slot = clpad_lane + clpad_group % (clpad_open / clpad_lanes) * clpad_lanes;
     while (atomic_xchg(clpad_lock_of(clpad_slot, clpad_slots), clpad_ticket) == clpad_ticket) {
         clpad_slot += clpad_lanes;
-        if (clpad_slot >= clpad_slots) clpad_slot = clpad_lane;
 #if CLPAD_PTX >= 70
+        clpad_read_clock(clpad_now);
+        if (clpad_now - clpad_tried > CLPAD_SLOW_CYCLES) clpad_slow += clpad_now - clpad_tried;
+        if (clpad_slot >= clpad_open && clpad_slot < clpad_slots &&
+            ((clpad_now - clpad_start > CLPAD_WATCHED_CYCLES && clpad_slow < (clpad_now - clpad_start) / 4) ||
+             *clpad_lock_of(clpad_slot, clpad_slots) == clpad_ticket))
+            clpad_open = clpad_slots;
         __asm__ volatile("nanosleep.u32 1000;");
+        clpad_read_clock(clpad_tried);
 #endif
+        if (clpad_slot >= clpad_open) clpad_slot = clpad_lane;
     }
     /* On NVIDIA a fence would empty the cache under the other groups. None is needed there: the last user's stores
      * landed before it let go, and this group reads only what it has written. */
@@ -88,7 +108,7 @@ void clpad_leave(volatile __global uint *clpad_lock, volatile __local uint *clpa
 #define clpad_hold_slot(shape)                                                                                         \
     __local uint clpad_claimed, clpad_running;                                                                         \
     if (clpad_item == 0) {                                                                                             \
-        clpad_claimed = clpad_claim(clpad_pool, shape.s2, shape.s3, shape.s4);                                         \
+        clpad_claimed = clpad_claim(clpad_pool, shape.s2, shape.s3, shape.s4, shape.s5);                                \
         clpad_running = clpad_group_size;                                                                              \
     }                                                                                                                  \
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);                                                               \

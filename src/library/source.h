@@ -29,7 +29,7 @@ char *clpad_describing_source(const clpad_source *source);
 
 /* After its ordinary parameters, the target kernel has these. They are packed, as drivers spend time on each.
  *     uint2 {count, offset}             for each array; if any is spilled, the last has instead
- *     uint8 {count, offset, slots, lanes, ticket}, __global pool, uint slot_bytes
+ *     uint8 {count, offset, slots, lanes, ticket, open slots}, __global pool, uint slot_bytes
  *     __local block                     if an array is local, and the block is not static */
 char *clpad_variant_source(const clpad_source *source, const clpad_form *form);
 

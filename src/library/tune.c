@@ -121,7 +121,7 @@ static cl_int try_spill(tuner *t, clpad_array_set spill) {
         clpad_placement p;
         if (clpad_decide(t->k, t->group_size, &choice, &p)) return CL_SUCCESS;
         if (choice.slots_per_unit && (p.slots == automatic || p.slots == previous)) continue;
-        if (!choice.slots_per_unit) automatic = p.slots;
+        if (!choice.slots_per_unit) automatic = p.open_slots == p.slots ? p.slots : 0;
         previous = p.slots;
         cl_int error = time_candidate(t, choice, &p);
         if (error) return error;

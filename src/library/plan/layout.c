@@ -132,14 +132,16 @@ uint64_t clpad_plan_pool_bytes(const clpad_layout *layout, uint64_t slots) {
     return layout->spilled ? CLPAD_LOCK_BYTES + layout->slot.slack + slots * layout->slot.bytes : 0;
 }
 
-/* A slot that is well beyond the cache misses anyway, and then it is more groups that hide the latency. */
-static uint64_t slots_per_unit(uint64_t slot_bytes) {
-    return slot_bytes > CACHE_PER_UNIT * 3 / 2 ? UNCACHED_PER_UNIT : larger(CACHE_PER_UNIT / slot_bytes, 1);
+bool clpad_plan_misses_cache(const clpad_layout *layout) { return layout->slot.bytes > CACHE_PER_UNIT * 3 / 2; }
+
+/* If slots miss the cache anyway, it is more groups that hide the latency. */
+static uint64_t slots_per_unit(const clpad_layout *layout) {
+    return clpad_plan_misses_cache(layout) ? UNCACHED_PER_UNIT : larger(CACHE_PER_UNIT / layout->slot.bytes, 1);
 }
 
 uint64_t clpad_plan_slots(const clpad_layout *layout, const clpad_slot_request *request) {
     if (!layout->spilled) return 0;
-    uint64_t per_unit = request->per_unit ? request->per_unit : slots_per_unit(layout->slot.bytes);
+    uint64_t per_unit = request->per_unit ? request->per_unit : slots_per_unit(layout);
     uint64_t slots = smaller(per_unit, CLPAD_MOST_SLOTS) * smaller(request->units, CLPAD_MOST_SLOTS);
     uint64_t room = (request->pool_limit - clpad_plan_pool_bytes(layout, 0)) / layout->slot.bytes;
     return larger(smaller(smaller(slots, room), smaller(request->resident, CLPAD_MOST_SLOTS)), 1);

@@ -68,6 +68,9 @@ clpad_plan_verdict clpad_plan_layout(const clpad_plan_request *request, clpad_la
 /* The size of a pool with this many slots; 0 if nothing is spilled. */
 uint64_t clpad_plan_pool_bytes(const clpad_layout *layout, uint64_t slots);
 
+/* Whether even one slot for each compute unit is well beyond a GPU's cache. */
+bool clpad_plan_misses_cache(const clpad_layout *layout);
+
 typedef struct {
     uint64_t units;    /* the device's compute units */
     uint64_t resident; /* groups that it can run at once */
