@@ -31,7 +31,10 @@ part() {
         ;;
     lockstep)
         python3 $cases/generate_lockstep.py "$work/lockstep" --count "${LOCKSTEP_SEEDS:-100}"
-        score "$work/lockstep" && score --options='--checks memory' "$work/lockstep"
+        score "$work/lockstep" || return
+        # Without the check for races, the order of other accesses is the compiler's affair, as it is plain.
+        mapfile -t volatile < <(grep -l volatile "$work"/lockstep/*.cl)
+        score --options='--checks memory' "${volatile[@]}"
         ;;
     host)
         score --exact $cases/host || return

@@ -58,6 +58,8 @@ class Drivers(unittest.TestCase):
         self.assertEqual(steps(f"{reads} t[me] = x; {reads}"), 4)
         self.assertEqual(steps("x = n ? t[me ^ 1] : 0; x += t[me ^ 2];"), 3)
         self.assertEqual(steps("x = t[me ^ 1]; if (x) t[me] = 0; else x = t[me ^ 2];"), 4)
+        self.assertEqual(steps("x = t[me];"), 0)
+        self.assertEqual(steps("t[me ^ 1] = 0; x = t[me];"), 4)
 
     def test_twins_that_keep_warps_in_step_compile(self):
         for path in sorted(Path(__file__).parents[1].glob("cases/lockstep/*.cl")):

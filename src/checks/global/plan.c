@@ -50,7 +50,7 @@ static void list_sites(program *p, global_plan *all) {
     LIST(clpad_global_site) found = {0}, sorted = {0};
     for (size_t i = 0; i < p->sites.count; i++) {
         site *s = p->sites.at[i];
-        if (!(may_touch_argument(p, s) || roams(p, s)) || reads_own_store(s)) continue;
+        if (!(may_touch_argument(p, s) || roams(p, s)) || covering_store(s)) continue;
         PUSH(p, found,
              (clpad_global_site){i, s->rewritten ? 0 : s->start, s->rewritten, kind_of_site(s), divide_into_runs(p, s),
                                  s->seeds_exchange, s->is_copy, roams(p, s)});

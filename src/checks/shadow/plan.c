@@ -22,7 +22,7 @@ static void shadow_site(program *p, shadow *all, site *s) {
         if (!o->granule || granule < o->granule) o->granule = granule;
         own->is_shadowed = true;
     }
-    own->is_shadowed = own->is_shadowed && !reads_own_store(s);
+    own->is_shadowed = own->is_shadowed && !covering_store(s);
     if (!own->is_shadowed) return;
     own->number = (unsigned)all->sites.count;
     if (s->is_copy && all->for_races) own->copy_number = all->copy_count++;

@@ -38,22 +38,22 @@ static bool same_value(const node *a, const node *b, span between, bool top) {
     return true;
 }
 
-bool reads_own_store(const site *s) {
+const site *covering_store(const site *s) {
     enum { FARTHEST = 16 };
-    if (s->access != A_READ || s->call) return false;
+    if (s->access != A_READ || s->call) return NULL;
     for (node *statement = s->node; statement->parent && !statement->syncs; statement = statement->parent) {
         const node *block = statement->parent;
         if (block->kind != N_BLOCK) continue;
-        if (statement->has_label) return false;
+        if (statement->has_label) return NULL;
         size_t last = statement->rank;
         for (size_t i = last; i-- && last - i <= FARTHEST;) {
             node *earlier = block->children.at[i];
-            if (earlier->syncs || earlier->has_label) return false;
+            if (earlier->syncs || earlier->has_label) return NULL;
             node *target = earlier->kind == N_ASSIGN ? strip_parens(earlier->left) : NULL;
             if (target && target->site &&
                 same_value(target, s->node, (span){block->children.at + i, last - i + 1}, true))
-                return true;
+                return target->site;
         }
     }
-    return false;
+    return NULL;
 }

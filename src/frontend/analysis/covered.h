@@ -3,7 +3,7 @@
 
 #include "frontend/ir/program.h"
 
-/* Whether a read is of what the same work-item has certainly stored since the last barrier. */
-bool reads_own_store(const site *s);
+/* If a read is of what the same work-item has certainly stored since the last barrier, that store. */
+const site *covering_store(const site *s);
 
 #endif

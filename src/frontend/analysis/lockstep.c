@@ -16,6 +16,7 @@
 #include "frontend/analysis/lockstep.h"
 
 #include "frontend/analysis/assembly.h"
+#include "frontend/analysis/covered.h"
 #include "frontend/analysis/objects.h"
 #include "frontend/clang/constants.h"
 #include "frontend/ir/builtins.h"
@@ -43,7 +44,11 @@ static bool is_volatile(const site *s) {
     return found;
 }
 
-static bool needs_order(const site *s) { return s && (s->contended || is_volatile(s)); }
+/* A read of the work-item's own store is compared with nothing, but another's store may have come between the two. */
+static bool needs_order(const site *s) {
+    const site *store = s ? covering_store(s) : NULL;
+    return s && (s->contended || is_volatile(s) || (store && store->contended));
+}
 
 /* An assignment stores after its value is computed, and a builtin touches memory after all its arguments are. */
 static bool is_ordered(program *p, node *n) {
