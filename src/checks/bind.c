@@ -25,7 +25,7 @@ const char *clpad_twin_bind(const clpad_twin_plan *plan, const clpad_launch_fact
     binding->log_bytes = CLPAD_LOG_BYTES;
     binding->ledger_bytes = binding->scratch_bytes = binding->shadow_bytes = binding->stamp_bytes =
         binding->cleared_bytes = 0;
-    binding->has_static_shadow = false;
+    binding->has_static_shadow = binding->takes_maps = false;
     size_t pointers = 0;
     for (size_t i = 0; i < plan->argument_count; i++) {
         if (plan->objects[i].space == CLPAD_SPACE_NONE) continue;

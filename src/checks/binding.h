@@ -29,7 +29,7 @@ typedef struct {
     uint64_t watch_bytes;  /* of the watch (host/layout.h), which ends the log; 0 for none */
     uint64_t stamp_room;   /* the most that CLPAD_EXTRA_STAMPS can have */
     const uint64_t *svm;   /* what CLPAD_EXTRA_SVM will have */
-    void **memory; /* for each check: NULL, or a block from malloc that lasts as long as the kernel */
+    void **memory;         /* for each check: NULL, or a block from malloc that lasts as long as the kernel */
     bool has_long_atomics;
     bool has_maps;                           /* a buffer is not wholly written, as checks/flow/ has it */
     bool reads_maps;                         /* and the kernel may read one of those */
@@ -52,7 +52,8 @@ typedef struct {
     size_t word_count, pointer_count;
     uint64_t log_bytes; /* CLPAD_LOG_BYTES, and what a check has put after those */
     uint64_t ledger_bytes, scratch_bytes, shadow_bytes, stamp_bytes;
-    bool has_static_shadow;   /* in place of that argument */
+    bool has_static_shadow; /* in place of that argument */
+    bool takes_maps;
     uint64_t cleared_bytes;   /* of the stamps */
     char gap[CLPAD_GAP_SIZE]; /* if not empty, what the twin will leave out, so that the launch counts as unchecked */
 } clpad_binding;

@@ -2,6 +2,7 @@
  *   N        the Nth call that makes, builds, sets or enqueues something fails
  *   args=N   launches of kernels with more than N arguments are refused
  *   bytes=N  the device has room for N bytes of buffers; each that is made is printed
+ *   builds   the options of each build are printed
  *   mute     programs that mention REFUSED fail to build, with no lines in the log
  * At exit it prints how many calls it counted, and how many references were never released. */
 #define CL_TARGET_OPENCL_VERSION 300
@@ -70,6 +71,7 @@ static cl_int on_clReleaseMemObject(cl_mem buffer) {
 static cl_int on_clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
                                 void (*notify)(cl_program, void *), void *user) {
     char source[4096] = "";
+    if (!strcmp(plan, "builds")) fprintf(stderr, "saboteur: a build with %s\n", options ? options : "");
     if (!strcmp(plan, "mute")) next.clGetProgramInfo(program, CL_PROGRAM_SOURCE, sizeof source, source, NULL);
     if (strstr(source, "REFUSED")) return CL_BUILD_PROGRAM_FAILURE;
     return strikes() ? CL_OUT_OF_HOST_MEMORY : next.clBuildProgram(program, count, devices, options, notify, user);

@@ -71,6 +71,17 @@ class Order(HostTest):
         self.assert_says(self.run_calls(*start, command("fill", 0, 124, 4, queue=1)), "missing-dependency", "may write",
                          "warning")
 
+    def test_a_seasoned_kernel_is_watched_only_if_nothing_orders_it(self):
+        start = [ONE_QUEUE, *[command("launch", STORE, 0, 0, 1, 32)] * 64, "finish 0; queue 1 0",
+                 command("fill", 0, 0, 256, event=1)]
+        for waits in [1], []:
+            with self.subTest(waits=waits):
+                lines = [*start, command("launch", STORE, 0, 0, 1, 32, queue=1, waits=waits), "clear"]
+                (self.folder / "calls").write_text("; ".join(lines).replace("; ", "\n") + "\n")
+                outcome = self.sabotaged("builds", "calls", host=COMMANDS, options=("--skip-checks", "global-uninit"))
+                self.assertEqual("__CK_WATCHED" in outcome.stderr, not waits)
+                self.assertEqual([f["kind"] for f in outcome.findings], [] if waits else ["missing-dependency"])
+
     def test_an_unchecked_launch_is_judged_as_far_as_is_sure(self):
         for size, severity in ((256, "warning"), (8, "note")):
             outcome = self.run_calls(TWO_QUEUES, command("launch", STORE, 0, 9, 1, 8),

@@ -144,6 +144,19 @@ class Written(RunTest):
                 made = map(int, re.findall(r"a buffer of (\d+) bytes", outcome.stderr))
                 self.assertEqual(([n for n in made if n >= size // 16], outcome.findings), (sizes, []))
 
+    def test_a_twin_with_maps_serves_a_few_small_launches_without(self) -> None:
+        def builds(more_launches: int) -> int:
+            launch = f"launch {NOW} {KNOWN} 0 0 0 8"
+            lines = ["queue 0 0", "buffer 0 64", f"fill {NOW} 0 0 32", launch, f"fill {NOW} 0 0 64",
+                     *[launch] * more_launches, f"launch {NOW} {KNOWN} 0 0 60 8", "clear\n"]
+            (self.folder / "steps").write_text("\n".join(lines))
+            outcome = self.sabotaged("builds", "steps", host=COMMANDS)
+            self.assertEqual(self.errors(outcome), [("out-of-bounds", "known", 4)])
+            return outcome.stderr.count("saboteur: a build")
+
+        builds(0)  # the probes
+        self.assertEqual(builds(20), builds(3) + 1)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -18,6 +18,7 @@ static const char *bind(const clpad_twin_plan *plan, const clpad_launch_facts *f
     (void)plan;
     if (facts->rehearsal && facts->rehearsal->variables_hold) clpad_binding_define(binding, "__CK_ALL_SET");
     size_t before = strlen(binding->variant);
+    binding->takes_maps = facts->has_maps;
     if (facts->has_maps) clpad_binding_define(binding, "__CK_MAPPED");
     return facts->has_maps && !binding->variant[before] ? "its checks need too many build options" : NULL;
 }

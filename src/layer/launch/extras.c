@@ -51,7 +51,8 @@ cl_int clpad_extras_set(const clpad_extras *x, cl_kernel kernel) {
     if (!error && x->home)
         error =
             clpad_next.clSetKernelArg(kernel, x->launch->kernel->argument_count + count++, sizeof(cl_mem), &x->home);
-    return error || !x->loan ? error : clpad_loan_set(x->loan, kernel, x->launch->kernel->argument_count + count);
+    if (error || !x->binding->takes_maps) return error;
+    return clpad_loan_set(x->loan, kernel, x->launch->kernel->argument_count + count);
 }
 
 /* The pool may have chosen the buffer because its last user is among the launch's waits, so the fill has those too. */

@@ -29,6 +29,7 @@
 
 enum {
     MOST_SPECIAL_TWINS = 4, /* after these, one twin serves all further local sizes */
+    FEW_LAUNCHES = 16,      /* which do not repay a second twin, if they are small */
     LOCAL_MARGIN = 128,     /* for what the driver keeps unsaid, and the alignment of one more argument */
 };
 
@@ -41,9 +42,9 @@ typedef struct {
     clpad_text *reason;
     clpad_extent *extents;
     clpad_launch_facts facts;
-    size_t group_size; /* 0 if the driver chooses */
+    size_t group_size;      /* 0 if the driver chooses */
     clpad_binding *binding; /* which is large, and not set before the plan is bound */
-    clpad_watch *watch; /* NULL unless the host's calls are checked */
+    clpad_watch *watch;     /* NULL unless the host's calls are checked */
     uint64_t *svm;
     clpad_loan *loan; /* NULL unless buffers' bytes are followed */
     cl_mem home;
@@ -163,6 +164,18 @@ static const char *bind_plan(swap *s) {
         return refusal;
     s->facts.general = true;
     return clpad_twin_bind(s->checked->plan, &s->facts, s->binding);
+}
+
+/* Most kernels are first launched on buffers that are not wholly written. That twin can do without its maps, too. */
+static const char *spare_a_build(swap *s) {
+    const clpad_checked_kernel *checked = s->checked;
+    if (!s->loan || s->facts.has_maps || !checked->twins || checked->twin_launches >= FEW_LAUNCHES ||
+        clpad_launch_is_large(checked->plan, &s->facts) || has_variant(checked, s->binding->variant))
+        return NULL;
+    clpad_launch_facts mapped = s->facts;
+    mapped.has_maps = true;
+    if (!clpad_twin_bind(checked->plan, &mapped, s->binding) && has_variant(checked, s->binding->variant)) return NULL;
+    return bind_plan(s);
 }
 
 /* The twin must launch with any group that its original would. NULL if it does, or if nothing can be done. */
@@ -300,6 +313,7 @@ static outcome attempt(swap *s) {
         clpad_boxes_add(&s->checked->boxes, plan, &s->facts, s->layout);
         return launch_original(s, CLPAD_RECORD_PROVED);
     }
+    if ((refusal = spare_a_build(s))) return give_up(s, HOPELESS, "%s", refusal);
     bool revised = false;
     clpad_twin *twin = clpad_checked_kernel_twin(s->checked, s->binding->variant, "", &revised);
     clpad_twin *lean = twin && twin->kernel ? make_room(s, twin, &revised) : NULL;

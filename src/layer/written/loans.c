@@ -67,7 +67,7 @@ bool clpad_loan_reads_maps(const clpad_loan *loan) { return loan && loan->reads_
 
 cl_int clpad_loan_set(const clpad_loan *loan, cl_kernel twin, cl_uint index) {
     cl_int error = CL_SUCCESS;
-    for (size_t i = 0; loan->has_maps && !error && i < loan->part->buffer_count; i++) {
+    for (size_t i = 0; !error && i < loan->part->buffer_count; i++) {
         error = clpad_next.clSetKernelArg(twin, index++, sizeof(cl_mem), &loan->at[i].map);
         if (!error) error = clpad_next.clSetKernelArg(twin, index++, sizeof(cl_ulong), &loan->at[i].area.start);
     }

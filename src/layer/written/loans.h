@@ -15,7 +15,7 @@ bool clpad_loan_has_maps(const clpad_loan *loan);
 bool clpad_loan_reads_maps(const clpad_loan *loan);
 void clpad_loan_free(clpad_loan *loan);
 
-/* Sets the twin's arguments from `index` on, if it has any for maps. */
+/* Sets the arguments for maps, from `index` on, of a twin that takes them. */
 cl_int clpad_loan_set(const clpad_loan *loan, cl_kernel twin, cl_uint index);
 
 /* Once the twin is enqueued. */
