@@ -70,4 +70,3 @@ char *clpad_format(const char *format, ...) {
     va_end(arguments);
     return clpad_text_take(&text);
 }
-

@@ -32,6 +32,8 @@ void clpad_text_free(clpad_text *text);
 /* A new string for the caller to free, or NULL. */
 char *clpad_format(const char *format, ...) CLPAD_PRINTF(1, 2);
 
-static inline bool clpad_starts_with(const char *string, const char *prefix) { return !strncmp(string, prefix, strlen(prefix)); }
+static inline bool clpad_starts_with(const char *string, const char *prefix) {
+    return !strncmp(string, prefix, strlen(prefix));
+}
 
 #endif

@@ -80,7 +80,8 @@ static void size_pool(const clpad_kernel *k, const clpad_choice *choice, clpad_p
         .per_unit = choice ? choice->slots_per_unit : 0,
         .pool_limit = k->limits.pool};
     p->slots = p->open_slots = clpad_plan_slots(&p->layout, &request);
-    if (!request.per_unit && k->source.facts.ptx_capability >= FIRST_WITH_SPARES && clpad_plan_misses_cache(&p->layout)) {
+    if (!request.per_unit && k->source.facts.ptx_capability >= FIRST_WITH_SPARES &&
+        clpad_plan_misses_cache(&p->layout)) {
         request.per_unit = CLPAD_MOST_SLOTS;
         p->slots = clpad_plan_slots(&p->layout, &request);
     }

@@ -29,8 +29,9 @@ __attribute__((__overloadable__)) void __spirv_MemoryBarrier(int, int);
 #define clpad_lock_of(slot, slots) (clpad_pool + (slot) * (CLPAD_MOST_SLOTS / (slots)))
 
 /* Slots that miss the cache are best held by many groups, which hide the latency, unless their accesses are scattered
- * enough to swamp the memory. So on NVIDIA only the first few are open, and the rest are *spares*. A waiting group times
- * its tries at the locks, and opens the spares if few were slow in about a millisecond, or if it finds one in use. */
+ * enough to swamp the memory. So on NVIDIA only the first few are open, and the rest are *spares*. A waiting group
+ * times its tries at the locks, and opens the spares if few were slow in about a millisecond, or if it finds one in
+ * use. */
 #define CLPAD_SLOW_CYCLES 2000
 #define CLPAD_WATCHED_CYCLES 2000000
 #define clpad_read_clock(cycles) __asm__ volatile("mov.u64 %0, %%clock64;" : "=l"(cycles)::"memory")
@@ -108,7 +109,7 @@ void clpad_leave(volatile __global uint *clpad_lock, volatile __local uint *clpa
 #define clpad_hold_slot(shape)                                                                                         \
     __local uint clpad_claimed, clpad_running;                                                                         \
     if (clpad_item == 0) {                                                                                             \
-        clpad_claimed = clpad_claim(clpad_pool, shape.s2, shape.s3, shape.s4, shape.s5);                                \
+        clpad_claimed = clpad_claim(clpad_pool, shape.s2, shape.s3, shape.s4, shape.s5);                               \
         clpad_running = clpad_group_size;                                                                              \
     }                                                                                                                  \
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);                                                               \

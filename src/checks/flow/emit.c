@@ -30,8 +30,7 @@ static void define(emitter *e) {
 
 static void add_parameters(emitter *e) {
     for (size_t i = 0; i < flow_of(e->p)->buffers.count; i++)
-        PUT(e, " __CK_MAP_PARAMETERS(__ck_map$id, __ck_first$id)",
-            WITH(id, flow_of(e->p)->buffers.at[i].argument));
+        PUT(e, " __CK_MAP_PARAMETERS(__ck_map$id, __ck_first$id)", WITH(id, flow_of(e->p)->buffers.at[i].argument));
 }
 
 static const char *mark_reference(emitter *e, const object *o, const char *ref) {

@@ -23,7 +23,11 @@ static void plan(program *p) {
     }
 }
 
-static json_t *describe(program *p) { return clpad_schema_write(&clpad_memory_schema, &proofs_of(p)->part); }
+static json_t *describe(program *p) {
+    clpad_memory_part part = proofs_of(p)->part;
+    part.takes_empty_locals = p->facts.takes_empty_locals;
+    return clpad_schema_write(&clpad_memory_schema, &part);
+}
 
 static bool watches(const program *p, const site *s) {
     (void)s;

@@ -28,7 +28,6 @@ static void number_sites(program *p, const ranges *found, unsigned *numbers) {
 const proofs *plan_proofs(program *p, bool wanted) {
     proofs *all = NEW(p, proofs);
     all->numbers = allocate(p, p->sites.count, sizeof *all->numbers);
-    all->part.takes_empty_locals = p->facts.takes_empty_locals;
     if (!wanted) return all;
     const ranges *found = ranges_of(p);
     number_sites(p, found, all->numbers);
@@ -50,6 +49,7 @@ const proofs *plan_proofs(program *p, bool wanted) {
                            .reach = c.site->start + c.site->bytes,
                            .align = needed_alignment(c.site)});
     }
-    all->part = (clpad_memory_part){terms, claims.at, term_count, claims.count, p->facts.takes_empty_locals};
+    all->part =
+        (clpad_memory_part){.terms = terms, .claims = claims.at, .term_count = term_count, .claim_count = claims.count};
     return all;
 }

@@ -21,8 +21,6 @@
 #include "frontend/clang/constants.h"
 #include "frontend/ir/builtins.h"
 
-#include <string.h>
-
 enum { MOST_POSITIONS = INT32_MAX };
 
 struct lockstep {
@@ -211,7 +209,7 @@ bool steps_only_for_local_memory(program *p) {
     for (size_t i = 0; i < p->reachable.count; i++)
         for (size_t k = 0; k < p->reachable.at[i]->nodes.count; k++) {
             const node *n = p->reachable.at[i]->nodes.at[k];
-            if (builtin_is(n, B_FENCE) || n->kind == N_ASM || strstr(n->builtin ? n->name : "", "sub_group") ||
+            if (builtin_is(n, B_FENCE) || n->kind == N_ASM || involves_sub_group(n) ||
                 (needs_order(n->site) && !touches_only_local(p, n->site)))
                 return false;
         }

@@ -220,7 +220,7 @@ static void add_builtin_sites(program *p, node *call) {
         default: refuse(p, call, "what '%s' does with its pointer is not known", call->name);
         }
     }
-    p->uses_sub_groups |= strstr(call->name, "sub_group") != NULL;
+    p->uses_sub_groups |= involves_sub_group(call);
     p->has_sub_group_barriers |= builtin_is(call, B_SUB_GROUP_BARRIER);
     if (is_image_access(call) && p->needs.images) call->control = add_site(p, call, A_CONTROL);
 }

@@ -36,13 +36,17 @@ static bool comes_to_lasting(search *s, CXCursor at) {
     return false;
 }
 
+bool is_mentioned(const lasting_variable *by, const variable *v) {
+    for (size_t i = 0; i < by->mentioned.count; i++)
+        if (by->mentioned.at[i] == v) return true;
+    return false;
+}
+
 static void list_mentioned(search *s, CXCursor at, lasting_variable *own) {
     CXCursor named = at.kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(at) : clang_getNullCursor();
     if (declares_lasting(s->p, named)) {
         const variable *v = variable_of(s->p, s->u, NULL, &(cursor){named});
-        size_t i = 0;
-        while (i < own->mentioned.count && own->mentioned.at[i] != v) i++;
-        if (i == own->mentioned.count) PUSH(s->p, own->mentioned, v);
+        if (!is_mentioned(own, v)) PUSH(s->p, own->mentioned, v);
     }
     cursor_list parts = children_of(s->p, at);
     for (size_t i = 0; i < parts.count; i++) list_mentioned(s, parts.at[i], own);

@@ -16,6 +16,8 @@ typedef LIST(lasting_variable) lasting_list;
 /* Whether it is in global memory and can change. */
 bool is_lasting(const variable *v);
 
+bool is_mentioned(const lasting_variable *by, const variable *v);
+
 /* All that a unit defines, in the order of the text, be they in reach of the kernel or not. Refuses a program in which
  * any other variable starts with the address of one. */
 lasting_list lasting_variables_of(program *p, unit *u);

@@ -21,12 +21,6 @@ static void put_addresses(emitter *e, const lasting_list *all) {
     while (open--) put(e, "}\n");
 }
 
-static bool is_mentioned(const lasting_variable *by, const variable *v) {
-    for (size_t i = 0; i < by->mentioned.count; i++)
-        if (by->mentioned.at[i] == v) return true;
-    return false;
-}
-
 static void put_relocation(emitter *e, const lasting_list *all, const lasting_variable *own) {
     const variable *v = own->variable;
     PUT(e,

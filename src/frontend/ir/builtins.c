@@ -76,6 +76,8 @@ bool is_work_item_query(const node *n) {
            !builtin_is(n, B_EFFECT);
 }
 
+bool involves_sub_group(const node *n) { return n->builtin && strstr(n->name, "sub_group"); }
+
 swap_kind swap_kind_of(const node *call) {
     if (strstr(call->name, "cmpxchg") || is(call->name, "__sync_val_compare_and_swap")) return SWAP_GIVES_OLD;
     return strstr(call->name, "compare_") ? SWAP_GIVES_SUCCESS : NO_SWAP;

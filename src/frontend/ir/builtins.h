@@ -39,6 +39,7 @@ bool builtin_syncs_lanes(const builtin *b); /* all of the sub-group must, whose 
 bool waits_for_group(const program *p, const node *call); /* in any callee, and on this driver */
 unsigned block_length(const node *call);                  /* the elements that each lane reads or writes */
 bool is_work_item_query(const node *n);                   /* get_local_id and its kin */
+bool involves_sub_group(const node *n);                   /* a builtin that needs one, or asks about it */
 
 /* Whether an atomic is a compare-and-swap, and what it then returns. */
 typedef enum { NO_SWAP, SWAP_GIVES_OLD, SWAP_GIVES_SUCCESS } swap_kind;

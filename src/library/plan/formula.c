@@ -118,7 +118,9 @@ static clpad_value compare_reals(reader *r, const char *op, clpad_interval a, cl
     if (isnan(low) || isnan(high)) return faulty(wrapped(int_type, 0), "is no finite number");
     bool on_less = *op == '<' || *op == '!', on_more = *op == '>' || *op == '!', on_same = op[1] && *op != '!';
     bool may[2] = {false, false};
-    may[on_less] |= low<0, may[on_more] |= high> 0, may[on_same] |= low <= 0 && high >= 0;
+    may[on_less] |= low < 0;
+    may[on_more] |= high > 0;
+    may[on_same] |= low <= 0 && high >= 0;
     return wrapped(int_type, may[false] && may[true] ? takes_second(r) : may[true]);
 }
 
