@@ -80,6 +80,8 @@ step_drivers() {
     OCL_ICD_VENDORS=$drivers/intel/vendors KHRONOS_LOADER=$drivers/intel/lib/libOpenCL.so.1 \
         tests/drivers/run.sh build/strict Intel || status=1
     OCL_ICD_VENDORS=$drivers/pocl7/vendors tests/drivers/run.sh build/strict Portable || status=1
+    # This one does not count a kernel's own local variables.
+    OCL_ICD_VENDORS=$drivers/pocl6/vendors build/strict/tests/library/test_library_kernels || status=1
     return $status
 }
 

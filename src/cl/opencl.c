@@ -81,6 +81,25 @@ cl_device_id clpad_program_first_device(cl_program handle) {
     return first;
 }
 
+char *clpad_program_binary(cl_program program, cl_device_id device, size_t *size) {
+    size_t count, index = 0;
+    cl_device_id *devices = clpad_program_devices(program, &count);
+    while (index < count && devices[index] != device) index++;
+    free(devices);
+    if (index == count) return NULL;
+    size_t *sizes = calloc(count, sizeof *sizes);
+    char **binaries = calloc(count, sizeof *binaries), *binary = NULL;
+    if (sizes && binaries && !clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof *sizes, sizes, NULL)) {
+        *size = sizes[index];
+        binary = binaries[index] = calloc(*size + 1, 1);
+    }
+    binary = keep_if(
+        binary, binary && !clGetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof *binaries, binaries, NULL));
+    free(binaries);
+    free(sizes);
+    return binary;
+}
+
 cl_int clpad_answer(const void *bytes, size_t length, size_t size, void *value, size_t *needed) {
     if (value && size < length) return CL_INVALID_VALUE;
     if (value) memcpy(value, bytes, length);

@@ -26,6 +26,9 @@ void clpad_key_add_device(clpad_key *key, cl_device_id device);
 cl_device_id *clpad_program_devices(cl_program handle, size_t *count);
 cl_device_id clpad_program_first_device(cl_program handle);
 
+/* For the caller to free, or NULL. A zero byte follows the `size` of the binary. */
+char *clpad_program_binary(cl_program program, cl_device_id device, size_t *size);
+
 /* Answers a query with `length` bytes, as a driver would. */
 cl_int clpad_answer(const void *bytes, size_t length, size_t size, void *value, size_t *needed);
 

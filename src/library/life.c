@@ -38,7 +38,7 @@ static void read_device_limits(clpad_kernel *k, const clpad_options *options) {
 static cl_int read_kernel_limits(clpad_kernel *k) {
     clpad_limits *l = &k->limits;
     cl_kernel kernel = k->active->kernel;
-    l->own = clpad_static_local_bytes(k, k->active);
+    if (!l->own) l->own = clpad_static_local_bytes(k, k->active);
     if (!l->own && k->sizing) l->own = k->sizing->manifest.own_local_bytes;
     cl_int error = clGetKernelWorkGroupInfo(kernel, k->device, CL_KERNEL_WORK_GROUP_SIZE, sizeof l->kernel_group,
                                             &l->kernel_group, NULL);

@@ -1,6 +1,8 @@
 /* Builds a kernel's programs: one that describes it, and a variant for each form that it runs in, which is kept. */
 #include "library/kernel.h"
 
+#include "cl/driver.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,6 +46,9 @@ cl_int clpad_describe(clpad_kernel *k, const char *name) {
     if (error) return error;
     clpad_signature *kernels = NULL;
     error = clpad_read_signatures(program, &k->arena, &kernels, &k->source.kernel_count);
+    /* Asked of this program, since a source's kernels share it and the driver may have to compile them all. */
+    clpad_driver driver = clpad_driver_of(k->device);
+    if (driver.uncounted_local_bytes) k->limits.own = driver.uncounted_local_bytes(program, k->device, name);
     clReleaseProgram(program);
     k->source.kernels = kernels;
     return error ? error : find_target(&k->source, name);

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # usage: install.sh FOLDER
-# Installs Intel's runtime for CPUs, which has a licence of its own, and PoCL 7 there, unless that has been done: 1.3 GB.
+# Installs Intel's runtime for CPUs, which has a licence of its own, and PoCL 6 and 7 there, unless that has been done.
 # Each gets a folder `vendors`, for OCL_ICD_VENDORS. This takes pip, and micromamba or conda.
 set -euo pipefail
 mkdir -p "$1"
@@ -14,10 +14,12 @@ if [[ ! -e intel/vendors/intel.icd ]]; then
     echo "$PWD/intel/lib/libintelocl.so" >intel/vendors/intel.icd
 fi
 
-if [[ ! -e pocl7/vendors/pocl.icd ]]; then
+for version in 6.0 7.1; do
+    folder=pocl${version%.*}
+    [[ ! -e $folder/vendors/pocl.icd ]] || continue
     conda=$(command -v micromamba mamba conda | head -n 1) || true
-    [[ $conda ]] || { echo "install.sh: PoCL 7 comes from conda-forge; install micromamba first" >&2 && exit 1; }
-    rm -rf pocl7
-    "$conda" create --quiet --yes --prefix "$PWD/pocl7" --override-channels --channel conda-forge pocl-cpu=7.1
-    cp -r pocl7/etc/OpenCL/vendors pocl7/vendors
-fi
+    [[ $conda ]] || { echo "install.sh: PoCL comes from conda-forge; install micromamba first" >&2 && exit 1; }
+    rm -rf "$folder"
+    "$conda" create --quiet --yes --prefix "$PWD/$folder" --override-channels --channel conda-forge "pocl-cpu=$version"
+    cp -r "$folder/etc/OpenCL/vendors" "$folder/vendors"
+done

@@ -53,19 +53,6 @@ static void returns_free_the_slot(void **state) {
 
 static cl_uint histogram(size_t item) { return (cl_uint)(GROUP / 4 * (item / GROUP + 6) + 2 * (item / GROUP) + 7); }
 
-/* PoCL 5 and later count no static array. */
-static uint64_t bytes_counted_for_1000_ints(void) {
-    const char *source = "__kernel void k(__global int *p) { volatile __local int a[1000]; a[*p] = 1; *p = a[p[1]]; }";
-    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-    OK(clBuildProgram(program, 1, &device, NULL, NULL, NULL));
-    cl_kernel kernel = clCreateKernel(program, "k", NULL);
-    cl_ulong bytes;
-    OK(clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes, NULL));
-    OK(clReleaseKernel(kernel));
-    OK(clReleaseProgram(program));
-    return bytes ? 4000 : 0;
-}
-
 static void helpers_atomics_and_the_kernels_own_local_memory(void **state) {
     (void)state;
     cl_mem out = zeroed_buffer(ITEMS);
@@ -105,8 +92,7 @@ static void helpers_atomics_and_the_kernels_own_local_memory(void **state) {
     OK(clpad_set_count(kernel, "bins", 4));
     OK(clpad_set_count(kernel, "parts", 4));
     clpad_plan *plan = plan_of(kernel, GROUP);
-    uint64_t own = bytes_counted_for_1000_ints();
-    assert_in_range(plan->local_other, own + 5000, own + 5000 + 3 * 128);
+    assert_in_range(plan->local_other, 4000 + 5000, 4000 + 5000 + 3 * 128);
     clpad_free_plan(plan);
 
     /* The budget follows a local argument, and the driver takes what the budget allows. */

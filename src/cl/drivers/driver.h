@@ -12,6 +12,9 @@ typedef struct {
     clpad_facts facts;
     const char *added_options; /* what the environment makes it add to every build; NULL if nothing */
 
+    /* The bytes of a kernel's __local variables; NULL unless CL_KERNEL_LOCAL_MEM_SIZE leaves those out. */
+    uint64_t (*uncounted_local_bytes)(cl_program program, cl_device_id device, const char *kernel);
+
     /* The rest goes with a `nominal_group_limit`. */
 
     /* The largest group that a kernel of a built program launches with, or 0 if that cannot be learnt. */

@@ -28,25 +28,6 @@ static void cap_registers(cl_device_id device, size_t items, clpad_text *options
     if (cap && cap < MOST_REGISTERS) clpad_text_printf(options, " -cl-nv-maxrregcount=%" PRIu64, cap);
 }
 
-static char *program_ptx(cl_program program, cl_device_id device) {
-    size_t count, index = 0;
-    cl_device_id *devices = clpad_program_devices(program, &count);
-    while (index < count && devices[index] != device) index++;
-    free(devices);
-    if (index == count) return NULL;
-    size_t *sizes = calloc(count, sizeof *sizes);
-    char **binaries = calloc(count, sizeof *binaries), *ptx = NULL;
-    if (sizes && binaries && !clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof *sizes, sizes, NULL))
-        ptx = binaries[index] = calloc(sizes[index] + 1, 1);
-    if (ptx && clGetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof *binaries, binaries, NULL)) {
-        free(ptx);
-        ptx = NULL;
-    }
-    free(binaries);
-    free(sizes);
-    return ptx;
-}
-
 /* Those of the program's options that reach the assembler, and the one that makes it talk. */
 static char *assembler_options(cl_program program, cl_device_id device) {
     size_t size = 0;
@@ -101,7 +82,7 @@ static uint64_t registers_in_log(const char *log, const char *kernel) {
 }
 
 static size_t true_group_limit(cl_program program, cl_device_id device, const char *kernel) {
-    char *ptx = program_ptx(program, device), *options = assembler_options(program, device);
+    char *ptx = clpad_program_binary(program, device, &(size_t){0}), *options = assembler_options(program, device);
     char *log = ptx && strstr(ptx, ".entry") && options ? assembler_log(program, device, ptx, options) : NULL;
     uint64_t registers = log ? registers_in_log(log, kernel) : 0;
     free(ptx);

@@ -140,7 +140,7 @@ static void prepare(clpad_checked_kernel *checked, const clpad_kernel_record *ke
     clpad_inquiry_begin(&checked->inquiry, checked->state, checked->source, checked->name);
     adopt_reply(checked);
     clpad_count_delay(checked->name, false, -1);
-    /* PoCL 5 counts no static array. */
+    /* PoCL 5 and 6 count no static array. */
     clpad_text table = {0};
     if (!checked->static_local && checked->plan)
         checked->static_local = clpad_twin_lay_out(checked->plan, NULL, &table);
