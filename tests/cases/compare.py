@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Runs clean cases plain and checked, and compares their buffers byte for byte. No finding is allowed.
 
-Cases run in batches, one process to a batch; those of a batch that goes wrong run again, one by one. Where a checked
-run differs, the kernel also runs plain without optimisation. If that gives the checked result, the driver has
-miscompiled the plain kernel, and the case is counted apart, as are those that it cannot run plain.
+Cases run in batches, one process to a batch; those of a batch that goes wrong run again, one by one, and if none of
+them explains it, all count as different. Where a checked run differs, the kernel also runs plain without optimisation.
+If that gives the checked result, the driver has miscompiled the plain kernel, and the case is counted apart, as are
+those that it cannot run plain.
 """
 
 import argparse
@@ -56,7 +57,10 @@ def judge(cases: list[Path], args: argparse.Namespace) -> list[str]:
     if not plain:
         verdict, why = DRIVER, "it fails without clpad"
     if verdict != AGREED and len(cases) > 1:
-        return [judge([case], args)[0] for case in cases]
+        verdicts = [judge([case], args)[0] for case in cases]
+        if verdict == DRIVER or set(verdicts) != {AGREED}:
+            return verdicts
+        why = f"only in a batch of {len(cases)}, {why}"
     if why:
         print(f"{cases[0].name}: {why}", flush=True)
     return [verdict] * len(cases)
