@@ -10,6 +10,9 @@
 
 #define CLPAD_PROBE_PREFIX "clpad_probe_"
 
+/* Opens a source that libclpad builds to learn whether it can. A failure is then no fault of the application's. */
+#define CLPAD_TRIAL_MARK "/* A trial by libclpad. */\n"
+
 /* The largest static __local array that builds, launches and holds a pattern. Sizes past CL_DEVICE_LOCAL_MEM_SIZE are
  * tried only where the driver's `static_limit_is_soft`; others may abort. */
 cl_int clpad_probe_static_limit(cl_device_id device, uint64_t *bytes);

@@ -58,9 +58,18 @@ static const clpad_choice *tuned_choice(const clpad_kernel *k, const clpad_plan_
     return NULL;
 }
 
+/* A helper that is given two arrays compiles only while they share an address space. */
+static bool could_try_together(const clpad_kernel *k, const clpad_layout *layout) {
+    return layout->spilled && !k->together && !k->sizing &&
+           (layout->spilled != (clpad_all_arrays(k) & ~k->pinned_local) || k->source.kernel_count > 1);
+}
+
 static clpad_form form_of(const clpad_kernel *k, const clpad_placement *p) {
     const clpad_layout *layout = &p->layout;
-    clpad_form form = {.spilled = layout->spilled, .others_spilled = k->together && layout->spilled};
+    clpad_form form = {.spilled = layout->spilled,
+                       .others_spilled = k->together && layout->spilled,
+                       .has_spares = p->open_slots < p->slots,
+                       .is_trial = could_try_together(k, layout)};
     /* A constant stride is worth a few percent. Odd group sizes are slow anyway, and too many to compile for. */
     for (size_t i = 0; i < k->source.target->array_count; i++)
         if (k->arrays[i].per_item && p->group_size % FULL_WARP == 0) form.stride = p->group_size;
@@ -118,11 +127,7 @@ cl_int clpad_decide(clpad_kernel *k, size_t group_size, const clpad_choice *choi
     if (!on_trial) choice = tuned_choice(k, &request);
     *p = (clpad_placement){.group_size = group_size, .local_limit = request.local_limit, .tuned = choice};
     error = try_placement(k, request, choice, p);
-
-    /* A helper that is given two arrays compiles only while they share an address space. */
-    bool could_help = p->layout.spilled != (clpad_all_arrays(k) & ~k->pinned_local) || k->source.kernel_count > 1;
-    if (error == CL_BUILD_PROGRAM_FAILURE && p->layout.spilled && could_help && !k->together && !on_trial &&
-        !k->sizing) {
+    if (error == CL_BUILD_PROGRAM_FAILURE && !on_trial && could_try_together(k, &p->layout)) {
         k->together = true;
         error = try_placement(k, request, choice, p);
         k->together = !error;

@@ -47,7 +47,7 @@ static uint clpad_claim(volatile __global uint *clpad_pool, uint clpad_slots, ui
 #else
     clpad_lanes = 1;
 #endif
-#if CLPAD_PTX >= 70
+#if CLPAD_PTX && CLPAD_HAS_SPARES
     ulong clpad_start, clpad_tried, clpad_now, clpad_slow = 0;
     clpad_read_clock(clpad_start);
     clpad_tried = clpad_start;
@@ -57,17 +57,21 @@ static uint clpad_claim(volatile __global uint *clpad_pool, uint clpad_slots, ui
     uint clpad_slot = clpad_lane + clpad_group % (clpad_open / clpad_lanes) * clpad_lanes;
     while (atomic_xchg(clpad_lock_of(clpad_slot, clpad_slots), clpad_ticket) == clpad_ticket) {
         clpad_slot += clpad_lanes;
-#if CLPAD_PTX >= 70
+#if CLPAD_PTX && CLPAD_HAS_SPARES
         clpad_read_clock(clpad_now);
         if (clpad_now - clpad_tried > CLPAD_SLOW_CYCLES) clpad_slow += clpad_now - clpad_tried;
         if (clpad_slot >= clpad_open && clpad_slot < clpad_slots &&
             ((clpad_now - clpad_start > CLPAD_WATCHED_CYCLES && clpad_slow < (clpad_now - clpad_start) / 4) ||
              *clpad_lock_of(clpad_slot, clpad_slots) == clpad_ticket))
             clpad_open = clpad_slots;
-        __asm__ volatile("nanosleep.u32 1000;");
-        clpad_read_clock(clpad_tried);
 #endif
         if (clpad_slot >= clpad_open) clpad_slot = clpad_lane;
+#if CLPAD_PTX >= 70
+        __asm__ volatile("nanosleep.u32 1000;");
+#endif
+#if CLPAD_PTX && CLPAD_HAS_SPARES
+        clpad_read_clock(clpad_tried);
+#endif
     }
     /* On NVIDIA a fence would empty the cache under the other groups. None is needed there: the last user's stores
      * landed before it let go, and this group reads only what it has written. */
@@ -109,7 +113,7 @@ void clpad_leave(volatile __global uint *clpad_lock, volatile __local uint *clpa
 #define clpad_hold_slot(shape)                                                                                         \
     __local uint clpad_claimed, clpad_running;                                                                         \
     if (clpad_item == 0) {                                                                                             \
-        clpad_claimed = clpad_claim(clpad_pool, shape.s2, shape.s3, shape.s4, shape.s5);                               \
+        clpad_claimed = clpad_claim(clpad_pool, shape.s2, shape.s3, shape.s4, CLPAD_HAS_SPARES ? shape.s5 : shape.s2); \
         clpad_running = clpad_group_size;                                                                              \
     }                                                                                                                  \
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);                                                               \

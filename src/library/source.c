@@ -7,6 +7,7 @@
 #include "library/source.h"
 
 #include "base/text.h"
+#include "cl/probe.h"
 #include "library/plan/marks.h"
 
 #include <inttypes.h>
@@ -193,13 +194,15 @@ static void write_slot_code(clpad_text *out, const clpad_source *source, const c
     if (shared) clpad_text_puts(out, "#define CLPAD_SHARED_IN_POOL\n");
     clpad_text_printf(out, "#define CLPAD_PTX_CAPABILITY %u\n#define CLPAD_SPIRV_FENCE %u\n#define CLPAD_CPU %u\n",
                       source->facts.ptx_capability, source->facts.needs_spirv_fence, source->facts.is_cpu);
-    clpad_text_printf(out, "#define CLPAD_MOST_SLOTS %d\n", CLPAD_MOST_SLOTS);
+    clpad_text_printf(out, "#define CLPAD_MOST_SLOTS %d\n#define CLPAD_HAS_SPARES %d\n", CLPAD_MOST_SLOTS,
+                      form->has_spares);
     clpad_text_puts(out, clpad_slots_source);
 }
 
 char *clpad_variant_source(const clpad_source *source, const clpad_form *form) {
     const clpad_signature *target = source->target;
     clpad_text out = {0};
+    if (form->is_trial) clpad_text_puts(&out, CLPAD_TRIAL_MARK);
     if (form->stride) clpad_text_printf(&out, "#define clpad_stride %zu\n", form->stride);
     clpad_text_puts(&out, clpad_macros_source);
     if (form->spilled) write_slot_code(&out, source, form);

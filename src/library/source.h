@@ -21,6 +21,8 @@ typedef struct {
     uint64_t static_bytes; /* the local block is a static array of this size; if 0, it is an argument */
     size_t stride;         /* of per-item arrays, which is the group size; if 0, the kernel works it out */
     bool others_spilled;   /* names that only the source's other kernels declare are __global too */
+    bool has_spares;       /* some of the pool's slots are (slots.cl) */
+    bool is_trial;         /* if it does not build, another form is tried */
     const char *constants; /* for a compiled file, definitions that fix the sizes of one launch; or NULL */
 } clpad_form;
 

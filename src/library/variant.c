@@ -71,7 +71,7 @@ static char *failure_heading(const clpad_signature *s, const clpad_form *form) {
 
 static bool same_form(const clpad_form *a, const clpad_form *b) {
     return a->spilled == b->spilled && a->static_bytes == b->static_bytes && a->stride == b->stride &&
-           a->others_spilled == b->others_spilled &&
+           a->others_spilled == b->others_spilled && a->has_spares == b->has_spares &&
            !strcmp(a->constants ? a->constants : "", b->constants ? b->constants : "");
 }
 

@@ -55,7 +55,7 @@ def main():
     args = parser.parse_args()
 
     assert not device_fences(args.llvm, "__kernel void k() { mem_fence(CLK_GLOBAL_MEM_FENCE); }")[0]
-    pool = device_fences(args.llvm, POOL.read_text() + HOLDER, ["-DCLPAD_MOST_SLOTS=64"])[0]
+    pool = device_fences(args.llvm, POOL.read_text() + HOLDER, ["-DCLPAD_MOST_SLOTS=64", "-DCLPAD_HAS_SPARES=0"])[0]
     assert pool == 2, f"the pool has {pool} fences, where it needs one to take a slot and one to hand it on"
     with ThreadPoolExecutor(2) as threads:
         results = list(threads.map(lambda path: faults_of(path, args.frontend, args.llvm), args.files))

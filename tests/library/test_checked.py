@@ -35,6 +35,20 @@ class Checked(RunTest):
                                      [(kind, name, "k.cl", 7) for kind, name in expected], outcome.stderr)
                     self.assertEqual(outcome.launches, (1, 0))
 
+    def test_a_build_that_the_library_only_tries_is_no_finding(self):
+        helper = "uint get(CLPAD_SPACE(first) uint *p) { return *p; }\n"
+        (self.folder / "k.cl").write_text(helper + KERNEL.format("out[get_global_id(0)] = get(first) + get(second);"))
+        outcome = self.checked(BUILD / "tests/library/checked_host", "k.cl", "split")
+        self.assertEqual((outcome.findings, outcome.launches), ([], (1, 0)), outcome.stderr)
+
+    def test_a_probe_that_does_not_build_is_no_finding(self):
+        """NVIDIA refuses the first size that the probe tries. The flag makes PoCL do so too."""
+        (self.folder / "k.cl").write_text(KERNEL.format("out[get_global_id(0)] = first[me];"))
+        outcome = self.checked(BUILD / "tests/library/checked_host", "k.cl", "local",
+                               CLPAD_DRIVER_FACTS="static_limit_is_soft=1", POCL_EXTRA_BUILD_FLAGS="-DSTATIC_BYTES=-1",
+                               CLPAD_CACHE_DIR=self.folder / "cache")
+        self.assertEqual((outcome.findings, outcome.launches), ([], (1, 0)), outcome.stderr)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -3,6 +3,7 @@
 #include "layer/host/failed_makers.h"
 #include "layer/state/kernel.h"
 #include "layer/state/memory.h"
+#include "layer/state/source.h"
 #include "layer/tell.h"
 
 #include <stdlib.h>
@@ -124,8 +125,11 @@ static void tell(const clpad_call *call, const char *kernel, const char *cause) 
     free(site);
 }
 
-/* A kernel that the user has left out is left alone, as are libclpad's probes. */
+/* A kernel that the user has left out is left alone, as are libclpad's probes and trials. */
 void clpad_report_failure(const clpad_call *call, const char *cause) {
+    if (call->error == CL_BUILD_PROGRAM_FAILURE && call->signature->types[0] == 'P' &&
+        clpad_source_is_trial(call->words[0].pointer))
+        return;
     const char *kernel_at = strchr(call->signature->types, 'K');
     clpad_kernel_record *kernel =
         kernel_at ? clpad_find(CLPAD_KERNEL, call->words[kernel_at - call->signature->types].pointer) : NULL;

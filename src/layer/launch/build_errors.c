@@ -3,7 +3,6 @@
 #include "layer/launch/build_errors.h"
 
 #include "base/json.h"
-#include "cl/probe.h"
 #include "layer/launch/hidden.h"
 #include "layer/launch/local_memory.h"
 #include "layer/settings.h"
@@ -137,8 +136,7 @@ static void tell_without_lines(failure *f, bool bad_options, char *log) {
 void clpad_report_build(clpad_program_record *program, cl_device_id device, const clpad_build_source *source,
                         cl_int error) {
     failure f = {.source = source, .units = json_object_get(source->record, "units"), .error = error};
-    const char *text = json_string_value(json_object_get(json_array_get(f.units, 0), "source"));
-    if (!clpad_settings.checks_launches || (text && strstr(text, "void " CLPAD_PROBE_PREFIX))) return;
+    if (!clpad_settings.checks_launches || (program && clpad_source_is_trial(program->handle))) return;
     bool bad_options =
         error == CL_INVALID_BUILD_OPTIONS || error == CL_INVALID_COMPILER_OPTIONS || error == CL_INVALID_LINKER_OPTIONS;
     char *log = program ? clpad_program_log(program->handle, device) : NULL;

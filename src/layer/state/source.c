@@ -4,6 +4,7 @@
 #include "base/cache.h"
 #include "base/clock.h"
 #include "base/json.h"
+#include "cl/probe.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +52,14 @@ static json_t *program_text(cl_program program) {
     }
     free(text);
     return value;
+}
+
+bool clpad_source_is_trial(cl_program program) {
+    json_t *value = program_text(program);
+    const char *text = json_string_value(value);
+    bool is_trial = text && (clpad_starts_with(text, CLPAD_TRIAL_MARK) || strstr(text, "void " CLPAD_PROBE_PREFIX));
+    json_decref(value);
+    return is_trial;
 }
 
 clpad_build_source *clpad_source_compiled(cl_program program, const char *options, cl_uint header_count,

@@ -35,4 +35,7 @@ void clpad_source_remember_binary(const clpad_build_source *source, const unsign
 clpad_build_source *clpad_source_retain(clpad_build_source *source);
 void clpad_source_release(clpad_build_source *source);
 
+/* Whether libclpad builds this program only to learn whether it can. */
+bool clpad_source_is_trial(cl_program program);
+
 #endif
