@@ -41,6 +41,11 @@ class Checked(RunTest):
         outcome = self.checked(BUILD / "tests/library/checked_host", "k.cl", "split")
         self.assertEqual((outcome.findings, outcome.launches), ([], (1, 0)), outcome.stderr)
 
+    def test_a_compile_error_stands_at_the_users_line(self):
+        (self.folder / "k.cl").write_text(KERNEL.format("out[me] = nothing;"))
+        outcome = self.checked(BUILD / "tests/library/checked_host", "k.cl", "local")
+        self.assert_only(outcome, "build-error", file="<source>", line=7)
+
     def test_a_probe_that_does_not_build_is_no_finding(self):
         """NVIDIA refuses the first size that the probe tries. The flag makes PoCL do so too."""
         (self.folder / "k.cl").write_text(KERNEL.format("out[get_global_id(0)] = first[me];"))

@@ -48,6 +48,15 @@ static bool ends_with_path(const char *path, const char *tail) {
            (length == tail_length || path[length - tail_length - 1] == '/');
 }
 
+/* As in a #line directive, which the log's numbers then follow. */
+static bool is_quoted_in_source(const failure *f, const char *path) {
+    const char *text = json_string_value(json_object_get(json_array_get(f->units, 0), "source"));
+    char *quoted = clpad_format("\"%s\"", path);
+    bool is_quoted = text && quoted && strstr(text, quoted);
+    free(quoted);
+    return is_quoted;
+}
+
 /* Drivers call the program's own text "<kernel>", "1", or by a temporary file's name. */
 static clpad_origin origin_of(const failure *f, const char *path) {
     const json_t *headers = json_object_get(json_array_get(f->units, 0), "headers");
@@ -55,7 +64,8 @@ static clpad_origin origin_of(const failure *f, const char *path) {
         const char *name = json_string_value(json_object_get(json_array_get(headers, i), "name"));
         if (name && ends_with_path(path, name)) return (clpad_origin){.header = (int)i};
     }
-    bool temporary = !path[strspn(path, DIGITS)] || strstr(path, "/tempfile") || access(path, R_OK);
+    bool temporary = !path[strspn(path, DIGITS)] || strstr(path, "/tempfile") ||
+                     (access(path, R_OK) && !is_quoted_in_source(f, path));
     return (clpad_origin){.path = temporary ? NULL : path, .header = -1};
 }
 
