@@ -55,7 +55,10 @@ set(amd Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/amd.py $<TARGET_FILE
 list(FILTER audited EXCLUDE REGEX "/nvidia/")
 add_test(NAME amd COMMAND ${amd} ${audited})
 add_test(NAME amd_sample COMMAND ${amd} ${cases}/speed/sort.cl)
-set_tests_properties(audit amd PROPERTIES RUN_SERIAL ON LABELS slow)
+set(pragmas Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/pragmas.py $<TARGET_FILE:clpad-frontend> ${CLPAD_LLVM_ROOT})
+add_test(NAME pragmas COMMAND ${pragmas} ${cases}/global ${cases}/group ${cases}/memory ${cases}/trust ${cases}/unwritten)
+add_test(NAME pragmas_sample COMMAND ${pragmas} ${cases}/lockstep)
+set_tests_properties(audit amd pragmas PROPERTIES RUN_SERIAL ON LABELS slow)
 
 foreach(test apart history terms)
   clpad_unit_test(${test} clpad_checks)

@@ -91,7 +91,7 @@ static void put_body(emitter *e) {
         put_range(e, body, opening, body->end - 1);
     const char *statements = take_back(e, start);
     put_references(e);
-    PUT(e, "$statements\n", WITH(statements, statements));
+    PUT(e, "\n$statements\n", WITH(statements, statements)); /* the first may be a loop's pragma */
     if (e->f == e->p->kernel) put_entry_epilogue(e);
     put(e, "}");
 }
