@@ -1,5 +1,5 @@
 """Puts a pragma before every loop of the cases, and compiles their twins as each kind of driver would get them.
-A pragma needs a line of its own and its loop right behind it, so it shows where the front end has added text carelessly."""
+A pragma needs its own line and its loop right behind it, so it shows where text has been added carelessly."""
 
 import argparse
 import re

@@ -46,7 +46,8 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
         commands = {"scan": [PYTHON, HERE / "pyopencl_algorithms.py"],
-                    "water": ["--assume-lockstep", "32", python_with(work, "openmm"), HERE / "openmm_water.py", "3", "2"]}
+                    "water": ["--assume-lockstep", "32", python_with(work, "openmm"), HERE / "openmm_water.py",
+                              "3", "2"]}
         return int(not all([replays(clpad, device, work / job, command) for job, command in commands.items()]))
 
 
