@@ -56,8 +56,9 @@ class Shadows(RunTest):
 
     def test_the_shadow_gives_way_to_the_application(self) -> None:
         _, sizes = self.with_room(PLENTY, self.scatter())
-        outcome, later = self.with_room(sum(sizes) + 2 * COUNT, self.scatter(), self.scatter("b.cl"))
-        self.assertEqual((outcome.status, outcome.launches, later), (0, (1, 1), [*sizes, 4 * COUNT]), outcome.stderr)
+        larger = self.scatter("b.cl", count=2 * COUNT)
+        outcome, later = self.with_room(sum(sizes) + 2 * COUNT, self.scatter(), larger)
+        self.assertEqual((outcome.status, outcome.launches, later), (0, (1, 1), [*sizes, 8 * COUNT]), outcome.stderr)
 
     def test_a_race_names_both_sides(self) -> None:
         outcome = self.checked(RUN_CASE, self.scatter(places=7), ASAN_OPTIONS="detect_leaks=0")

@@ -37,6 +37,13 @@ cl_kernel __wrap_clCreateKernel(cl_program program, const char *name, cl_int *er
     return NULL;
 }
 
+cl_int __wrap_clReleaseKernel(cl_kernel unused) {
+    (void)unused;
+    clpad_release(kernel);
+    kernel = NULL;
+    return CL_SUCCESS;
+}
+
 cl_int __wrap_clSetKernelArg(cl_kernel unused, cl_uint index, size_t size, const void *value) {
     (void)unused;
     return explained(clpad_set_arg(kernel, index, size, value));
