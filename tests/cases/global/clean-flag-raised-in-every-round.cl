@@ -3,6 +3,7 @@
 //! global 64
 //! local 16
 //! arg buffer int 1
+//! not on rusticl
 //! expect clean
 __kernel void k(__global int *changed) {
     for (int round = 0; round < 5; round++) {

@@ -4,6 +4,7 @@
 //! local 8
 //! arg buffer uint 8 iota
 //! not on Intel
+//! not on rusticl
 //! expect clean
 __kernel void k(__global uint *out) {
     __local uint t[8];

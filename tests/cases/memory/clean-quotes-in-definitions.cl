@@ -4,6 +4,7 @@
 //! global 8
 //! local 8
 //! arg buffer uint 8
+//! not on rusticl
 //! expect clean
 #define c 5
 __kernel void k(__global uint *out) {
