@@ -174,3 +174,10 @@ void clpad_frontend_ask(const clpad_frontend *frontend, const clpad_text *reques
     if ((digest && !*digest) || !ask_afresh(frontend, request, key, digest, reply)) clpad_text_puts(reply, kept);
     clpad_text_free(&entry);
 }
+
+void clpad_frontend_ask_ahead(const clpad_frontend *frontend, const clpad_text *request) {
+    clpad_key key = cache_key(frontend->path, request);
+    clpad_text reply = {0};
+    if (!clpad_cache_get(CLPAD_CACHE_REPLIES, key, &reply)) ask_afresh(frontend, request, key, NULL, &reply);
+    clpad_text_free(&reply);
+}

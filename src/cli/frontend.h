@@ -21,4 +21,7 @@ typedef struct {
  * {"error": "why", "broken": true}. */
 void clpad_frontend_ask(const clpad_frontend *frontend, const clpad_text *request, clpad_text *reply);
 
+/* Leaves the reply in the cache, unless one is there. */
+void clpad_frontend_ask_ahead(const clpad_frontend *frontend, const clpad_text *request);
+
 #endif

@@ -1,6 +1,7 @@
 #include "cli/keeper.h"
 
 #include "base/files.h"
+#include "base/json.h"
 #include "cl/binaries.h"
 #include "cli/target.h"
 #include "protocol/session.h"
@@ -16,7 +17,26 @@
 
 enum { LOOK_EVERY_US = 100000 };
 
-static void make_binary(const char *name, const char *options, const char *source) {
+typedef void job(const clpad_frontend *frontend, const char *name, const clpad_text *order);
+
+static void make_plans(const clpad_frontend *frontend, const char *name, const clpad_text *order) {
+    (void)name;
+    json_t *all = clpad_json_load(order->data, order->length, JSON_ALLOW_NUL),
+           *request = json_object_get(all, "request");
+    const json_t *others = json_object_get(all, "others");
+    for (size_t i = 0; i < json_array_size(others) && !json_object_update(request, json_array_get(others, i)); i++) {
+        clpad_text text = {0};
+        clpad_json_write(&text, json_incref(request), CLPAD_REQUEST_STYLE);
+        if (!text.failed) clpad_frontend_ask_ahead(frontend, &text);
+        clpad_text_free(&text);
+    }
+    json_decref(all);
+}
+
+static void make_binary(const clpad_frontend *frontend, const char *name, const clpad_text *order) {
+    (void)frontend;
+    const char *options = order->data, *source = options + strlen(options) + 1;
+    if (strlen(options) >= order->length) return;
     static cl_context contexts[CLPAD_MOST_DEVICES];
     cl_device_id devices[CLPAD_MOST_DEVICES];
     size_t count = clpad_list_devices(devices);
@@ -33,23 +53,25 @@ static void make_binary(const char *name, const char *options, const char *sourc
     }
 }
 
-static void take_orders(const char *folder) {
-    DIR *all = opendir(folder);
+static void take_orders(const char *session, const char *kind, job *fulfil, const clpad_frontend *frontend) {
+    clpad_text folder = {0};
+    clpad_text_printf(&folder, "%s/%s", session, kind);
+    DIR *all = opendir(clpad_text_string(&folder));
     for (const struct dirent *entry; all && (entry = readdir(all));) {
         if (strlen(entry->d_name) != CLPAD_KEY_NAME_SIZE - 1) continue;
         clpad_text path = {0}, order = {0};
-        clpad_text_printf(&path, "%s/%s", folder, entry->d_name);
-        const char *options =
-            clpad_read_file(clpad_text_string(&path), CLPAD_LARGEST_MESSAGE, &order) ? order.data : NULL;
+        clpad_text_printf(&path, "%s/%s", folder.data, entry->d_name);
+        bool is_read = clpad_read_file(clpad_text_string(&path), CLPAD_LARGEST_MESSAGE, &order);
         unlink(clpad_text_string(&path));
-        if (options && strlen(options) < order.length) make_binary(entry->d_name, options, strchr(options, '\0') + 1);
+        if (is_read && order.length) fulfil(frontend, entry->d_name, &order);
         clpad_text_free(&path);
         clpad_text_free(&order);
     }
     if (all) closedir(all);
+    clpad_text_free(&folder);
 }
 
-pid_t clpad_keeper_start(const char *folder) {
+pid_t clpad_keeper_start(const char *folder, const clpad_frontend *frontend) {
     pid_t parent = getpid(), child = fork();
     /* A group of its own, so that the driver's linker ends with it. */
     if (child >= 0) setpgid(child, 0);
@@ -58,9 +80,10 @@ pid_t clpad_keeper_start(const char *folder) {
     closefrom(0);
     for (int i = 0; i < 3; i++) open("/dev/null", O_RDWR);
     sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0});
-    for (char *orders = clpad_format("%s/" CLPAD_SESSION_ORDERS, folder); orders && getppid() == parent;
-         usleep(LOOK_EVERY_US))
-        take_orders(orders);
+    for (; getppid() == parent; usleep(LOOK_EVERY_US)) {
+        take_orders(folder, CLPAD_SESSION_PLAN_ORDERS, make_plans, frontend);
+        take_orders(folder, CLPAD_SESSION_BINARY_ORDERS, make_binary, frontend);
+    }
     _exit(0);
 }
 

@@ -1,12 +1,15 @@
-/* A process that makes the binaries of twins (cl/binaries.h) while the application runs, on processors that are idle.
- * The layer leaves its orders in the session folder. */
+/* A process that fills the cache while the application runs, on processors that are idle: with the plans of kernels
+ * that are yet to be launched, and the binaries of twins (cl/binaries.h). The layer leaves its orders in the session
+ * folder. */
 #ifndef CLPAD_CLI_KEEPER_H
 #define CLPAD_CLI_KEEPER_H
+
+#include "cli/frontend.h"
 
 #include <sys/types.h>
 
 /* Returns -1 if there is none, which costs only time. */
-pid_t clpad_keeper_start(const char *folder);
+pid_t clpad_keeper_start(const char *folder, const clpad_frontend *frontend);
 
 /* What it has not done is left to a later run. */
 void clpad_keeper_stop(pid_t keeper);

@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "cli/complain.h"
 #include "cli/frontend.h"
+#include "protocol/session.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -98,7 +99,7 @@ json_t *clpad_request_send(const json_t *request, const clpad_command_line *opti
     char *path = clpad_private_file("clpad-frontend", X_OK);
     if (!path) return NULL;
     clpad_text sent = {0}, received = {0};
-    clpad_json_write(&sent, json_incref((json_t *)request), JSON_COMPACT | JSON_SORT_KEYS);
+    clpad_json_write(&sent, json_incref((json_t *)request), CLPAD_REQUEST_STYLE);
     if (!sent.failed)
         clpad_frontend_ask(&(clpad_frontend){path, options->instrument_timeout, {-1, -1}}, &sent, &received);
     json_t *reply = clpad_json_load(clpad_text_string(&received), received.length, JSON_ALLOW_NUL);

@@ -144,6 +144,25 @@ static void lingering(host *h) {
     print_result(h);
 }
 
+/* As `lingering`, but it first launches another kernel of the program. A third is never made. */
+static void siblings(host *h) {
+    char source[512];
+    snprintf(source, sizeof source, "%s__kernel void first(void) {} // \xe9\n__kernel void never(void) {}\n",
+             put_source);
+    prepare(h, source, NULL);
+    host other = *h;
+    cl_int status;
+    other.kernel = clCreateKernel(h->program, "first", &status);
+    CHECK(status);
+    launch(&other, NULL, NULL);
+    print_result(h);
+    fflush(stdout);
+    while (getchar() != EOF) continue;
+    launch(h, NULL, NULL);
+    print_result(h);
+    CHECK(clReleaseKernel(other.kernel));
+}
+
 static long resident_pages(void) {
     char *end;
     strtol(read_text("/proc/self/statm"), &end, 10);
@@ -234,8 +253,17 @@ static void destructor(host *h) {
 }
 
 const scenario lifetime_scenarios[] = {
-    {"killed", killed},       {"never-started", never_started}, {"gated", gated},
-    {"cancelled", cancelled}, {"out-of-order", out_of_order},   {"threads", threads},
-    {"forked", forked},       {"lingering", lingering},         {"flood", flood},
-    {"observer", observer},   {"destructor", destructor},       {NULL, NULL},
+    {"killed", killed},
+    {"never-started", never_started},
+    {"gated", gated},
+    {"cancelled", cancelled},
+    {"out-of-order", out_of_order},
+    {"threads", threads},
+    {"forked", forked},
+    {"lingering", lingering},
+    {"siblings", siblings},
+    {"flood", flood},
+    {"observer", observer},
+    {"destructor", destructor},
+    {NULL, NULL},
 };

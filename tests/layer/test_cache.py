@@ -1,10 +1,11 @@
-"""The bound on the cache."""
+"""The bound on the cache, and what is put there ahead of its use."""
 
 import os
+import time
 import unittest
 from pathlib import Path
 
-from harness import HOST, RunTest
+from harness import HANG, HOST, RunTest
 
 
 class Bound(RunTest):
@@ -49,6 +50,22 @@ class Bound(RunTest):
         outcome = self.checked(HOST, "plain", 0, CLPAD_CACHE_SIZE="lots")
         self.assertEqual(outcome.status, 125)
         self.assertRegex(outcome.stderr, "CLPAD_CACHE_SIZE takes a size .* not 'lots'")
+
+
+class Ahead(RunTest):
+    def plans(self) -> set[tuple[str, int]]:
+        """One that is made again is a new file."""
+        return {(path.name, path.stat().st_ino) for path in self.cache.glob("replies/" + "?" * 32)}
+
+    def test_a_later_kernel_finds_its_plan_ready(self) -> None:
+        process = self.start("--no-drop", "first", HOST, "siblings", 1)
+        self.assertEqual(process.stdout.readline(), "sum 0\n")
+        deadline = time.monotonic() + HANG
+        while len(ahead := self.plans()) < 2 and time.monotonic() < deadline:
+            time.sleep(0.05)
+        output, errors = process.communicate(timeout=HANG)
+        self.assertEqual((len(ahead), self.plans(), output), (2, ahead, "sum 120\n"), errors)
+        self.assertRegex(errors, r"(?s)\[out-of-bounds\].*kernel 'put'.*1 error; 2 launches of 2 kernels checked")
 
 
 if __name__ == "__main__":

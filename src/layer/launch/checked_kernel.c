@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "checks/rehearsal/part.h"
 #include "layer/host/portrait.h"
+#include "layer/launch/orders.h"
 #include "layer/state/names.h"
 #include "layer/tell.h"
 
@@ -138,6 +139,7 @@ static void prepare(clpad_checked_kernel *checked, const clpad_kernel_record *ke
     }
     clpad_count_delay(checked->name, false, 1);
     clpad_inquiry_begin(&checked->inquiry, checked->state, checked->source, checked->name);
+    clpad_order_plans(&checked->inquiry, checked->source, kernel);
     adopt_reply(checked);
     clpad_count_delay(checked->name, false, -1);
     /* PoCL 5 and 6 count no static array. */

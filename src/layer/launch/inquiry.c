@@ -48,8 +48,7 @@ static bool exchange(const clpad_text *request, clpad_text *reply) {
 
 static void ask(clpad_inquiry *inquiry) {
     clpad_text request = {0}, reply = {0};
-    /* Sorted, since the cache goes by these bytes and macros are learnt in any order. */
-    clpad_json_write(&request, json_incref(inquiry->request), JSON_COMPACT | JSON_SORT_KEYS);
+    clpad_json_write(&request, json_incref(inquiry->request), CLPAD_REQUEST_STYLE);
     json_decref(inquiry->reply);
     inquiry->reply = NULL;
     if (!request.failed && exchange(&request, &reply))
@@ -92,10 +91,14 @@ void clpad_inquiry_foresee(clpad_device_state *state, const clpad_build_source *
     }
 }
 
+json_t *clpad_inquiry_kernel_fields(const char *kernel) {
+    return json_pack("{sosb}", "kernel", clpad_json_string(kernel), "no_drop", !clpad_kernel_drops_faults(kernel));
+}
+
 static json_t *fields_for(const char *kernel, json_t *group) {
-    return json_pack("{sIsIsssosbsO*}", "lockstep", (json_int_t)clpad_settings.lockstep, "warp",
-                     (json_int_t)clpad_settings.warp, "action", "instrument", "kernel", clpad_json_string(kernel),
-                     "no_drop", !clpad_kernel_drops_faults(kernel), "group", group);
+    json_t *fields = json_pack("{sIsIsssO*}", "lockstep", (json_int_t)clpad_settings.lockstep, "warp",
+                               (json_int_t)clpad_settings.warp, "action", "instrument", "group", group);
+    return json_object_update_new(fields, clpad_inquiry_kernel_fields(kernel)) ? json_decref(fields), NULL : fields;
 }
 
 void clpad_inquiry_begin(clpad_inquiry *inquiry, clpad_device_state *state, const clpad_build_source *source,

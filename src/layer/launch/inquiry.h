@@ -20,6 +20,9 @@ void clpad_inquiry_foresee(clpad_device_state *state, const clpad_build_source *
 void clpad_inquiry_begin(clpad_inquiry *inquiry, clpad_device_state *state, const clpad_build_source *source,
                          const char *kernel);
 
+/* The fields in which that request differs from one kernel of a source to the next. */
+json_t *clpad_inquiry_kernel_fields(const char *kernel);
+
 /* Asks for a rehearsal of this group, as checks/rehearsal/part.h has it. */
 void clpad_inquiry_rehearse(clpad_inquiry *inquiry, clpad_device_state *state, const clpad_build_source *source,
                             const char *kernel, json_t *group);

@@ -3,14 +3,8 @@
 #include "layer/launch/twin_cache.h"
 
 #include "base/cache.h"
-#include "base/files.h"
 #include "cl/binaries.h"
-#include "layer/settings.h"
-#include "protocol/session.h"
-
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
+#include "layer/launch/orders.h"
 
 enum { MOST_ORDERS = 3 };
 
@@ -34,21 +28,6 @@ cl_program clpad_twin_cache_load(const clpad_device_state *state, const char *so
     return NULL;
 }
 
-static void leave_order(clpad_key key, const char *source, const char *options) {
-    char name[CLPAD_KEY_NAME_SIZE];
-    clpad_key_name(key, name);
-    char *folder = clpad_format("%s/" CLPAD_SESSION_ORDERS, clpad_settings.folder),
-         *path = folder ? clpad_format("%s/%s", folder, name) : NULL;
-    clpad_text order = {0};
-    clpad_text_append(&order, options, strlen(options) + 1);
-    clpad_text_puts(&order, source);
-    if (path) mkdir(folder, 0700);
-    if (path && !order.failed) clpad_write_file(path, order.data, order.length, 0600);
-    clpad_text_free(&order);
-    free(path);
-    free(folder);
-}
-
 void clpad_twin_cache_note(const clpad_device_state *state, const char *source, const char *options,
                            cl_program program) {
     clpad_key key = {0};
@@ -60,5 +39,5 @@ void clpad_twin_cache_note(const clpad_device_state *state, const char *source, 
         clpad_binary_keep(key, program);
     else if (clpad_cache_put(CLPAD_CACHE_TWIN_BINARIES, key, (char[MOST_ORDERS]){0},
                              orders < MOST_ORDERS ? orders + 1 : 1))
-        leave_order(key, source, options);
+        clpad_order_binary(key, source, options);
 }

@@ -19,6 +19,7 @@ typedef struct {
     clpad_key key;              /* the same for equal records */
     uint64_t serial;            /* differs even then */
     _Atomic uint64_t confirmed; /* for launch/checked_kernel.c */
+    atomic_bool has_ordered_plans;
 } clpad_build_source;
 
 /* Each returns a new reference, or NULL if memory runs out. */
