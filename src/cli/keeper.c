@@ -8,6 +8,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
@@ -15,7 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { LOOK_EVERY_US = 100000 };
+enum { LOOK_EVERY_US = 100000, FAMILY_DESCRIPTOR = 3, TIDYING_MS = 5000 };
 
 typedef void job(const clpad_frontend *frontend, const char *name, const clpad_text *order);
 
@@ -71,13 +72,18 @@ static void take_orders(const char *session, const char *kind, job *fulfil, cons
     clpad_text_free(&folder);
 }
 
-pid_t clpad_keeper_start(const char *folder, const clpad_frontend *frontend) {
+clpad_keeper clpad_keeper_start(const char *folder, const clpad_frontend *frontend) {
+    int ends[2];
+    if (pipe(ends)) return (clpad_keeper){-1, -1};
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
     pid_t parent = getpid(), child = fork();
     /* A group of its own, so that the driver's linker ends with it. */
     if (child >= 0) setpgid(child, 0);
-    if (child) return child;
+    if (child) return close(ends[1]), (clpad_keeper){child, ends[0]};
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    closefrom(0);
+    dup2(ends[1], FAMILY_DESCRIPTOR);
+    closefrom(FAMILY_DESCRIPTOR + 1);
+    for (int i = 0; i < 3; i++) close(i);
     for (int i = 0; i < 3; i++) open("/dev/null", O_RDWR);
     sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0});
     for (; getppid() == parent; usleep(LOOK_EVERY_US)) {
@@ -87,8 +93,13 @@ pid_t clpad_keeper_start(const char *folder, const clpad_frontend *frontend) {
     _exit(0);
 }
 
-void clpad_keeper_stop(pid_t keeper) {
-    if (keeper <= 0 || waitpid(keeper, NULL, WNOHANG)) return;
-    kill(-keeper, SIGKILL);
-    waitpid(keeper, NULL, 0);
+void clpad_keeper_stop(clpad_keeper keeper) {
+    if (keeper.pid > 0 && !waitpid(keeper.pid, NULL, WNOHANG)) {
+        kill(-keeper.pid, SIGKILL);
+        waitpid(keeper.pid, NULL, 0);
+    }
+    if (keeper.family < 0) return;
+    /* A front end that it has left behind removes its temporary files, and ends. */
+    poll(&(struct pollfd){keeper.family, 0, 0}, 1, TIDYING_MS);
+    close(keeper.family);
 }

@@ -8,10 +8,14 @@
 
 #include <sys/types.h>
 
-/* Returns -1 if there is none, which costs only time. */
-pid_t clpad_keeper_start(const char *folder, const clpad_frontend *frontend);
+typedef struct {
+    pid_t pid;  /* -1 if there is none, which costs only time */
+    int family; /* a pipe that hangs up once it has ended, and all that it has started */
+} clpad_keeper;
+
+clpad_keeper clpad_keeper_start(const char *folder, const clpad_frontend *frontend);
 
 /* What it has not done is left to a later run. */
-void clpad_keeper_stop(pid_t keeper);
+void clpad_keeper_stop(clpad_keeper keeper);
 
 #endif

@@ -202,7 +202,8 @@ static int run_session(run *r) {
     bool prepared = frontend && clpad_application_prepare(&r->application);
     char *folder = prepared ? clpad_session_folder_make(&r->options) : NULL;
     if (folder) {
-        pid_t keeper = clpad_keeper_start(folder, &(clpad_frontend){frontend, r->options.instrument_timeout, {-1, -1}});
+        clpad_keeper keeper =
+            clpad_keeper_start(folder, &(clpad_frontend){frontend, r->options.instrument_timeout, {-1, -1}});
         if (clpad_service_start(&r->service, folder, frontend, r->options.instrument_timeout))
             status = run_in(r, folder);
         clpad_service_stop(&r->service);

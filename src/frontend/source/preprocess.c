@@ -202,10 +202,11 @@ static bool is_code(const char *line) {
 
 static void read_places(reader *r, const char *output) {
     r->stack.count = r->u->places.count = 0;
+    const unsigned main_file = r->main->file;
     PUSH(r->p, r->stack, (frame){.input = r->main});
     for (const char *line = output; *line; line = after_line(line)) {
         frame *top = &r->stack.at[r->stack.count - 1];
-        if (is_code(line)) PUSH(r->p, r->u->places, (place){(top->input ? top->input : r->main)->file, top->line});
+        if (is_code(line)) PUSH(r->p, r->u->places, (place){top->input ? top->input->file : main_file, top->line});
         top->line++;
         if (is_marker(line)) follow_marker(r, line);
     }
