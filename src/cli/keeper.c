@@ -11,6 +11,7 @@
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -85,6 +86,7 @@ clpad_keeper clpad_keeper_start(const char *folder, const clpad_frontend *fronte
     closefrom(FAMILY_DESCRIPTOR + 1);
     for (int i = 0; i < 3; i++) close(i);
     for (int i = 0; i < 3; i++) open("/dev/null", O_RDWR);
+    setenv("TMPDIR", folder, 1); /* what is cut short goes with the session */
     sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0});
     for (; getppid() == parent; usleep(LOOK_EVERY_US)) {
         take_orders(folder, CLPAD_SESSION_PLAN_ORDERS, make_plans, frontend);

@@ -202,7 +202,7 @@ static bool is_code(const char *line) {
 
 static void read_places(reader *r, const char *output) {
     r->stack.count = r->u->places.count = 0;
-    const unsigned main_file = r->main->file;
+    const size_t main_file = r->main->file;
     PUSH(r->p, r->stack, (frame){.input = r->main});
     for (const char *line = output; *line; line = after_line(line)) {
         frame *top = &r->stack.at[r->stack.count - 1];
