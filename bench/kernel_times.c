@@ -1,5 +1,5 @@
 /* A layer that sits below clpad's and says where the device's time goes. It waits for each launch and fill, and at exit
- * prints for each kernel's name how often it ran and its mean time. */
+ * prints for each kernel's name how often it ran, and the mean time of its last runs, which leaves out a warm-up. */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 #include <pthread.h>
@@ -8,13 +8,13 @@
 
 #define EXPORT __attribute__((visibility("default")))
 
-enum { MOST_NAMES = 512, LONGEST_NAME = 128 };
+enum { MOST_NAMES = 512, LONGEST_NAME = 128, LAST_RUNS = 120 };
 
 static cl_icd_dispatch next, table;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct {
     char name[LONGEST_NAME];
-    cl_ulong runs, nanoseconds;
+    cl_ulong runs, nanoseconds[LAST_RUNS];
 } totals[MOST_NAMES];
 
 static void add(const char *name, cl_event event, cl_event *wanted) {
@@ -30,7 +30,7 @@ static void add(const char *name, cl_event event, cl_event *wanted) {
     size_t i = 0;
     while (i < MOST_NAMES - 1 && totals[i].runs && strcmp(totals[i].name, name) != 0) i++;
     snprintf(totals[i].name, LONGEST_NAME, "%s", name);
-    totals[i].runs++, totals[i].nanoseconds += end - start;
+    totals[i].nanoseconds[totals[i].runs++ % LAST_RUNS] = end - start;
     pthread_mutex_unlock(&mutex);
 }
 
@@ -67,9 +67,12 @@ static cl_int fill(cl_command_queue queue, cl_mem buffer, const void *pattern, s
 }
 
 __attribute__((destructor)) static void print_totals(void) {
-    for (size_t i = 0; i < MOST_NAMES && totals[i].runs; i++)
+    for (size_t i = 0; i < MOST_NAMES && totals[i].runs; i++) {
+        cl_ulong sum = 0, count = 0;
+        while (count < LAST_RUNS && count < totals[i].runs) sum += totals[i].nanoseconds[count++];
         fprintf(stderr, "kernel %s: %lu runs of %.2f us\n", totals[i].name, (unsigned long)totals[i].runs,
-                (double)totals[i].nanoseconds / 1e3 / (double)totals[i].runs);
+                (double)sum / 1e3 / (double)count);
+    }
 }
 
 EXPORT cl_int clGetLayerInfo(cl_layer_info what, size_t size, void *value, size_t *needed) {
