@@ -200,8 +200,8 @@ static void counts_change_without_compiling(void **state) {
         OK(launch(kernel, 8, GROUP));
         expect_results(out, 8 * GROUP, twice);
     }
-    /* A variant for each place, and a few sizes of static array where those go further. */
-    assert_in_range(builds - before, 2, clpad_driver_of(device).facts.static_limit_is_soft ? 6 : 2);
+    /* A variant for each place; on NVIDIA also a few sizes of static array, and a pool with spare slots. */
+    assert_in_range(builds - before, 2, clpad_driver_of(device).facts.static_limit_is_soft ? 7 : 2);
 
     uint64_t proven;
     OK(clpad_probe_static_limit(device, &proven));
