@@ -12,6 +12,8 @@ enum {
     __CK_LOG_SIZE = 4,   /* the local size, in three dimensions */
     __CK_LOG_GROUPS = 7, /* the number of groups, in three dimensions */
     __CK_LOG_RANGE = 10, /* the low words of the global size, which may leave the last groups smaller */
+    __CK_LOG_LEANS = 13, /* stores were excused for being equal */
+    __CK_LOG_LOSES = 14, /* unwritten bytes were moved into a buffer */
     __CK_LOG_CELLS = 16, /* the first shadow cell of each object that is sized by the launch */
     __CK_LOG_HEADER = 256,
     __CK_LOG_RECORDS = 1008,

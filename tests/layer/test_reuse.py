@@ -32,6 +32,23 @@ for items, n in {launches}:
 gate.set_status(0)
 queue.finish()
 """
+PADDED = """
+import numpy as np, pyopencl as cl
+context = cl.create_some_context(False)
+queue, gate = cl.CommandQueue(context), cl.UserEvent(context)
+program = cl.Program(context, '''
+__kernel void move(__global int *to, __global int *from) { to[get_global_id(0)] = from[get_global_id(0)]; }
+__kernel void use(__global int *to, __global int *from) { to[get_global_id(0)] = from[get_global_id(0)] + 1; }
+''').build()
+kernels = {kernel.function_name: kernel for kernel in program.all_kernels()}
+a, b, c, empty = (cl.Buffer(context, 0, 1024) for _ in range(4))
+cl.enqueue_copy(queue, a, np.zeros(16, np.int32))
+def move(to, source, **more): return kernels["move"](queue, (16,), (16,), to, source, **more)
+def use(to, source): return kernels["use"](queue, (16,), (16,), to, source)
+for _ in range(4): move(b, a).wait(), use(c, b).wait()
+%s
+queue.finish()
+"""
 
 
 class Reuse(RunTest):
@@ -97,6 +114,41 @@ class Reuse(RunTest):
         for body in ("out[id] = in[in[id]];", "out[id] = n / (in[id] + 1);", "tile[0] = in[0];", "out[0] = in[0];"):
             with self.subTest(body):
                 self.assertEqual(self.settled(body), (0, 0))
+
+    def padded(self, steps: str) -> tuple[int, list[tuple[str, int]]]:
+        """After eight launches on buffers that are written in part: how many were reused, and where the errors are."""
+        if SANITIZED:
+            self.skipTest("the interpreter is not built for that")
+        outcome = self.checked(PYTHON, "-c", PADDED % steps, PYOPENCL_NO_CACHE=1)
+        self.assertEqual(outcome.launches[1], 0, outcome.stderr)
+        return outcome.report["settled"]["reused"], [(f["kernel"], f["launch"]["number"]) for f in outcome.findings]
+
+    def test_a_verdict_holds_for_buffers_that_are_written_in_part(self) -> None:
+        self.assertEqual(self.padded(""), (6, []))
+
+    def test_it_ends_when_bytes_may_have_become_unwritten(self) -> None:
+        for steps in ("cl.enqueue_copy(queue, b, empty); use(c, b)", "move(b, empty).wait(); use(c, b)",
+                      "move(b, empty, wait_for=[gate]); use(c, b); gate.set_status(0)", "use(c, empty)"):
+            with self.subTest(steps):
+                self.assertEqual(self.padded(steps), (6, [("use", 5)]))
+
+    def test_a_launch_that_must_write_bytes_again_is_not_reused(self) -> None:
+        self.assertEqual(self.padded("move(b, empty).wait(); move(b, a); use(c, b)"), (6, []))
+
+    def test_launches_that_never_pause_are_reused_in_the_end(self) -> None:
+        reused, errors = self.padded("for _ in range(2000): move(a, b), move(b, a)")
+        self.assertEqual((reused > 3000, errors), (True, []))
+
+    def test_a_read_that_is_always_thrown_away_needs_one_launch(self) -> None:
+        def run(body: str) -> tuple[list[str], int]:
+            (self.folder / "case.cl").write_text(CASE.format(launches=LAUNCHES, body=body))
+            outcome = self.checked(RUN_CASE, "case.cl")
+            return [finding["severity"] for finding in outcome.findings], outcome.report["settled"]["reused"]
+
+        body = "if (me < 8) tile[me] = n; barrier(CLK_LOCAL_MEM_FENCE); int x = tile[me], y = 0; "
+        self.assertEqual(run(body + "if (me < 8) out[id] = x;"), (["note"], LAUNCHES - 1))
+        for rest in "if (in[id] < 0) y = x; out[id] = y + 1;", "out[id] = select(y, x, in[id] < 0) + 1;":
+            self.assertEqual(run(body + rest), (["note"], 0), rest)
 
     def test_a_fault_is_counted_in_each_launch(self) -> None:
         self.assertEqual(self.settled("out[id + 1] = n;", findings=1), (0, 0))

@@ -22,13 +22,15 @@ static void plan(program *p) {
     part->has_unset = !set_is_empty(&p->needs.unset);
     part->tests_operands = !set_is_empty(&p->needs.operands);
     /* What an acquire orders depends on the value that it finds. */
-    influence steering = order_of(p)->orders_local || order_of(p)->orders_global ? OF_DATA : find_steering(p);
-    if (steering & OF_DATA) return;
+    if (order_of(p)->orders_local || order_of(p)->orders_global) return;
+    steering found = find_steering(p);
+    if (found.verdict & OF_DATA) return;
     LIST(clpad_steering_argument) arguments = {0};
     for (size_t i = 0; i < p->kernel->parameters.count; i++)
-        if (steering & of_argument(i) && !p->objects.at[i]->space) PUSH(p, arguments, (clpad_steering_argument){i});
+        if (found.verdict & of_argument(i) && !p->objects.at[i]->space) PUSH(p, arguments, (clpad_steering_argument){i});
     part->can_repeat = true;
-    part->minds_addresses = steering & OF_ADDRESSES;
+    part->minds_addresses = found.verdict & OF_ADDRESSES;
+    part->has_fixed_flow = !(found.flow & ~found.verdict);
     part->arguments = arguments.at, part->argument_count = arguments.count;
 }
 

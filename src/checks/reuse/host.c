@@ -26,4 +26,9 @@ bool clpad_launch_is_proved(const clpad_twin_plan *plan, const clpad_launch_fact
            clpad_prove(plan, facts, proved);
 }
 
+bool clpad_notes_would_repeat(const clpad_twin_plan *plan, const uint32_t *log) {
+    const clpad_reuse_part *part = plan->parts[CLPAD_CHECK_reuse];
+    return part->has_fixed_flow && !log[__CK_LOG_LEANS] && !log[__CK_LOG_LOSES];
+}
+
 const clpad_check clpad_reuse_check = {.schema = &clpad_reuse_schema, .vet = vet};

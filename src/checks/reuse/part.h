@@ -15,6 +15,7 @@ typedef struct {
     bool minds_addresses; /* which memory it is given, and not just how much */
     const clpad_steering_argument *arguments; /* by value */
     size_t argument_count;
+    bool has_fixed_flow; /* the same things decide where each value goes, so one that is thrown away always is */
     const clpad_steering_argument *term_arguments; /* those that the proofs look at */
     size_t term_argument_count;
 } clpad_reuse_part;

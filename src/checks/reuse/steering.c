@@ -3,6 +3,7 @@
  * around it. A condition that guards nothing but arithmetic thus steers nothing by itself. */
 #include "checks/reuse/steering.h"
 
+#include "checks/flow/taints.h"
 #include "frontend/ir/builtins.h"
 
 typedef struct {
@@ -14,11 +15,11 @@ typedef struct {
     program *p;
     influence *variables, *loops; /* by id; the latter also of switches */
     function_influences *functions;
-    influence verdict;
+    influence verdict, flow;
     bool changed;
 } walker;
 
-static void spread(walker *w, influence *old, influence more) {
+static void widen(walker *w, influence *old, influence more) {
     w->changed |= (more & ~*old) != 0;
     *old |= more;
 }
@@ -62,7 +63,7 @@ static influence walk_change(walker *w, const node *n, influence guard) {
     /* In `i += x` it is the sum that is converted. */
     if (right && right->type->kind != T_INTEGER && is_tested(w->p, right)) w->verdict |= value;
     const variable *v = root_variable(n->left);
-    if (v) spread(w, &w->variables[v->id], guard | address | value);
+    if (v) widen(w, &w->variables[v->id], guard | address | value);
     return value;
 }
 
@@ -81,12 +82,12 @@ static influence walk_call(walker *w, const node *n, influence guard) {
     for (size_t i = 0; i < n->children.count; i++) {
         influence argument = walk(w, n->children.at[i], guard);
         if (n->callee && i < n->callee->parameters.count)
-            spread(w, &w->variables[n->callee->parameters.at[i]->id], argument);
+            widen(w, &w->variables[n->callee->parameters.at[i]->id], argument);
         if (n->builtin && is_steering_argument(n, i)) w->verdict |= argument;
         all |= argument;
     }
     if (n->callee) {
-        spread(w, &w->functions[n->callee->id].entry, guard);
+        widen(w, &w->functions[n->callee->id].entry, guard);
         return w->functions[n->callee->id].result;
     }
     /* A compare-and-swap writes only if it finds what it expects. */
@@ -98,7 +99,7 @@ static influence walk_call(walker *w, const node *n, influence guard) {
 static influence walk_loop(walker *w, const node *n, influence guard) {
     influence *turns = &w->loops[n->id];
     walk(w, n->start, guard);
-    spread(w, turns, walk(w, n->condition, guard | *turns));
+    widen(w, turns, walk(w, n->condition, guard | *turns));
     walk(w, n->body, guard | *turns);
     walk(w, n->step, guard | *turns);
     return 0;
@@ -112,8 +113,8 @@ static influence walk_choice(walker *w, const node *n, influence guard) {
 
 static influence walk_jump(walker *w, const node *n, influence guard) {
     function_influences *own = &w->functions[n->owner->id];
-    if (n->kind == N_RETURN) spread(w, &own->result, walk_children(w, n, guard) | guard);
-    spread(w, n->kind == N_BREAK || n->kind == N_CONTINUE ? &w->loops[n->target->id] : &own->entry, guard);
+    if (n->kind == N_RETURN) widen(w, &own->result, walk_children(w, n, guard) | guard);
+    widen(w, n->kind == N_BREAK || n->kind == N_CONTINUE ? &w->loops[n->target->id] : &own->entry, guard);
     return 0;
 }
 
@@ -133,7 +134,7 @@ static influence walk_by_kind(walker *w, const node *n, influence guard) {
     if (is_loop(n) || n->kind == N_SWITCH) return walk_loop(w, n, guard);
     if (is_choice(n)) return walk_choice(w, n, guard);
     switch (n->kind) {
-    case N_DECLARE: spread(w, &w->variables[n->variable->id], walk(w, n->initializer, guard)); return 0;
+    case N_DECLARE: widen(w, &w->variables[n->variable->id], walk(w, n->initializer, guard)); return 0;
     case N_CALL: return walk_call(w, n, guard);
     case N_RETURN:
     case N_BREAK:
@@ -149,10 +150,13 @@ static influence walk(walker *w, const node *n, influence guard) {
     if (!n || n->unevaluated) return 0;
     influence value = walk_by_kind(w, n, guard);
     if ((n->site && n->site->call) || is_tested(w->p, n)) w->verdict |= guard | value;
+    const node *user = n->parent;
+    if (is_chooser(w->p, n) || (user && (is_choice(user) || is_loop(user) || user->kind == N_SWITCH) && user->condition == n))
+        w->flow |= is_tainted(w->p, n) ? OF_DATA : value;
     return value;
 }
 
-influence find_steering(program *p) {
+steering find_steering(program *p) {
     walker w = {.p = p,
                 .variables = allocate(p, p->variable_count + 1, sizeof(influence)),
                 .loops = allocate(p, p->node_count + 1, sizeof(influence)),
@@ -166,5 +170,5 @@ influence find_steering(program *p) {
         w.changed = false;
         for (size_t i = p->reachable.count; i--;) walk(&w, p->reachable.at[i]->body, w.functions[i].entry);
     }
-    return w.verdict;
+    return (steering){w.verdict, w.flow};
 }

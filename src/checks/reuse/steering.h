@@ -15,7 +15,12 @@ enum {
 /* The last bit stands for all further arguments. */
 static inline influence of_argument(size_t index) { return UINT64_C(4) << (index < 61 ? index : 61); }
 
+typedef struct {
+    influence verdict;
+    influence flow; /* on which values are taken up and which are thrown away; incomplete if the verdict is OF_DATA */
+} steering;
+
 /* Call after the other checks have made their plans. */
-influence find_steering(program *p);
+steering find_steering(program *p);
 
 #endif

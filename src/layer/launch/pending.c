@@ -9,6 +9,7 @@
 #include "layer/launch/pending.h"
 
 #include "base/clock.h"
+#include "checks/reuse/host.h"
 #include "layer/launch/hidden.h"
 #include "layer/state/observer.h"
 #include "layer/tell.h"
@@ -25,6 +26,7 @@ enum {
     LARGEST_BACKLOG = 8192,
     BACKLOG_PATIENCE_MS = 200,
     LAST_PATIENCE_MS = 30000, /* when there is no more room */
+    PAUSE_PATIENCE_MS = 20,
     WATCH_EVERY_MS = 200,
     CALLBACK_PATIENCE_MS = 250,
     EXIT_PATIENCE_MS = 5000,
@@ -36,6 +38,7 @@ struct clpad_pending {
     clpad_checked_kernel *checked;
     clpad_log *log;
     clpad_watch *watch;
+    clpad_loan *loan;
     char *gap;
     uint64_t verdict_key;
     clpad_witness *scene;
@@ -44,12 +47,13 @@ struct clpad_pending {
     cl_int status;
     bool compiles, delays; /* see clpad_pending_submit; the command has been told that this launch holds things up */
     bool clean, recorded;
+    bool has_verdict, has_lost_nothing; /* as far as its log has shown */
 };
 
 static pthread_mutex_t harvesting = PTHREAD_MUTEX_INITIALIZER, listing = PTHREAD_MUTEX_INITIALIZER;
 static clpad_pending *first, **end = &first;
 static atomic_uint backlog, launches, stalls, unrecorded, ended_count;
-static atomic_bool watched, exiting;
+static atomic_bool watched, exiting, is_pause_due;
 static _Thread_local unsigned is_harvester;
 
 static bool must_not_block(void) { return is_harvester || clpad_callback_depth; }
@@ -129,6 +133,7 @@ static void glance_at_logs(const clpad_pending *list) {
 
 static void tell(void *user, const clpad_finding *finding) {
     clpad_pending *p = user;
+    p->has_verdict &= finding->severity == CLPAD_NOTE;
     if (clpad_tell(finding) == CLPAD_NOTE) return;
     p->checked->has_faults = true;
     clpad_faults *all = p->faults;
@@ -147,6 +152,8 @@ static const char *read_log(clpad_pending *p) {
     const char *reason = "its findings could not be read back from the device";
     if (names && log &&
         (at_hand || !clpad_next.clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, p->log->size, log, 0, NULL, NULL))) {
+        p->has_verdict = clpad_notes_would_repeat(p->checked->plan, log);
+        p->has_lost_nothing = !((const uint32_t *)log)[__CK_LOG_LOSES];
         reason = clpad_twin_decode(p->checked->plan, log, p->log->size, names, tell, p);
         clpad_watch_conclude(p->watch, log, p->log->size);
         p->watch = NULL;
@@ -164,8 +171,7 @@ static void record(clpad_pending *p) {
     const clpad_witness *outer = clpad_current_witness;
     clpad_current_witness = p->scene ? p->scene : &nobody;
     clpad_checked_kernel *checked = p->checked;
-    p->clean = p->status == CL_COMPLETE && !p->log->head[__CK_LOG_USED];
-    if (p->clean && p->verdict_key && !p->gap) clpad_verdicts_add(checked->verdicts, p->verdict_key);
+    p->clean = p->has_verdict = p->has_lost_nothing = p->status == CL_COMPLETE && !p->log->head[__CK_LOG_USED];
     char *failure = p->status == CL_COMPLETE
                         ? NULL
                         : clpad_format("it failed on the device, or what it waited for did (%s, %d)",
@@ -173,6 +179,7 @@ static void record(clpad_pending *p) {
     const char *reason = p->clean ? NULL : p->status == CL_COMPLETE ? read_log(p) : failure ? failure : "it failed";
     clpad_watch_conclude(p->watch, NULL, 0);
     if (!reason) reason = p->gap;
+    if (!reason && p->has_verdict && p->verdict_key) clpad_verdicts_add(checked->verdicts, p->verdict_key);
     if (reason)
         clpad_count_unchecked(checked->name, clpad_checked_kernel_place(checked, NULL), reason, NULL);
     else
@@ -300,16 +307,20 @@ static void catch_up(cl_command_queue queue, unsigned room, int64_t patience_ms,
 }
 
 void clpad_pending_make_room(cl_command_queue queue) {
-    static atomic_uint usual_given_up_at, last_given_up_at;
+    static atomic_uint usual_given_up_at, last_given_up_at, pause_given_up_at;
     if (must_not_block()) return;
     bool is_due = ++launches % HARVEST_EVERY == 0;
     if (backlog >= LARGEST_BACKLOG - HARVEST_EVERY)
         catch_up(queue, LARGEST_BACKLOG - 2 * HARVEST_EVERY, LAST_PATIENCE_MS, &last_given_up_at);
+    else if (is_pause_due && atomic_exchange(&is_pause_due, false))
+        catch_up(queue, 0, PAUSE_PATIENCE_MS, &pause_given_up_at);
     else if (is_due && backlog >= USUAL_BACKLOG - HARVEST_EVERY)
         catch_up(queue, USUAL_BACKLOG / 2, BACKLOG_PATIENCE_MS, &usual_given_up_at);
     else if (is_due)
         clpad_harvest();
 }
+
+void clpad_pending_ask_for_pause(void) { is_pause_due = true; }
 
 clpad_pending *clpad_pending_reserve(void) {
     clpad_pending *pending = ++backlog <= LARGEST_BACKLOG ? calloc(1, sizeof *pending) : NULL;
@@ -320,6 +331,8 @@ clpad_pending *clpad_pending_reserve(void) {
 bool clpad_pending_note_gap(clpad_pending *pending, const char *reason) { return (pending->gap = strdup(reason)); }
 
 void clpad_pending_seek_verdict(clpad_pending *pending, uint64_t key) { pending->verdict_key = key; }
+
+void clpad_pending_keep_loan(clpad_pending *pending, clpad_loan *loan) { pending->loan = loan; }
 
 clpad_faults *clpad_pending_claim_faults(clpad_pending *pending) {
     if ((pending->faults = calloc(1, sizeof *pending->faults))) pending->faults->references = 2;
@@ -336,6 +349,7 @@ void clpad_pending_set_scene(clpad_pending *pending, clpad_witness *scene) { pen
 
 void clpad_pending_cancel(clpad_pending *pending) {
     clpad_faults_release(pending->faults);
+    clpad_loan_end(pending->loan, !pending->has_lost_nothing);
     free(pending->scene);
     free(pending->gap);
     free(pending);

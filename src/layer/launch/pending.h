@@ -5,6 +5,7 @@
 #include "layer/launch/checked_kernel.h"
 #include "layer/launch/logs.h"
 #include "layer/tell.h"
+#include "layer/written/loans.h"
 #include "protocol/capture.h"
 
 typedef struct clpad_pending clpad_pending;
@@ -13,6 +14,9 @@ typedef struct clpad_pending clpad_pending;
  * behind is catching up. */
 void clpad_pending_make_room(cl_command_queue queue);
 
+/* Makes the next such call wait a moment for all launches to end. */
+void clpad_pending_ask_for_pause(void);
+
 /* A place for one launch, to submit or cancel. NULL if there is none. */
 clpad_pending *clpad_pending_reserve(void);
 void clpad_pending_cancel(clpad_pending *pending);
@@ -20,8 +24,11 @@ void clpad_pending_cancel(clpad_pending *pending);
 /* Makes it count as unchecked, for this reason, whatever its log says. False if memory runs out. */
 bool clpad_pending_note_gap(clpad_pending *pending, const char *reason);
 
-/* If its log stays empty, the key goes to its kernel's verdicts. */
+/* If it turns out clean, the key goes to its kernel's verdicts. */
 void clpad_pending_seek_verdict(clpad_pending *pending, uint64_t key);
+
+/* Takes over the loan, and ends it after the harvest. */
+void clpad_pending_keep_loan(clpad_pending *pending, clpad_loan *loan);
 
 /* The first few errors and warnings in a launch's log that are not suppressed; all there once it is harvested. */
 typedef struct {

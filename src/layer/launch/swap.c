@@ -47,6 +47,7 @@ typedef struct {
     clpad_watch *watch;     /* NULL unless the host's calls are checked */
     uint64_t *svm;
     clpad_loan *loan; /* NULL unless buffers' bytes are followed */
+    bool is_followed; /* it has had a loan */
     cl_mem home;
     clpad_extras extras;
     uint64_t layout, verdict_key; /* the latter 0 for none */
@@ -247,7 +248,7 @@ static void describe(const swap *s) {
 
 /* The kernel has been enqueued. `event` is a twin's. Returns the watch if there is one to read. */
 static clpad_watch *commit(swap *s, cl_event event) {
-    if (s->loan) clpad_loan_settle(s->loan, s->launch->queue, event), *s->launch->is_followed = true;
+    *s->launch->is_followed = s->is_followed;
     s->checked->launches++;
     if (clpad_settings.describes_kernels) describe(s);
     clpad_watch *watch = s->watch ? clpad_watch_commit(s->watch, s->launch->deed, event && is_watched(s)) : NULL;
@@ -283,6 +284,8 @@ static outcome launch_twin(swap *s, clpad_twin *twin) {
     clpad_aftermath_follow(s->launch, pending, event);
     if (s->verdict_key && !s->checked->verdicts) s->checked->verdicts = clpad_verdicts_make();
     if (s->checked->verdicts) clpad_pending_seek_verdict(pending, s->verdict_key);
+    if (s->loan && clpad_loan_settle(s->loan, s->launch->queue, event))
+        clpad_pending_keep_loan(pending, s->loan), s->loan = NULL;
     clpad_pending_submit(pending, s->checked, log, commit(s, event), event,
                          !twin->has_run && s->state->driver.facts.is_cpu);
     twin->has_run = true;
@@ -294,14 +297,13 @@ static outcome launch_twin(swap *s, clpad_twin *twin) {
 static outcome launch_original(swap *s, clpad_record how) {
     s->error = clpad_launch_enqueue(s->launch, s->launch->handle, s->launch->event);
     if (s->error) return give_up(s, HOPELESS, "the driver refused it at first (%s)", clpad_opencl_error_name(s->error));
+    if (s->loan && how == CLPAD_RECORD_PROVED) clpad_loan_settle(s->loan, s->launch->queue, NULL);
     commit(s, NULL);
     clpad_count_launch(how, s->checked->name);
     return LAUNCHED;
 }
 
 static outcome attempt(swap *s) {
-    if (s->verdict_key && s->checked->verdicts && clpad_verdicts_have(s->checked->verdicts, s->verdict_key))
-        return launch_original(s, CLPAD_RECORD_REUSED);
     if (clpad_settings.trusts_proofs) s->facts.rehearsal = clpad_rehearsal_for(s->checked, &s->facts);
     const clpad_twin_plan *plan = s->checked->plan;
     if (clpad_boxes_hold(s->checked->boxes, plan, &s->facts, s->layout)) return launch_original(s, CLPAD_RECORD_PROVED);
@@ -332,25 +334,10 @@ static outcome attempt(swap *s) {
     return launch_twin(s, twin);
 }
 
-static outcome attempt_plan(swap *s) {
-    if (s->checked->refusal || !s->checked->plan || s->launch->kernel->forgotten)
-        return give_up(s, HOPELESS, "%s", s->checked->refusal ? s->checked->refusal : "out of memory");
-    if (!measure_arguments(s)) return HOPELESS;
-    if (clpad_settings.is_replay && s->state->driver.facts.is_cpu && s->checked->plan->follows_pointers)
-        return give_up(s, HOPELESS,
-                       "it takes pointers from memory or integers, which a replay on a CPU does not allow");
-    if (!clpad_twin_fits_stack(s->launch))
-        return give_up(s, HOPELESS,
-                       "a checked group might overflow the driver's stack; use smaller groups, or raise 'ulimit -s'");
-    gather_facts(s);
-    prepare_watch(s);
-    if (clpad_settings.checks_buffers) s->loan = clpad_loan_take(s->launch->kernel, s->checked->plan, s->state->device);
+static outcome attempt_with_less(swap *s) {
+    clpad_loan_take_maps(s->loan, s->state->device);
     s->facts.has_maps = clpad_loan_has_maps(s->loan);
     s->facts.reads_maps = clpad_loan_reads_maps(s->loan);
-    s->layout = clpad_layout_key(s->checked->plan, &s->facts);
-    if (clpad_settings.reuses_verdicts)
-        s->verdict_key =
-            clpad_verdict_key(s->checked->plan, s->launch->kernel, s->launch->dimensions, &s->facts, s->layout);
     outcome result = attempt(s);
     if (result == REFUSED && clpad_made_room_after(s->error)) result = attempt(s);
     if (result == REFUSED && s->binding->stamp_bytes && clpad_is_shortage(s->error)) {
@@ -370,9 +357,42 @@ static outcome attempt_plan(swap *s) {
         s->facts.stamp_room = 0;
         result = attempt(s);
     }
+    return result;
+}
+
+/* A twin that runs because of a doubt may raise the next one. Only a pause can end that, so ever more rarely there is one. */
+static bool repeats_clean_launch(swap *s, clpad_eras eras) {
+    clpad_checked_kernel *checked = s->checked;
+    if (!clpad_settings.reuses_verdicts) return false;
+    s->verdict_key =
+        clpad_verdict_key(checked->plan, s->launch->kernel, s->launch->dimensions, &s->facts, s->layout, eras.digest);
+    if (!s->verdict_key || !checked->verdicts || !clpad_verdicts_have(checked->verdicts, s->verdict_key)) return false;
+    if (!eras.is_in_doubt) return true;
+    uint64_t count = ++checked->doubted_launches;
+    if (count >= FEW_LAUNCHES && !(count & (count - 1))) clpad_pending_ask_for_pause();
+    return false;
+}
+
+static outcome attempt_plan(swap *s) {
+    if (s->checked->refusal || !s->checked->plan || s->launch->kernel->forgotten)
+        return give_up(s, HOPELESS, "%s", s->checked->refusal ? s->checked->refusal : "out of memory");
+    if (!measure_arguments(s)) return HOPELESS;
+    if (clpad_settings.is_replay && s->state->driver.facts.is_cpu && s->checked->plan->follows_pointers)
+        return give_up(s, HOPELESS,
+                       "it takes pointers from memory or integers, which a replay on a CPU does not allow");
+    if (!clpad_twin_fits_stack(s->launch))
+        return give_up(s, HOPELESS,
+                       "a checked group might overflow the driver's stack; use smaller groups, or raise 'ulimit -s'");
+    gather_facts(s);
+    prepare_watch(s);
+    clpad_eras eras = {0};
+    if (clpad_settings.checks_buffers) s->loan = clpad_loan_begin(s->launch->kernel, s->checked->plan, &eras);
+    s->is_followed = s->loan != NULL;
+    s->layout = clpad_layout_key(s->checked->plan, &s->facts);
+    outcome result = repeats_clean_launch(s, eras) ? launch_original(s, CLPAD_RECORD_REUSED) : attempt_with_less(s);
     clpad_watch_conclude(s->watch, NULL, 0);
     s->watch = NULL;
-    clpad_loan_free(s->loan);
+    clpad_loan_end(s->loan, false);
     s->loan = NULL;
     return result;
 }

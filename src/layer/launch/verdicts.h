@@ -20,8 +20,9 @@ uint64_t clpad_layout_key(const clpad_twin_plan *plan, const clpad_launch_facts 
 /* For the facts' `inputs`. */
 uint64_t clpad_proof_key(const clpad_twin_plan *plan, const clpad_launch_facts *facts, uint64_t layout);
 
-/* Equal for launches that must have the same verdict. 0 if that depends on more than the host knows. */
+/* Equal for launches that must have the same verdict. 0 if that depends on more than the host knows. `eras` stands for
+ * which bytes of its buffers are written. */
 uint64_t clpad_verdict_key(const clpad_twin_plan *plan, const clpad_kernel_record *kernel, cl_uint dimensions,
-                           const clpad_launch_facts *facts, uint64_t layout);
+                           const clpad_launch_facts *facts, uint64_t layout, uint64_t eras);
 
 #endif

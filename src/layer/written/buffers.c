@@ -9,6 +9,7 @@
 
 static pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static clpad_map buffers;
+static uint64_t eras;
 
 void clpad_buffers_lock(void) { pthread_mutex_lock(&mutex); }
 void clpad_buffers_unlock(void) { pthread_mutex_unlock(&mutex); }
@@ -23,7 +24,7 @@ static const char no_room[] = "a buffer counts as written, as there was no memor
 
 clpad_buffer_state *clpad_buffer_add(uint64_t serial, uint64_t size, bool is_allocation) {
     clpad_buffer_state *b = malloc(sizeof *b);
-    if (b) *b = (clpad_buffer_state){.serial = serial, .size = size, .is_allocation = is_allocation};
+    if (b) *b = (clpad_buffer_state){.serial = serial, .size = size, .is_allocation = is_allocation, .era = ++eras};
     if (b && clpad_map_put(&buffers, clpad_key_of(serial), b)) return b;
     free(b);
     give_up(NULL, no_room);
@@ -33,7 +34,7 @@ clpad_buffer_state *clpad_buffer_add(uint64_t serial, uint64_t size, bool is_all
 clpad_buffer_state *clpad_buffer_hold(const clpad_area *area) {
     clpad_buffer_state *b = clpad_map_get(&buffers, clpad_key_of(area->whole));
     if (!b && area->is_hidden_from_host && (b = clpad_buffer_add(area->whole, area->whole_size, area->is_allocation)))
-        b->state = CLPAD_WHOLE;
+        clpad_buffer_make_whole(b);
     return b;
 }
 
@@ -46,7 +47,15 @@ void clpad_buffer_make_whole(clpad_buffer_state *b) {
     if (!b) return;
     free(b->bits);
     if (b->map) clpad_next.clReleaseMemObject(b->map);
-    b->state = CLPAD_WHOLE, b->bits = NULL, b->map = NULL;
+    b->state = CLPAD_WHOLE, b->bits = NULL, b->map = NULL, b->era = 0;
+}
+
+void clpad_buffer_begin_era(clpad_buffer_state *b) { b->era = ++eras; }
+
+void clpad_buffer_end_doubt(uint64_t serial, bool has_lost) {
+    clpad_buffer_state *b = clpad_map_get(&buffers, clpad_key_of(serial));
+    if (b) b->doubts--;
+    if (b && b->state != CLPAD_WHOLE && has_lost) clpad_buffer_begin_era(b);
 }
 
 void clpad_buffer_remove(uint64_t serial) {

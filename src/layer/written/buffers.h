@@ -18,6 +18,8 @@ typedef struct {
     cl_device_id device;
     uint64_t losses; /* the commands so far that may have made bytes unwritten */
     uint64_t gains;  /* likewise for those that may have written some, on the device */
+    uint64_t era;    /* 0 if every byte is written; else a number of its own, new whenever a byte has been lost */
+    unsigned doubts; /* the launches that may have lost some, and are not harvested yet */
     bool is_noted;   /* a download of it has been reported */
 } clpad_buffer_state;
 
@@ -34,6 +36,12 @@ void clpad_buffer_remove(uint64_t serial);
 clpad_buffer_state *clpad_buffer_find(uint64_t serial);
 
 void clpad_buffer_make_whole(clpad_buffer_state *buffer); /* takes NULL */
+
+/* Some of its bytes may have become unwritten. */
+void clpad_buffer_begin_era(clpad_buffer_state *buffer);
+
+/* A launch that was among its doubts is over. */
+void clpad_buffer_end_doubt(uint64_t serial, bool has_lost);
 
 /* Of those that match. Returns whether that freed any of the device's memory. */
 typedef enum { CLPAD_ALLOCATIONS, CLPAD_THOSE_ON_DEVICES, CLPAD_ALL_BUFFERS } clpad_buffer_choice;

@@ -1,5 +1,6 @@
 #include "layer/written/loans.h"
 
+#include "base/hash.h"
 #include "base/zeros.h"
 #include "checks/flow/part.h"
 #include "layer/state/program.h"
@@ -11,10 +12,12 @@ struct clpad_loan {
     cl_context context;
     const clpad_flow_part *part; /* gone once the plan is revised */
     size_t count;
-    bool has_maps, reads_maps;
+    bool meets_maps; /* one of the buffers is not whole */
+    bool has_maps, reads_maps, has_doubts;
     struct {
         clpad_area area;
         cl_mem map;
+        bool is_doubted;
     } at[]; /* for each of the part's buffers */
 };
 
@@ -34,18 +37,35 @@ static void excuse_the_rest(const clpad_loan *loan, const clpad_kernel_record *k
             clpad_buffer_make_whole(clpad_buffer_find(area_of(loan, &kernel->arguments[i]).whole));
 }
 
-clpad_loan *clpad_loan_take(const clpad_kernel_record *kernel, const clpad_twin_plan *plan, cl_device_id device) {
+clpad_loan *clpad_loan_begin(const clpad_kernel_record *kernel, const clpad_twin_plan *plan, clpad_eras *eras) {
     const clpad_flow_part *part = plan->parts[CLPAD_CHECK_flow];
     clpad_loan *loan = clpad_zeros(1, sizeof *loan + part->buffer_count * sizeof *loan->at);
     if (!loan) return NULL;
     loan->context = kernel->program->context->handle, loan->part = part, loan->count = part->buffer_count;
     clpad_buffers_lock();
     excuse_the_rest(loan, kernel, plan);
-    bool may_move = false;
+    clpad_key key = {0};
     for (size_t i = 0; i < part->buffer_count; i++) {
         loan->at[i].area = area_of(loan, &kernel->arguments[part->buffers[i].argument]);
-        may_move |= part->buffers[i].is_read && clpad_buffer_find(loan->at[i].area.whole);
+        const clpad_buffer_state *b = clpad_buffer_find(loan->at[i].area.whole);
+        if (!b) continue;
+        loan->meets_maps = true;
+        eras->is_in_doubt |= b->doubts > 0;
+        if (!b->era) continue;
+        clpad_key_add(&key, (uint64_t[]){i, b->era, loan->at[i].area.start}, 3 * sizeof(uint64_t));
+        eras->digest = key.low | 1;
     }
+    clpad_buffers_unlock();
+    return loan;
+}
+
+void clpad_loan_take_maps(clpad_loan *loan, cl_device_id device) {
+    if (!loan || !loan->meets_maps) return;
+    const clpad_flow_part *part = loan->part;
+    clpad_buffers_lock();
+    bool may_move = false;
+    for (size_t i = 0; i < part->buffer_count; i++)
+        may_move |= part->buffers[i].is_read && clpad_buffer_find(loan->at[i].area.whole);
     /* A buffer that is given a map for one argument must have it for all. */
     for (int pass = 0; pass < 2; pass++)
         for (size_t i = 0; i < part->buffer_count; i++) {
@@ -58,7 +78,6 @@ clpad_loan *clpad_loan_take(const clpad_kernel_record *kernel, const clpad_twin_
             loan->reads_maps |= pass && part->buffers[i].is_read;
         }
     clpad_buffers_unlock();
-    return loan;
 }
 
 bool clpad_loan_has_maps(const clpad_loan *loan) { return loan && loan->has_maps; }
@@ -74,20 +93,35 @@ cl_int clpad_loan_set(const clpad_loan *loan, cl_kernel twin, cl_uint index) {
     return error;
 }
 
-void clpad_loan_settle(const clpad_loan *loan, cl_command_queue queue, cl_event launch) {
+static void release_maps(clpad_loan *loan) {
+    for (size_t i = 0; i < loan->count; i++)
+        if (loan->at[i].map) clpad_next.clReleaseMemObject(loan->at[i].map), loan->at[i].map = NULL;
+}
+
+bool clpad_loan_settle(clpad_loan *loan, cl_command_queue queue, cl_event launch) {
     clpad_buffers_lock();
     for (size_t i = 0; i < loan->part->buffer_count; i++) {
         clpad_buffer_state *b = loan->part->buffers[i].is_written ? clpad_buffer_find(loan->at[i].area.whole) : NULL;
-        if (b && b->map && b->map == loan->at[i].map)
-            clpad_inspect_gain(b, loan->context, queue, launch);
-        else
+        if (!b || !b->map || b->map != loan->at[i].map) {
             clpad_buffer_make_whole(b);
+            continue;
+        }
+        if (loan->part->buffers[i].receives) b->doubts++, loan->at[i].is_doubted = loan->has_doubts = true;
+        clpad_inspect_gain(b, loan->context, queue, launch);
     }
     clpad_buffers_unlock();
+    release_maps(loan);
+    return loan->has_doubts;
 }
 
-void clpad_loan_free(clpad_loan *loan) {
-    for (size_t i = 0; loan && i < loan->count; i++)
-        if (loan->at[i].map) clpad_next.clReleaseMemObject(loan->at[i].map);
+void clpad_loan_end(clpad_loan *loan, bool has_lost) {
+    if (!loan) return;
+    release_maps(loan);
+    if (loan->has_doubts) {
+        clpad_buffers_lock();
+        for (size_t i = 0; i < loan->count; i++)
+            if (loan->at[i].is_doubted) clpad_buffer_end_doubt(loan->at[i].area.whole, has_lost);
+        clpad_buffers_unlock();
+    }
     free(loan);
 }

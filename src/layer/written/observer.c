@@ -87,7 +87,7 @@ static void carry(const clpad_queue_record *queue, const clpad_command *c, side 
     if (!what.is_written) to->buffer = clpad_buffer_hold(&to->area);
     clpad_buffer_state *b = to->buffer;
     if (!b) return;
-    if (!what.is_written) b->losses++, b->whole_words = 0;
+    if (!what.is_written) b->losses++, b->whole_words = 0, clpad_buffer_begin_era(b);
     if (what.is_written || from->buffer->state == CLPAD_UNWRITTEN) from = NULL;
     if (what.is_written && to->box.width == b->size) {
         write_whole(c, b);
