@@ -17,6 +17,18 @@ __CK_HOT void __ck_start_taints(__ck_context *context, uint taint) {
         __CK_TAINT_AT(context, cell) = taint;
 }
 
+/* The taint of a read that starts in `cell`. */
+__CK_COLD uint __ck_read_cells(__ck_shadow taints, uint cell, uint offset, uint bytes, uint at, uint size,
+                               __global uint *log, ulong who, uint place, uint tag, uint object_size) {
+    uint unit = 1u << (tag >> __CK_GRANULE_SHIFT), taint = 0, first = 0;
+    for (uint done = 0; done < bytes; done += unit) {
+        if (!taint) first = done;
+        taint = __ck_join(taint, __ck_relocate(taints[cell + done / unit], min(unit, bytes),
+                                               bytes < unit ? offset % unit : 0, unit, at + done, size));
+    }
+    return __ck_originate(log, who, taint, place, tag, offset + first, object_size, cell + first / unit);
+}
+
 /* Only the cells that are padding throughout. */
 __CK_HOT void __ck_forgive_cells(__ck_context *context, uint first, uint granule, uint at, uint bytes) {
     for (uint cell = (at + granule - 1) / granule; !__CK_LIGHT && cell < (at + bytes) / granule; cell++)
@@ -66,17 +78,14 @@ __CK_HOT uint __ck_fetch(__ck_context *context, __ck_ref ref, uint where, size_t
             uint own = __ck_taint_of(ref.states[(offset + done) / __CK_GRAIN], at + done, __CK_GRAIN, size);
             taint = __ck_join(taint, own);
         }
-    uint cell = 0;
-    size_t first = offset;
 #if __CK_GROUP
-    if (__CK_IS_IN_GROUP(ref, where))
-        for (uint done = 0, unit = __CK_UNIT_OF(ref); done < bytes; done += unit) {
-            uint own = __CK_TAINT_AT(context, __ck_cell(ref, offset + done));
-            if (!__CK_RARELY(own)) continue;
-            if (!taint) cell = __ck_cell(ref, offset + done), first = offset + done;
-            taint = __ck_join(
-                taint, __ck_relocate(own, min(unit, bytes), bytes < unit ? offset % unit : 0, unit, at + done, size));
-        }
+    if (__CK_IS_IN_GROUP(ref, where)) {
+        uint cell = __ck_cell(ref, offset), unit = __CK_UNIT_OF(ref), any = 0;
+        for (uint done = 0; done < bytes; done += unit) any |= __CK_TAINT_AT(context, __ck_cell(ref, offset + done));
+        if (!__CK_RARELY(any)) return 0;
+        return __ck_read_cells(&__CK_TAINT_AT(context, 0), cell, offset, bytes, at, size, context->log, context->who, place,
+                               ref.tag, ref.size);
+    }
 #endif
 #if __CK_MAPPED
     if (where & __CK_IN_BUFFER && ref.map &&
@@ -84,7 +93,7 @@ __CK_HOT uint __ck_fetch(__ck_context *context, __ck_ref ref, uint where, size_t
         return __ck_read_map(ref.map, ref.first_in_map + offset, bytes, at, size, context->log, context->who, place,
                              ref.tag, offset, ref.size);
 #endif
-    return __ck_originate(context, taint, place, ref.tag, first, ref.size, cell);
+    return __ck_originate(context->log, context->who, taint, place, ref.tag, offset, ref.size, 0);
 }
 
 /* What has been reported counts as written from then on. */
@@ -107,7 +116,8 @@ __CK_HOT void __ck_deposit(__ck_context *context, __ck_ref ref, uint where, size
     __ck_use(context, taint, taint & __CK_SPOILT ? place : 0);
 #if __CK_MAPPED
     if (ref.map && __CK_RARELY(taint || !__ck_is_plainly_written(ref.map, ref.first_in_map + offset, bytes)))
-        __ck_write_map(ref.map, ref.first_in_map + offset, bytes, at, size, taint & __CK_SPOILT ? 0 : taint);
+        __ck_write_map(ref.map, ref.first_in_map + offset, bytes, at, size, taint & __CK_SPOILT ? 0 : taint,
+                       context->log);
 #endif
 }
 

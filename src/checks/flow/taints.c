@@ -6,18 +6,39 @@
 #include "frontend/ir/builtins.h"
 
 #include <fnmatch.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
+#define SPREAD "__ck_spread("
 #define IN_ORDER UINT64_C(0xFEDCBA9876543210)
 
 const char *own_taint(emitter *e, const node *n) { return TEXT(e, "__ck_ft$id", WITH(id, n->id)); }
 const char *variable_taint(emitter *e, const variable *v) { return TEXT(e, "__ck_fv$id", WITH(id, v->id)); }
 
-const char *join(emitter *e, const char *a, const char *b) {
-    return a && b ? TEXT(e, "__ck_join($a, $b)", WITH(a, a), WITH(b, b)) : a ? a : b;
+/* Most taints come from arithmetic, and are spread. Compilers do not see that once for a whole expression will do.
+ * Returns the lanes over which this one is spread, and what it is spread from; or 0. */
+static uint64_t take_apart(emitter *e, const char *taint, const char **inner) {
+    if (!clpad_starts_with(taint, SPREAD)) return 0;
+    char *rest;
+    uint64_t lanes = strtoul(taint + strlen(SPREAD), &rest, 10);
+    *inner = format(e->p, "%.*s", (int)strlen(rest) - 3, rest + 2);
+    return lanes;
 }
 
 const char *spread(emitter *e, const char *taint, uint64_t lanes) {
-    return taint ? TEXT(e, "__ck_spread($taint, $lanes)", WITH(taint, taint), WITH(lanes, lanes)) : NULL;
+    uint64_t before = taint ? take_apart(e, taint, &taint) : 0;
+    return taint ? format(e->p, SPREAD "%" PRIu64 ", %s)", before && before < lanes ? before : lanes, taint) : NULL;
+}
+
+const char *join(emitter *e, const char *a, const char *b) {
+    if (!a || !b) return a ? a : b;
+    const char *left, *right;
+    uint64_t lanes = take_apart(e, a, &left);
+    if (!lanes || lanes != take_apart(e, b, &right)) return TEXT(e, "__ck_join($a, $b)", WITH(a, a), WITH(b, b));
+    if (!strcmp(left, right)) return a;
+    return spread(e, TEXT(e, lanes == 1 ? "__ck_either($a, $b)" : "__ck_join($a, $b)", WITH(a, left), WITH(b, right)),
+                  lanes);
 }
 
 static const char *only(emitter *e, const char *taint, uint64_t bits) {
@@ -25,11 +46,15 @@ static const char *only(emitter *e, const char *taint, uint64_t bits) {
 }
 
 static const char *spoil(emitter *e, const char *taint) {
+    if (taint && clpad_starts_with(taint, SPREAD)) return taint;
     return taint ? TEXT(e, "__ck_spoil($taint)", WITH(taint, taint)) : NULL;
 }
 
 static const char *route(emitter *e, const char *taint, uint64_t count, uint64_t from, const type *from_type,
                          uint64_t to, const type *to_type) {
+    uint64_t used = count < MOST_LANES ? (UINT64_C(1) << 4 * count) - 1 : UINT64_MAX, lanes = lanes_in(to_type);
+    if (lanes_in(from_type) == lanes && (from & used) == (IN_ORDER & used) && (to & used) == (IN_ORDER & used))
+        return count >= lanes ? taint : only(e, taint, (UINT64_C(1) << 16 / lanes * count) - 1);
     return taint ? TEXT(e, "__ck_move_lanes($taint, $count, ${from}ul, $lanes, ${to}ul, $room)", WITH(taint, taint),
                         WITH(count, count), HEX(from, from), WITH(lanes, lanes_in(from_type)), HEX(to, to),
                         WITH(room, lanes_in(to_type)))

@@ -11,14 +11,15 @@ __CK_HOT uint __ck_only(uint taint, uint bits) { return __ck_with_bits(taint, ta
 
 __CK_HOT uint __ck_spoil(uint taint) { return taint ? taint | __CK_SPOILT : 0; }
 
-/* Each lane is computed from all of its own bytes. */
-__CK_HOT uint __ck_spread(uint taint, uint lanes) {
-    uint bits = taint & __CK_ALL_BITS;
+/* A join that is about to be spread over one lane, so that only its origin matters. */
+__CK_HOT uint __ck_either(uint a, uint b) { return a > b ? a : b; }
+
+/* Each lane is computed from all of its own bytes. A sum carries any of a lane's bits to its top one. */
+__CK_HOT uint __ck_spread(uint lanes, uint taint) {
     if (lanes == 1) return taint ? taint | __CK_SPOILT | __CK_ALL_BITS : 0;
-    if (lanes <= 8) bits |= (bits & 0x5555) << 1 | bits >> 1 & 0x5555;
-    if (lanes <= 4) bits |= (bits & 0x3333) << 2 | bits >> 2 & 0x3333;
-    if (lanes <= 2) bits |= (bits & 0x0F0F) << 4 | bits >> 4 & 0x0F0F;
-    return __ck_spoil(taint | bits);
+    uint width = 16 / lanes, tops = __CK_ALL_BITS / ((1u << width) - 1) << width - 1, rest = __CK_ALL_BITS & ~tops;
+    uint found = ((taint & rest) + rest | taint) & tops;
+    return __ck_spoil(taint | found | found - (found >> width - 1));
 }
 
 /* The bits for `count` of a value's `total` parts. */
@@ -29,7 +30,7 @@ __CK_HOT uint __ck_bits_of(uint first, uint count, uint total) {
 /* `from` and `to` list lanes, in four bits each. */
 __CK_HOT uint __ck_move_lanes(uint taint, uint count, ulong from, uint from_lanes, ulong to, uint to_lanes) {
     uint bits = 0;
-    for (uint i = 0; taint && i < count; i++, from >>= 4, to >>= 4)
+    for (uint i = 0; (count <= 4 || taint) && i < count; i++, from >>= 4, to >>= 4)
         if (taint & __ck_bits_of(from & 15, 1, from_lanes)) bits |= __ck_bits_of(to & 15, 1, to_lanes);
     return __ck_with_bits(taint, bits);
 }
@@ -67,11 +68,11 @@ __CK_HOT void __ck_use(__ck_context *context, uint taint, uint place) {
 }
 
 /* Makes this place the origin of what nobody has read before. The place 0 takes that for written. */
-__CK_HOT uint __ck_originate(__ck_context *context, uint taint, uint place, uint tag, size_t offset, size_t size,
+__CK_HOT uint __ck_originate(__global uint *log, ulong who, uint taint, uint place, uint tag, size_t offset, size_t size,
                              uint cell) {
     if (!__CK_RARELY(taint >> 16 == __CK_NEVER_WRITTEN)) return taint;
     if (!place) return 0;
-    __ck_report(context->log, __CK_KEY(__CK_FLOW_READ, place), context->who, tag, 0, offset, 0, size, cell);
+    __ck_report(log, __CK_KEY(__CK_FLOW_READ, place), who, tag, 0, offset, 0, size, cell);
     return place << __CK_ORIGIN_SHIFT | __CK_SPOILT | taint & __CK_ALL_BITS;
 }
 

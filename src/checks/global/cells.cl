@@ -129,8 +129,12 @@ __CK_HOT bool __ck_commit(__ck_visit v, ulong old, ulong head, ulong witness, bo
     }
     if (stores) __ck_store_early(v.address, __CK_GRANULE_OF(v.format), value);
     if (witness && v.witness) __ck_poke(v.witness, v.format, witness);
-    if (stores || (witness && v.witness)) __CK_PUBLISH();
-    __ck_poke(v.head, v.format, head);
+    if (!stores && !(witness && v.witness))
+        __ck_poke(v.head, v.format, head);
+    else if (v.format & __CK_FORMAT_WIDE)
+        __CK_RELEASE(ulong, 64, "l", v.head, head);
+    else
+        __CK_RELEASE(uint, 32, "r", v.head, head);
     return true;
 }
 

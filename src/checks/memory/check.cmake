@@ -1,1 +1,1 @@
-clpad_check(FRONTEND emit.c proofs.c HOST evaluate.c explain.c host.c prove.c BOTH part.c DEVICE judge.cl)
+clpad_check(FRONTEND emit.c proofs.c HOST explain.c host.c prove.c BOTH evaluate.c part.c DEVICE judge.cl)

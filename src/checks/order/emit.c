@@ -11,8 +11,7 @@ static json_t *describe(program *p) { return clpad_schema_write(&clpad_order_sch
  * argument that has a shadow in global memory. */
 static void define(emitter *e) {
     const clpad_order_part *part = order_of(e->p);
-    uint64_t items = (uint64_t)json_integer_value(json_object_get(e->p->request, "lockstep")) & 0xFFFF;
-    put_switch(e, "WARP_BITS", clpad_bits_for(items < e->p->max_group_size ? items : e->p->max_group_size));
+    put_switch(e, "WARP_BITS", clpad_bits_for(party_size(e->p)));
     put_switch(e, "STAMPED", 0);
     put_switch(e, "HAS_BARRIERS", part->has_barriers);
     put_switch(e, "SUB_GROUPS", part->has_sub_groups);

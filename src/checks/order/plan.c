@@ -101,3 +101,8 @@ void plan_order(program *p) {
     part->orders_global = covered & seen & __CK_COVERS_GLOBAL && is_on(p, CLPAD_CHECK_global);
     if (part->orders_local || part->orders_global) give_fences_context(p);
 }
+
+uint64_t party_size(const program *p) {
+    uint64_t items = (uint64_t)json_integer_value(json_object_get(p->request, "lockstep")) & 0xFFFF;
+    return !items ? 1 : items < p->max_group_size ? items : p->max_group_size;
+}

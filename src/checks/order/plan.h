@@ -23,4 +23,7 @@ bool sees_releases(const site *s);
 const clpad_order_part *order_of(const program *p);
 void plan_order(program *p);
 
+/* How many neighbouring work-items the user vouches to be in lockstep; else 1. */
+uint64_t party_size(const program *p);
+
 #endif

@@ -1,1 +1,1 @@
-clpad_check(FRONTEND emit.c HOST host.c warps.c BOTH part.c DEVICE verdict.cl)
+clpad_check(FRONTEND emit.c slices.c HOST host.c warps.c BOTH part.c DEVICE verdict.cl)

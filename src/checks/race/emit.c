@@ -1,6 +1,8 @@
 /* Races in local memory. A site leaves a stamp in the shadow only if its interval may hold an access that conflicts
  * with it, and a barrier judges the stamps only if it can end such an interval. */
+#include "checks/order/plan.h"
 #include "checks/race/part.h"
+#include "checks/race/slices.h"
 #include "checks/shadow/plan.h"
 #include "frontend/emit/hooks.h"
 #include "frontend/ir/builtins.h"
@@ -42,8 +44,10 @@ static void plan(program *p) {
     set *stamped = p->check_state[CLPAD_CHECK_race] = NEW(p, set);
     if (!all->for_races) return;
     all->has_lane_cells = p->has_sub_group_barriers && all->sites.count;
+    set sliced = all->sites.count ? find_sliced_sites(p, &all->sites, party_size(p)) : (set){0};
     for (size_t i = 0; i < all->sites.count; i++) {
         const site *s = all->sites.at[i];
+        all->by_site[s->id].is_sliced = set_has(&sliced, s->id);
         choose_stamps(all, s);
         if (all->by_site[s->id].deferred) set_unite(p, stamped, intervals_of(all->intervals, s));
     }

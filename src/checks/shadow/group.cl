@@ -59,7 +59,7 @@ __CK_HOT void __ck_enter(__ck_context *context, __ck_shadow shadow, uint cells, 
 
 __CK_HOT void __ck_set_out(void) { barrier(__CK_SHADOW_FENCE); }
 
-/* The last work-item to leave judges the last interval, which takes no barrier. */
+/* The last work-item to leave judges the last interval, which takes no barrier. Those that leave with it help. */
 __CK_HOT void __ck_leave(__ck_context *context, bool stamped, uint scratch_slots) {
 #ifdef __CK_POOLED
     __CK_PUBLISH();
@@ -67,16 +67,21 @@ __CK_HOT void __ck_leave(__ck_context *context, bool stamped, uint scratch_slots
     if (!stamped || __CK_LIGHT) return;
     __CK_ORDER();
 #endif
+    uint company = __ck_company();
 #if __CK_RUNS_ITEMS_IN_TURN
-    if (++context->shadow[__CK_LEFT] != context->items) return;
+    bool is_last = ++context->shadow[__CK_LEFT] == context->items;
 #else
-    if (atomic_inc(context->shadow + __CK_LEFT) + 1 != context->items) return;
+    bool is_last = atomic_inc(context->shadow + __CK_LEFT) + 1 == context->items;
 #endif
-    if (__CK_RACES && __CK_RARELY(context->shadow[__CK_ALARM] == __CK_INTERVAL(context->now))) {
+    if (!__ck_poll(company, is_last)) return;
+    bool is_due = __CK_RACES && context->shadow[__CK_ALARM] == __CK_INTERVAL(context->now);
+    if (__CK_RARELY(is_due)) {
         __CK_PUBLISH();
-        __ck_sweep(__CK_COLD_ARGUMENTS(context), context->log, 0, 1);
-        __ck_give_up_ledger(context->ledger, context->ledger_slots, context->cells, context->who);
+        __ck_sweep(__CK_COLD_ARGUMENTS(context), context->log, __ck_place_in(company), __builtin_popcount(company));
     }
+    __ck_wait_for(company);
+    if (!is_last) return;
+    if (__CK_RARELY(is_due)) __ck_give_up_ledger(context->ledger, context->ledger_slots, context->cells, context->who);
 #ifdef __CK_POOLED
     __CK_ACQUIRE();
     atomic_xchg(__ck_scratch_lock(context, scratch_slots), 0);

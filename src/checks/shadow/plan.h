@@ -10,6 +10,7 @@ typedef struct {
     bool is_shadowed;
     unsigned number, copy_number; /* among the shadowed sites; and among the copies that are watched */
     bool stamped, deferred;
+    bool is_sliced;          /* in a group of one dimension, no other party comes to its cells */
     bool stamped_on_failure; /* of a compare-and-swap, which is then an atomic load */
 } shadowing;
 

@@ -1,6 +1,6 @@
 /* Runs the kernel once on terms instead of numbers, into every call and down both arms of every branch. A condition
- * narrows the variables that it compares. A loop forgets all that it assigns, except for a plain counter.
- * Memory is not followed: whatever is loaded can be anything. */
+ * narrows the variables that it compares. A loop forgets all that it assigns, except for a plain counter and what is
+ * masked. Memory is not followed: whatever is loaded can be anything. */
 #include "frontend/analysis/ranges.h"
 
 #include "frontend/analysis/sites.h"
@@ -119,6 +119,23 @@ static symbol run_lvalue(runner *r, node *n) {
     return unknown(r, n->type);
 }
 
+/* Looks through the conversions that keep a local id, or anything smaller. */
+static clpad_term unconverted(const runner *r, unsigned index) {
+    clpad_term t = r->out->terms.at[index];
+    return t.kind == TERM_CONVERT && t.bits >= 32 ? unconverted(r, t.a) : t;
+}
+
+/* The k in `id - id % k` or `id - (id & (k - 1))`, by which code finds the start of its warp; or 0. */
+static int64_t rounding_of(const runner *r, unsigned minuend, unsigned subtrahend) {
+    clpad_term id = unconverted(r, minuend), rest = unconverted(r, subtrahend);
+    if (id.kind != TERM_LOCAL_ID || (rest.kind != TERM_AND && rest.kind != TERM_REMAINDER)) return 0;
+    clpad_term again = unconverted(r, rest.a), by = r->out->terms.at[rest.b];
+    if (again.kind != TERM_LOCAL_ID || again.number != id.number || by.kind != TERM_CONSTANT || by.number < 1 ||
+        by.number >= INT32_MAX)
+        return 0;
+    return rest.kind == TERM_REMAINDER ? by.number : by.number & (by.number + 1) ? 0 : by.number + 1;
+}
+
 static symbol run_operator(runner *r, operator_kind op, const type *t, symbol a, symbol b) {
     static const clpad_term_kind terms[] = {[OP_ADD] = TERM_ADD,
                                             [OP_SUBTRACT] = TERM_SUBTRACT,
@@ -133,6 +150,11 @@ static symbol run_operator(runner *r, operator_kind op, const type *t, symbol a,
     if (t && is_pointer(t)) {
         int64_t size = t->element->size ? (int64_t)t->element->size : 1;
         return b.object ? moved(r, b, a.term, size) : moved(r, a, b.term, op == OP_SUBTRACT ? -size : size);
+    }
+    int64_t rounding = op == OP_SUBTRACT && !a.object && !b.object ? rounding_of(r, a.term, b.term) : 0;
+    if (rounding) {
+        unsigned by = number(r, rounding);
+        return integer(r, TERM_MULTIPLY, t, make(r, TERM_DIVIDE, NULL, a.term, by, 0, 0), by);
     }
     return op <= OP_XOR && !a.object && !b.object ? integer(r, terms[op], t, a.term, b.term) : unknown(r, t);
 }
@@ -230,11 +252,21 @@ static symbol run_choice(runner *r, node *n) {
 
 static bool assigns(const node *n, const void *v) { return changed_lvalue(n) && changed_lvalue(n)->variable == v; }
 
+/* After `v = x & 31`, which may run any number of times. */
+static symbol old_or_masked(runner *r, const node *assignment, const variable *v) {
+    const node *value = assignment->op == OP_ASSIGN ? strip(assignment->right) : NULL;
+    int64_t mask;
+    if (!value || value->kind != N_BINARY || value->op != OP_AND || !constant_value(value->right, &mask) || mask < 0 ||
+        !is_followed(v) || is_pointer(v->type))
+        return unknown(r, v->type);
+    return integer(r, TERM_EITHER, v->type, r->now.variables[v->id].term, make(r, TERM_AND, NULL, 0, number(r, mask), 0, 0));
+}
+
 /* `except` is a part of `n` that runs only once, before it. A jump to a case may pass over a declaration. */
 static void forget_assigned(runner *r, node *n, const node *except) {
     if (n == except) return;
     const variable *v = changed_lvalue(n) ? changed_lvalue(n)->variable : n->kind == N_DECLARE ? n->variable : NULL;
-    if (v) r->now.variables[v->id] = unknown(r, v->type);
+    if (v) r->now.variables[v->id] = n->kind == N_ASSIGN ? old_or_masked(r, n, v) : unknown(r, v->type);
     r->work++;
     for (size_t i = 0; i < n->children.count; i++) forget_assigned(r, n->children.at[i], except);
 }

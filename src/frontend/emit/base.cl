@@ -34,6 +34,15 @@ __attribute__((overloadable)) void __spirv_MemoryBarrier(int scope, int semantic
 #define __CK_PUBLISH() mem_fence(CLK_GLOBAL_MEM_FENCE)
 #endif
 
+/* Stores a word that others see only after this work-item's earlier stores. NVIDIA's fence would also empty the cache. */
+#if __CK_PTX_CAPABILITY >= 70 && !defined(__CK_AUDIT)
+#define __CK_RELEASE(type, bits, constraint, word, value)                                                              \
+    __asm__ volatile("st.release.gpu.global.b" #bits " [%0], %1;" ::"l"((ulong)(word)), constraint((type)(value)) : "memory")
+#else
+#define __CK_RELEASE(type, bits, constraint, word, value) \
+    ({ __CK_PUBLISH(); *(volatile __global type *)(word) = (value); })
+#endif
+
 /* Beside a lock that another group may have had. All that it guards is volatile, which will do for a CPU and for
  * NVIDIA. */
 #if __CK_NEEDS_PTX_FENCE || __CK_IS_CPU
@@ -254,8 +263,11 @@ __CK_HOT bool __ck_comes_first(volatile __global __ck_record *record, ulong who,
 
 /* Stores have been excused for being equal, which they need not be in the next launch. */
 __CK_HOT void __ck_lean_on_values(volatile __global uint *log) {
-    if (__CK_CAN_REPEAT && !log[__CK_LOG_USED]) log[__CK_LOG_USED] = 1;
+    if (__CK_CAN_REPEAT && !log[__CK_LOG_LEANS]) log[__CK_LOG_LEANS] = log[__CK_LOG_USED] = 1;
 }
+
+/* In warp.cl. */
+__CK_HOT void __ck_count_in(volatile __global __ck_record *record, uint key);
 
 __CK_COLD void __ck_report(__global uint *log, uint key, ulong who, uint tag, uint align, ulong offset, ulong bytes,
                            ulong size, ulong address) {
@@ -266,12 +278,12 @@ __CK_COLD void __ck_report(__global uint *log, uint key, ulong who, uint tag, ui
     }
     uint count = record->count;
     if (!count) log[__CK_LOG_USED] = 1;
-    if (count < 0x7F000000u) atomic_inc(&record->count);
+    if (count < 0x7F000000u) __ck_count_in(record, key);
     bool is_race = key >> __CK_KIND_SHIFT == __CK_RACE;
     if (is_race && align & ~record->align) atomic_or(&record->align, align);
     /* The attempts are bounded: work-items in lockstep may keep the holder of the lock from running. */
     for (uint attempt = 0; attempt < 1 << 12 && __ck_comes_first(record, who, offset); attempt++) {
-        if (atomic_cmpxchg(&record->lock, 0, 1)) continue;
+        if (record->lock || atomic_cmpxchg(&record->lock, 0, 1)) continue;
         if (__ck_comes_first(record, who, offset)) {
             record->who = who;
             record->tag = tag;

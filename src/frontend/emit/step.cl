@@ -9,16 +9,6 @@
 /* More turns than a warp needs to take its work-items through a loop one by one. */
 #define __CK_PATIENCE 128
 
-/* Those of the `voters` that say yes. */
-__CK_HOT uint __ck_poll(uint voters, bool yes) {
-    uint ayes;
-    __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }"
-                     : "=r"(ayes)
-                     : "r"((uint)yes), "r"(voters)
-                     : "memory");
-    return ayes;
-}
-
 __CK_HOT uint __ck_earliest(uint position) {
     __asm__ volatile("bar.warp.sync -1;" ::: "memory");
 #if __CK_PTX_CAPABILITY >= 80
@@ -50,7 +40,7 @@ __CK_HOT uint __ck_step_at(uint position) {
 }
 
 /* A step inside a fork. */
-__CK_HOT void __ck_step_with(uint mates) { __asm__ volatile("bar.warp.sync %0;" ::"r"(mates) : "memory"); }
+__CK_HOT void __ck_step_with(uint mates) { __ck_wait_for(mates); }
 
 /* Keeps the mates for whom a condition is what it is here. */
 __CK_HOT bool __ck_fork(uint *mates, bool condition) {
