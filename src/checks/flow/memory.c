@@ -192,8 +192,8 @@ static const char *old_taint(emitter *e, const node *lvalue) {
     if (lvalue->site ? !where_is(e->p, lvalue->site) : !v) return NULL;
     if (!v || v->in_memory) return fetch(e, target_of_lvalue(e, lvalue));
     const char *taint = lanes_from(e, lvalue, variable_taint(e, root_variable(lvalue)));
-    return v->is_unset ? TEXT(e, "__ck_originate(__ck->log, __ck->who, $taint, $place, __CK_NO_OBJECT, 0, 0, 0)", WITH(taint, taint),
-                              WITH(place, place_of_read(e->p, lvalue)))
+    return v->is_unset ? TEXT(e, "__ck_originate(__ck->log, __ck->who, $taint, $place, __CK_NO_OBJECT, 0, 0, 0)",
+                              WITH(taint, taint), WITH(place, place_of_read(e->p, lvalue)))
                        : taint;
 }
 

@@ -83,8 +83,8 @@ __CK_HOT uint __ck_fetch(__ck_context *context, __ck_ref ref, uint where, size_t
         uint cell = __ck_cell(ref, offset), unit = __CK_UNIT_OF(ref), any = 0;
         for (uint done = 0; done < bytes; done += unit) any |= __CK_TAINT_AT(context, __ck_cell(ref, offset + done));
         if (!__CK_RARELY(any)) return 0;
-        return __ck_read_cells(&__CK_TAINT_AT(context, 0), cell, offset, bytes, at, size, context->log, context->who, place,
-                               ref.tag, ref.size);
+        return __ck_read_cells(&__CK_TAINT_AT(context, 0), cell, offset, bytes, at, size, context->log, context->who,
+                               place, ref.tag, ref.size);
     }
 #endif
 #if __CK_MAPPED

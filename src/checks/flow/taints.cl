@@ -68,8 +68,8 @@ __CK_HOT void __ck_use(__ck_context *context, uint taint, uint place) {
 }
 
 /* Makes this place the origin of what nobody has read before. The place 0 takes that for written. */
-__CK_HOT uint __ck_originate(__global uint *log, ulong who, uint taint, uint place, uint tag, size_t offset, size_t size,
-                             uint cell) {
+__CK_HOT uint __ck_originate(__global uint *log, ulong who, uint taint, uint place, uint tag, size_t offset,
+                             size_t size, uint cell) {
     if (!__CK_RARELY(taint >> 16 == __CK_NEVER_WRITTEN)) return taint;
     if (!place) return 0;
     __ck_report(log, __CK_KEY(__CK_FLOW_READ, place), who, tag, 0, offset, 0, size, cell);

@@ -1,4 +1,5 @@
-/* Local arrays of which each party keeps to a slice of its own, where the group has one dimension. Those cannot race. */
+/* Local arrays of which each party keeps to a slice of its own, where the group has one dimension. Those cannot race.
+ */
 #ifndef CLPAD_CHECKS_RACE_SLICES_H
 #define CLPAD_CHECKS_RACE_SLICES_H
 

@@ -27,7 +27,8 @@ static void plan(program *p) {
     if (found.verdict & OF_DATA) return;
     LIST(clpad_steering_argument) arguments = {0};
     for (size_t i = 0; i < p->kernel->parameters.count; i++)
-        if (found.verdict & of_argument(i) && !p->objects.at[i]->space) PUSH(p, arguments, (clpad_steering_argument){i});
+        if (found.verdict & of_argument(i) && !p->objects.at[i]->space)
+            PUSH(p, arguments, (clpad_steering_argument){i});
     part->can_repeat = true;
     part->minds_addresses = found.verdict & OF_ADDRESSES;
     part->has_fixed_flow = !(found.flow & ~found.verdict);

@@ -151,7 +151,8 @@ static influence walk(walker *w, const node *n, influence guard) {
     influence value = walk_by_kind(w, n, guard);
     if ((n->site && n->site->call) || is_tested(w->p, n)) w->verdict |= guard | value;
     const node *user = n->parent;
-    if (is_chooser(w->p, n) || (user && (is_choice(user) || is_loop(user) || user->kind == N_SWITCH) && user->condition == n))
+    if (is_chooser(w->p, n) ||
+        (user && (is_choice(user) || is_loop(user) || user->kind == N_SWITCH) && user->condition == n))
         w->flow |= is_tainted(w->p, n) ? OF_DATA : value;
     return value;
 }

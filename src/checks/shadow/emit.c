@@ -94,8 +94,8 @@ static void end_kernel(emitter *e) {
 
 static const char *arguments_of(emitter *e, const shadowing *own, hole where, bool stamped, bool must_be_written) {
     return TEXT(e, "__ck, $number, $where, 0$stamp$defer$written$sliced", WITH(number, own->number), where,
- WITH(sliced, own->is_sliced ? " | __CK_SLICED" : ""),
-                WITH(stamp, stamped ? " | __CK_STAMP" : ""), WITH(defer, own->deferred ? " | __CK_DEFER" : ""),
+                WITH(sliced, own->is_sliced ? " | __CK_SLICED" : ""), WITH(stamp, stamped ? " | __CK_STAMP" : ""),
+                WITH(defer, own->deferred ? " | __CK_DEFER" : ""),
                 WITH(written, must_be_written ? " | __CK_MUST_BE_WRITTEN" : ""));
 }
 

@@ -54,8 +54,8 @@ enum {
 /* How an access is checked: what else its barrier interval may do to the same object decides. */
 enum { __CK_STAMP = 1, __CK_DEFER = 2, __CK_MUST_BE_WRITTEN = 4, __CK_IS_ALONE = 8 };
 
-/* For an access that race/slices.h has cleared. Where a party is not truly in lockstep, its stamps must excuse reads that
- * come too early. */
+/* For an access that race/slices.h has cleared. Where a party is not truly in lockstep, its stamps must excuse reads
+ * that come too early. */
 #if defined(__CK_X) && __CK_Y * __CK_Z == 1 && !(__CK_RUNS_ITEMS_IN_TURN && __CK_WARP_BITS && __CK_UNINIT)
 #define __CK_SLICED __CK_IS_ALONE
 #else
@@ -159,7 +159,8 @@ __CK_COLD void __ck_suspect_store(__CK_COLD_PARAMETERS, uint cell, uint stamp, u
     shadow[__CK_ALARM] = __CK_INTERVAL(now);
     volatile __global uint *entry = __ck_claim(ledger, slots, cells, who, now) + __CK_LEDGER_WORDS * (size_t)cell;
     if (__ck_foreign(shadow, old, stamp))
-        __ck_enter_in_ledger(entry + __CK_LOWEST_WRITE, (min(old, stamp) & ~(__CK_VARIED | __CK_LANDED)) ^ __CK_PARTY_BITS);
+        __ck_enter_in_ledger(entry + __CK_LOWEST_WRITE,
+                             (min(old, stamp) & ~(__CK_VARIED | __CK_LANDED)) ^ __CK_PARTY_BITS);
     __ck_enter_in_ledger(entry + __CK_LAST_STORE, max(__CK_BY_SITE(old), __CK_BY_SITE(stamp)));
     __ck_enter_in_ledger(entry + __CK_FIRST_STORE, ~min(__CK_BY_SITE(old), __CK_BY_SITE(stamp)));
     for (int i = 0; has_value && i < __CK_VALUE_WORDS; i++) {

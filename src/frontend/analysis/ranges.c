@@ -259,7 +259,8 @@ static symbol old_or_masked(runner *r, const node *assignment, const variable *v
     if (!value || value->kind != N_BINARY || value->op != OP_AND || !constant_value(value->right, &mask) || mask < 0 ||
         !is_followed(v) || is_pointer(v->type))
         return unknown(r, v->type);
-    return integer(r, TERM_EITHER, v->type, r->now.variables[v->id].term, make(r, TERM_AND, NULL, 0, number(r, mask), 0, 0));
+    return integer(r, TERM_EITHER, v->type, r->now.variables[v->id].term,
+                   make(r, TERM_AND, NULL, 0, number(r, mask), 0, 0));
 }
 
 /* `except` is a part of `n` that runs only once, before it. A jump to a case may pass over a declaration. */

@@ -34,13 +34,18 @@ __attribute__((overloadable)) void __spirv_MemoryBarrier(int scope, int semantic
 #define __CK_PUBLISH() mem_fence(CLK_GLOBAL_MEM_FENCE)
 #endif
 
-/* Stores a word that others see only after this work-item's earlier stores. NVIDIA's fence would also empty the cache. */
+/* Stores a word that others see only after this work-item's earlier stores. NVIDIA's fence would also empty the cache.
+ */
 #if __CK_PTX_CAPABILITY >= 70 && !defined(__CK_AUDIT)
 #define __CK_RELEASE(type, bits, constraint, word, value)                                                              \
-    __asm__ volatile("st.release.gpu.global.b" #bits " [%0], %1;" ::"l"((ulong)(word)), constraint((type)(value)) : "memory")
+    __asm__ volatile("st.release.gpu.global.b" #bits " [%0], %1;" ::"l"((ulong)(word)), constraint((type)(value))      \
+                     : "memory")
 #else
-#define __CK_RELEASE(type, bits, constraint, word, value) \
-    ({ __CK_PUBLISH(); *(volatile __global type *)(word) = (value); })
+#define __CK_RELEASE(type, bits, constraint, word, value)                                                              \
+    ({                                                                                                                 \
+        __CK_PUBLISH();                                                                                                \
+        *(volatile __global type *)(word) = (value);                                                                   \
+    })
 #endif
 
 /* Beside a lock that another group may have had. All that it guards is volatile, which will do for a CPU and for

@@ -360,7 +360,8 @@ static outcome attempt_with_less(swap *s) {
     return result;
 }
 
-/* A twin that runs because of a doubt may raise the next one. Only a pause can end that, so ever more rarely there is one. */
+/* A twin that runs because of a doubt may raise the next one. Only a pause can end that, so ever more rarely there is
+ * one. */
 static bool repeats_clean_launch(swap *s, clpad_eras eras) {
     clpad_checked_kernel *checked = s->checked;
     if (!clpad_settings.reuses_verdicts) return false;
