@@ -38,8 +38,8 @@ static json_t *pack_strings(clpad_text *text, const clpad_strings *strings) {
     return array;
 }
 
-static bool write_settings(const char *folder, const clpad_command_line *options, const char *sources,
-                           const char *capture) {
+static bool write_settings(const char *folder, const clpad_command_line *options, const char *frontend,
+                           const char *sources, const char *capture) {
     clpad_text text = {0};
     char *directory = getcwd(NULL, 0), *path = clpad_format("%s/" CLPAD_SESSION_SETTINGS, folder);
     json_t *settings =
@@ -47,6 +47,7 @@ static bool write_settings(const char *folder, const clpad_command_line *options
                   pack_strings(&text, &options->kernels), "skip", pack_strings(&text, &options->skipped_kernels),
                   "local_mem_size", (json_int_t)options->local_mem_size, "directory",
                   clpad_json_string(directory ? directory : ""), "sources", clpad_json_string(sources));
+    clpad_document_set(&text, settings, "frontend", clpad_json_string(frontend));
     clpad_document_set(&text, settings, "no_drop", pack_strings(&text, &options->undropped_kernels));
     clpad_document_set(&text, settings, "describe", json_boolean(options->profile || options->html));
     clpad_document_set(&text, settings, "dynamic_arrays", json_boolean(options->dynamic_arrays));
@@ -80,7 +81,7 @@ static char *make_capture_folder(const char *path) {
     return whole;
 }
 
-static char *make_session_folder(const clpad_command_line *options, const char *capture) {
+static char *make_session_folder(const clpad_command_line *options, const char *frontend, const char *capture) {
     char *folder = clpad_make_temporary_folder("clpad");
     if (!folder)
         return clpad_complain("cannot make a temporary folder: %s; set TMPDIR to a short, writable path",
@@ -90,7 +91,7 @@ static char *make_session_folder(const clpad_command_line *options, const char *
     bool cached = sources != NULL;
     /* Saved sources must outlast the session folder. */
     if (!cached) sources = clpad_format("%s-sources", folder);
-    bool ready = sources && settle_cache(folder, cached) && write_settings(folder, options, sources, capture);
+    bool ready = sources && settle_cache(folder, cached) && write_settings(folder, options, frontend, sources, capture);
     if (!ready) clpad_complain("cannot prepare '%s': %s", folder, strerror(errno));
     free(sources);
     if (ready) return folder;
@@ -98,9 +99,9 @@ static char *make_session_folder(const clpad_command_line *options, const char *
     return NULL;
 }
 
-char *clpad_session_folder_make(const clpad_command_line *options) {
+char *clpad_session_folder_make(const clpad_command_line *options, const char *frontend) {
     char *capture = options->capture ? make_capture_folder(options->capture) : NULL;
-    char *folder = capture || !options->capture ? make_session_folder(options, capture) : NULL;
+    char *folder = capture || !options->capture ? make_session_folder(options, frontend, capture) : NULL;
     free(capture);
     return folder;
 }

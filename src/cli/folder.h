@@ -5,7 +5,7 @@
 #include "cli/command_line.h"
 
 /* Makes the folder with the layer's settings in it. Complains and returns NULL on failure. */
-char *clpad_session_folder_make(const clpad_command_line *options);
+char *clpad_session_folder_make(const clpad_command_line *options, const char *frontend);
 
 /* Removes the folder and frees its name. Takes NULL. */
 void clpad_session_folder_remove(char *folder);

@@ -2,11 +2,11 @@
  * the compilers it starts end with it, and so that Ctrl-C is the application's business alone. */
 #include "cli/frontend.h"
 
-#include "base/cache.h"
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/json.h"
 #include "cli/complain.h"
+#include "protocol/replies.h"
 #include "protocol/session.h"
 
 #include <errno.h>
@@ -17,7 +17,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -124,60 +123,33 @@ static void run(const clpad_frontend *frontend, const clpad_text *request, const
         if (opened[i] >= 0) close(opened[i]);
 }
 
-static clpad_key cache_key(const char *path, const clpad_text *request) {
-    struct stat file = {0};
-    stat(path, &file);
-    const int64_t identity[] = {file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec, file.st_ctim.tv_sec,
-                                file.st_ctim.tv_nsec};
-    clpad_key key = {0};
-    clpad_key_add_string(&key, path);
-    clpad_key_add(&key, identity, sizeof identity);
-    clpad_key_add(&key, clpad_text_string(request), request->length);
-    return key;
-}
-
-/* An entry is a line, then the reply. The line is empty if the request alone decides the reply. Otherwise it is a
- * digest of the files that were read, and the front end, once it has read them again, says whether they are
- * "unchanged". */
-static void keep_reply(clpad_key key, const json_t *parsed, const clpad_text *reply) {
-    bool is_lasting = json_is_true(json_object_get(parsed, "self_contained"));
-    const char *digest = is_lasting ? "" : json_string_value(json_object_get(parsed, "digest"));
-    char *entry = digest ? clpad_format("%s\n%s", digest, clpad_text_string(reply)) : NULL;
-    if (entry) clpad_cache_put(CLPAD_CACHE_REPLIES, key, entry, strlen(entry));
-    free(entry);
-}
-
-/* False if the reply that goes with `digest` still holds. */
-static bool ask_afresh(const clpad_frontend *frontend, const clpad_text *request, clpad_key key, const char *digest,
-                       clpad_text *reply) {
-    clpad_text trouble = {0};
-    run(frontend, request, digest, reply, &trouble);
-    json_t *parsed = clpad_json_load(clpad_text_string(reply), reply->length, JSON_ALLOW_NUL);
-    if (!trouble.length && !json_is_object(parsed)) clpad_text_puts(&trouble, "the front end's reply is unreadable");
-    bool is_new = trouble.length || !digest || !json_object_get(parsed, "unchanged");
-    if (trouble.length || !is_new) clpad_text_free(reply);
-    if (trouble.length)
-        clpad_json_write(reply, json_pack("{sosb}", "error", clpad_json_string(trouble.data), "broken", 1), 0);
-    else if (is_new)
-        keep_reply(key, parsed, reply);
-    json_decref(parsed);
+/* Takes over `kept`, the cached reply or NULL, and returns it if it still holds. */
+static json_t *ask_afresh(const clpad_frontend *frontend, const json_t *request, clpad_key key, json_t *kept) {
+    clpad_text sent = {0}, received = {0}, trouble = {0};
+    clpad_json_write(&sent, json_incref((json_t *)request), JSON_COMPACT | JSON_SORT_KEYS);
+    if (!sent.failed) run(frontend, &sent, json_string_value(json_object_get(kept, "digest")), &received, &trouble);
+    json_t *reply = clpad_json_load(clpad_text_string(&received), received.length, JSON_ALLOW_NUL);
+    if (!trouble.length && !json_is_object(reply))
+        clpad_text_puts(&trouble, sent.failed ? "out of memory" : "the front end's reply is unreadable");
+    json_t *chosen = trouble.length ? json_pack("{sosb}", "error", clpad_json_string(trouble.data), "broken", 1)
+                                    : json_incref(kept && json_object_get(reply, "unchanged") ? kept : reply);
+    if (chosen == reply) clpad_reply_keep(key, reply);
+    json_decref(reply);
+    json_decref(kept);
+    clpad_text_free(&sent);
+    clpad_text_free(&received);
     clpad_text_free(&trouble);
-    return is_new;
+    return chosen;
 }
 
-void clpad_frontend_ask(const clpad_frontend *frontend, const clpad_text *request, clpad_text *reply) {
-    clpad_key key = cache_key(frontend->path, request);
-    clpad_text entry = {0};
-    char *kept = clpad_cache_get(CLPAD_CACHE_REPLIES, key, &entry) ? strchr(clpad_text_string(&entry), '\n') : NULL;
-    if (kept) *kept++ = '\0';
-    const char *digest = kept ? clpad_text_string(&entry) : NULL;
-    if ((digest && !*digest) || !ask_afresh(frontend, request, key, digest, reply)) clpad_text_puts(reply, kept);
-    clpad_text_free(&entry);
+json_t *clpad_frontend_ask(const clpad_frontend *frontend, const json_t *request) {
+    clpad_key key = clpad_reply_key(frontend->path, request);
+    json_t *kept = clpad_reply_find(key);
+    return clpad_reply_is_lasting(kept) ? kept : ask_afresh(frontend, request, key, kept);
 }
 
-void clpad_frontend_ask_ahead(const clpad_frontend *frontend, const clpad_text *request) {
-    clpad_key key = cache_key(frontend->path, request);
-    clpad_text reply = {0};
-    if (!clpad_cache_get(CLPAD_CACHE_REPLIES, key, &reply)) ask_afresh(frontend, request, key, NULL, &reply);
-    clpad_text_free(&reply);
+void clpad_frontend_ask_ahead(const clpad_frontend *frontend, const json_t *request) {
+    clpad_key key = clpad_reply_key(frontend->path, request);
+    json_t *kept = clpad_reply_find(key);
+    json_decref(kept ? kept : ask_afresh(frontend, request, key, NULL));
 }

@@ -2,8 +2,7 @@
 #ifndef CLPAD_CLI_FRONTEND_H
 #define CLPAD_CLI_FRONTEND_H
 
-#include "base/text.h"
-
+#include <jansson.h>
 #include <stdint.h>
 
 /* The path of a file that is installed with clpad for its own use, for the caller to free; or NULL.
@@ -17,11 +16,11 @@ typedef struct {
     int watched[2]; /* a hang-up on either descriptor ends the work early; -1 for none */
 } clpad_frontend;
 
-/* Fills the empty `reply`, from the cache if it can. If the front end gives none, the reply is
- * {"error": "why", "broken": true}. */
-void clpad_frontend_ask(const clpad_frontend *frontend, const clpad_text *request, clpad_text *reply);
+/* Returns the reply, from the cache if it can. If the front end gives none, that is {"error": "why", "broken": true},
+ * or NULL when memory runs out. */
+json_t *clpad_frontend_ask(const clpad_frontend *frontend, const json_t *request);
 
 /* Leaves the reply in the cache, unless one is there. */
-void clpad_frontend_ask_ahead(const clpad_frontend *frontend, const clpad_text *request);
+void clpad_frontend_ask_ahead(const clpad_frontend *frontend, const json_t *request);
 
 #endif

@@ -19,26 +19,23 @@
 
 enum { LOOK_EVERY_US = 100000, FAMILY_DESCRIPTOR = 3, TIDYING_MS = 5000 };
 
-typedef void job(const clpad_frontend *frontend, const char *name, const clpad_text *order);
+typedef struct {
+    char name[CLPAD_KEY_NAME_SIZE];
+    clpad_text text;
+} order;
 
-static void make_plans(const clpad_frontend *frontend, const char *name, const clpad_text *order) {
-    (void)name;
-    json_t *all = clpad_json_load(order->data, order->length, JSON_ALLOW_NUL),
+static void make_plans(const clpad_frontend *frontend, const order *o) {
+    json_t *all = clpad_json_load(o->text.data, o->text.length, JSON_ALLOW_NUL),
            *request = json_object_get(all, "request");
     const json_t *others = json_object_get(all, "others");
-    for (size_t i = 0; i < json_array_size(others) && !json_object_update(request, json_array_get(others, i)); i++) {
-        clpad_text text = {0};
-        clpad_json_write(&text, json_incref(request), CLPAD_REQUEST_STYLE);
-        if (!text.failed) clpad_frontend_ask_ahead(frontend, &text);
-        clpad_text_free(&text);
-    }
+    for (size_t i = 0; i < json_array_size(others) && !json_object_update(request, json_array_get(others, i)); i++)
+        clpad_frontend_ask_ahead(frontend, request);
     json_decref(all);
 }
 
-static void make_binary(const clpad_frontend *frontend, const char *name, const clpad_text *order) {
-    (void)frontend;
-    const char *options = order->data, *source = options + strlen(options) + 1;
-    if (strlen(options) >= order->length) return;
+static void make_binary(const order *o) {
+    const char *options = o->text.data, *source = options + strlen(options) + 1;
+    if (strlen(options) >= o->text.length) return;
     static cl_context contexts[CLPAD_MOST_DEVICES];
     cl_device_id devices[CLPAD_MOST_DEVICES];
     size_t count = clpad_list_devices(devices);
@@ -46,7 +43,7 @@ static void make_binary(const clpad_frontend *frontend, const char *name, const 
         clpad_key key = clpad_binary_key(devices[i], source, options);
         char own[CLPAD_KEY_NAME_SIZE];
         clpad_key_name(key, own);
-        if (strcmp(own, name) != 0) continue;
+        if (strcmp(own, o->name) != 0) continue;
         if (!contexts[i]) contexts[i] = clCreateContext(NULL, 1, &devices[i], NULL, NULL, NULL);
         cl_program program = contexts[i] ? clCreateProgramWithSource(contexts[i], 1, &source, NULL, NULL) : NULL;
         if (program && !clBuildProgram(program, 0, NULL, options, NULL, NULL)) clpad_binary_keep(key, program);
@@ -55,22 +52,22 @@ static void make_binary(const clpad_frontend *frontend, const char *name, const 
     }
 }
 
-static void take_orders(const char *session, const char *kind, job *fulfil, const clpad_frontend *frontend) {
-    clpad_text folder = {0};
-    clpad_text_printf(&folder, "%s/%s", session, kind);
-    DIR *all = opendir(clpad_text_string(&folder));
-    for (const struct dirent *entry; all && (entry = readdir(all));) {
+/* Replaces `o` with an order of this kind, whose file it removes. False if there is none. */
+static bool take_order(const char *session, const char *kind, order *o) {
+    clpad_text_free(&o->text);
+    char *folder = clpad_format("%s/%s", session, kind);
+    DIR *all = folder ? opendir(folder) : NULL;
+    for (const struct dirent *entry; all && !o->text.length && (entry = readdir(all));) {
         if (strlen(entry->d_name) != CLPAD_KEY_NAME_SIZE - 1) continue;
-        clpad_text path = {0}, order = {0};
-        clpad_text_printf(&path, "%s/%s", folder.data, entry->d_name);
-        bool is_read = clpad_read_file(clpad_text_string(&path), CLPAD_LARGEST_MESSAGE, &order);
-        unlink(clpad_text_string(&path));
-        if (is_read && order.length) fulfil(frontend, entry->d_name, &order);
-        clpad_text_free(&path);
-        clpad_text_free(&order);
+        memcpy(o->name, entry->d_name, sizeof o->name);
+        char *path = clpad_format("%s/%s", folder, o->name);
+        bool is_read = path && clpad_read_file(path, CLPAD_LARGEST_MESSAGE, &o->text);
+        if (!path || unlink(path) || !is_read) clpad_text_free(&o->text);
+        free(path);
     }
     if (all) closedir(all);
-    clpad_text_free(&folder);
+    free(folder);
+    return o->text.length;
 }
 
 clpad_keeper clpad_keeper_start(const char *folder, const clpad_frontend *frontend) {
@@ -88,9 +85,13 @@ clpad_keeper clpad_keeper_start(const char *folder, const clpad_frontend *fronte
     for (int i = 0; i < 3; i++) open("/dev/null", O_RDWR);
     setenv("TMPDIR", folder, 1); /* what is cut short goes with the session */
     sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0});
-    for (; getppid() == parent; usleep(LOOK_EVERY_US)) {
-        take_orders(folder, CLPAD_SESSION_PLAN_ORDERS, make_plans, frontend);
-        take_orders(folder, CLPAD_SESSION_BINARY_ORDERS, make_binary, frontend);
+    for (order o = {0}; getppid() == parent;) {
+        if (take_order(folder, CLPAD_SESSION_PLAN_ORDERS, &o))
+            make_plans(frontend, &o);
+        else if (take_order(folder, CLPAD_SESSION_BINARY_ORDERS, &o))
+            make_binary(&o);
+        else
+            usleep(LOOK_EVERY_US);
     }
     _exit(0);
 }

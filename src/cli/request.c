@@ -4,7 +4,6 @@
 #include "base/json.h"
 #include "cli/complain.h"
 #include "cli/frontend.h"
-#include "protocol/session.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -98,14 +97,8 @@ json_t *clpad_request_for_file(const char *action, const char *path, const clpad
 json_t *clpad_request_send(const json_t *request, const clpad_command_line *options) {
     char *path = clpad_private_file("clpad-frontend", X_OK);
     if (!path) return NULL;
-    clpad_text sent = {0}, received = {0};
-    clpad_json_write(&sent, json_incref((json_t *)request), CLPAD_REQUEST_STYLE);
-    if (!sent.failed)
-        clpad_frontend_ask(&(clpad_frontend){path, options->instrument_timeout, {-1, -1}}, &sent, &received);
-    json_t *reply = clpad_json_load(clpad_text_string(&received), received.length, JSON_ALLOW_NUL);
-    if (!reply) clpad_complain("the front end's reply is malformed");
-    clpad_text_free(&sent);
-    clpad_text_free(&received);
+    json_t *reply = clpad_frontend_ask(&(clpad_frontend){path, options->instrument_timeout, {-1, -1}}, request);
+    if (!reply) clpad_complain("out of memory");
     free(path);
     return reply;
 }

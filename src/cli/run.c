@@ -198,19 +198,18 @@ static int run_in(run *r, const char *folder) {
 
 static int run_session(run *r) {
     int status = CLPAD_EXIT_FAILURE;
-    char *frontend = clpad_private_file("clpad-frontend", X_OK);
-    bool prepared = frontend && clpad_application_prepare(&r->application);
-    char *folder = prepared ? clpad_session_folder_make(&r->options) : NULL;
+    char *path = clpad_private_file("clpad-frontend", X_OK);
+    bool prepared = path && clpad_application_prepare(&r->application);
+    char *folder = prepared ? clpad_session_folder_make(&r->options, path) : NULL;
     if (folder) {
-        clpad_keeper keeper =
-            clpad_keeper_start(folder, &(clpad_frontend){frontend, r->options.instrument_timeout, {-1, -1}});
-        if (clpad_service_start(&r->service, folder, frontend, r->options.instrument_timeout))
-            status = run_in(r, folder);
+        const clpad_frontend frontend = {path, r->options.instrument_timeout, {-1, -1}};
+        clpad_keeper keeper = clpad_keeper_start(folder, &frontend);
+        if (clpad_service_start(&r->service, folder, &frontend)) status = run_in(r, folder);
         clpad_service_stop(&r->service);
         clpad_keeper_stop(keeper);
     }
     clpad_session_folder_remove(folder);
-    free(frontend);
+    free(path);
     return status;
 }
 

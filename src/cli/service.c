@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "cli/complain.h"
+#include "protocol/replies.h"
 #include "protocol/session.h"
 
 #include <errno.h>
@@ -13,8 +14,8 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-bool clpad_service_start(clpad_service *service, const char *folder, const char *frontend, uint64_t seconds) {
-    *service = (clpad_service){.frontend = {.path = frontend, .seconds = seconds}, .lifeline = {-1, -1}};
+bool clpad_service_start(clpad_service *service, const char *folder, const clpad_frontend *frontend) {
+    *service = (clpad_service){.frontend = *frontend, .lifeline = {-1, -1}};
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     snprintf(address.sun_path, sizeof address.sun_path, "%s/" CLPAD_SESSION_SOCKET, folder);
     service->listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
@@ -29,12 +30,17 @@ static void serve(clpad_service *service, int connection) {
     close(service->lifeline[1]);
     service->frontend.watched[0] = connection;
     service->frontend.watched[1] = service->lifeline[0];
-    clpad_text request = {0}, reply = {0};
-    if (clpad_read_all(connection, CLPAD_LARGEST_MESSAGE, &request))
-        clpad_frontend_ask(&service->frontend, &request, &reply);
-    clpad_write_all(connection, reply.data, reply.length);
-    clpad_text_free(&request);
-    clpad_text_free(&reply);
+    clpad_text received = {0}, sent = {0};
+    json_t *request = clpad_read_all(connection, CLPAD_LARGEST_MESSAGE, &received)
+                          ? clpad_json_load(clpad_text_string(&received), received.length, JSON_ALLOW_NUL)
+                          : NULL;
+    json_t *reply = request ? clpad_frontend_ask(&service->frontend, request) : NULL;
+    clpad_reply_write(&sent, reply);
+    if (!sent.failed) clpad_write_all(connection, sent.data, sent.length);
+    json_decref(request);
+    json_decref(reply);
+    clpad_text_free(&received);
+    clpad_text_free(&sent);
 }
 
 void clpad_service_accept(clpad_service *service) {

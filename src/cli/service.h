@@ -4,6 +4,8 @@
 
 #include "cli/frontend.h"
 
+#include <stdbool.h>
+
 typedef struct {
     clpad_frontend frontend;
     int listener;    /* readable when a request waits */
@@ -11,7 +13,7 @@ typedef struct {
 } clpad_service;
 
 /* Listens in the session folder. Complains and returns false on failure; stop the service either way. */
-bool clpad_service_start(clpad_service *service, const char *folder, const char *frontend, uint64_t seconds);
+bool clpad_service_start(clpad_service *service, const char *folder, const clpad_frontend *frontend);
 
 /* Hands a waiting request to a new child process, for the caller to reap. */
 void clpad_service_accept(clpad_service *service);

@@ -24,6 +24,7 @@ bool clpad_settings_load(void) {
 
     clpad_layer_settings *s = &clpad_settings;
     s->folder = strdup(folder);
+    s->frontend = clpad_json_read_string(json_object_get(document, "frontend"));
     s->directory = clpad_json_read_string(json_object_get(document, "directory"));
     s->sources = clpad_json_read_string(json_object_get(document, "sources"));
     s->checks = json_object_get(document, "checks");
@@ -48,7 +49,7 @@ bool clpad_settings_load(void) {
         if (check && !strcmp(check, "host")) s->checks_host = true;
         if (check && !strcmp(check, "global-uninit")) s->checks_buffers = true;
     }
-    s->journal = s->folder && s->directory && s->sources ? clpad_journal_join(folder) : NULL;
+    s->journal = s->folder && s->frontend && s->directory && s->sources ? clpad_journal_join(folder) : NULL;
     return s->journal != NULL;
 }
 

@@ -7,8 +7,8 @@
 #include <jansson.h>
 
 typedef struct {
-    char *folder, *directory, *sources; /* see protocol/session.h */
-    char *capture;                      /* NULL for none */
+    char *folder, *frontend, *directory, *sources; /* see protocol/session.h */
+    char *capture;                                 /* NULL for none */
     json_t *checks, *profile;
     bool describes_kernels, dynamic_arrays, reuses_verdicts, trusts_proofs, stops_on_error, full_stacks, is_replay;
     bool checks_kernels;              /* there is a check or a profile at all */

@@ -20,16 +20,14 @@
  *   "stop_on_error", "full_stacks"   as the options
  *   "capture"           the folder to save faulty launches in, or absent
  *   "replay"            whether the application is the command itself, with a capture
+ *   "frontend"          its path, which is part of the key of each cached reply
  *   "directory"         the folder that file names in reports are relative to
  *   "sources"           the folder in which to save source that is in no file */
 #define CLPAD_SESSION_SETTINGS "settings"
 
-/* A stream socket. The layer sends one request for the front end, shuts its side down, and reads one reply.
+/* A stream socket. The layer sends one request for the front end, shuts its side down, and reads one reply (replies.h).
  * Trouble with the front end itself comes back as {"error": "why", "broken": true}. */
 #define CLPAD_SESSION_SOCKET "socket"
-
-/* How Jansson writes a request. Sorted, since the cache goes by its bytes and macros are learnt in any order. */
-#define CLPAD_REQUEST_STYLE (JSON_COMPACT | JSON_SORT_KEYS)
 
 /* A folder with a file for each twin that lacks a binary, named for its key: its options, a zero, and its source. */
 #define CLPAD_SESSION_BINARY_ORDERS "binaries"

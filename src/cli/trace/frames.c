@@ -17,20 +17,15 @@ static const char *name_of(const clpad_frame *frame, char name[CLPAD_KEY_NAME_SI
 
 /* Whatever gets no answer is not asked about again. */
 static void learn(clpad_symbolizer *s, json_t *wanted) {
-    clpad_text request = {0}, reply = {0};
     char *path = clpad_private_path("clpad-symbols");
-    clpad_json_write(&request, json_incref(wanted), JSON_COMPACT);
-    if (path && !request.failed)
-        clpad_frontend_ask(&(clpad_frontend){path, PATIENCE_SECONDS, {-1, -1}}, &request, &reply);
-    json_t *answers = clpad_json_load(clpad_text_string(&reply), reply.length, 0), *frame;
+    json_t *answers = path ? clpad_frontend_ask(&(clpad_frontend){path, PATIENCE_SECONDS, {-1, -1}}, wanted) : NULL,
+           *frame;
     const char *name;
     json_object_foreach(wanted, name, frame) {
         json_t *answer = json_object_get(answers, name);
         json_object_set_new(s->known, name, json_array_size(answer) ? json_incref(answer) : json_pack("[O]", frame));
     }
     json_decref(answers);
-    clpad_text_free(&request);
-    clpad_text_free(&reply);
     free(path);
 }
 

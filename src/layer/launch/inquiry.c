@@ -1,4 +1,5 @@
-/* Builds the front end's request, and sends it through `clpad run`. The socket is open only during the call. */
+/* Builds the front end's request, and finds its reply in the cache or sends it through `clpad run`. The socket is open
+ * only during the call. */
 #include "layer/launch/inquiry.h"
 
 #include "base/files.h"
@@ -6,6 +7,7 @@
 #include "cl/compiler/includes.h"
 #include "cl/compiler/quoting.h"
 #include "layer/settings.h"
+#include "protocol/replies.h"
 #include "protocol/session.h"
 
 #include <errno.h>
@@ -46,16 +48,22 @@ static bool exchange(const clpad_text *request, clpad_text *reply) {
     return done;
 }
 
+static json_t *ask_command(json_t *request) {
+    clpad_text sent = {0}, received = {0};
+    clpad_json_write(&sent, json_incref(request), JSON_COMPACT);
+    json_t *reply = !sent.failed && exchange(&sent, &received) ? clpad_reply_load(&received) : NULL;
+    clpad_text_free(&sent);
+    clpad_text_free(&received);
+    return reply ? reply : broken("the application's process could not reach the front end");
+}
+
 static void ask(clpad_inquiry *inquiry) {
-    clpad_text request = {0}, reply = {0};
-    clpad_json_write(&request, json_incref(inquiry->request), CLPAD_REQUEST_STYLE);
     json_decref(inquiry->reply);
-    inquiry->reply = NULL;
-    if (!request.failed && exchange(&request, &reply))
-        inquiry->reply = clpad_json_load(reply.data, reply.length, JSON_ALLOW_NUL);
-    if (!inquiry->reply) inquiry->reply = broken("the application's process could not reach the front end");
-    clpad_text_free(&request);
-    clpad_text_free(&reply);
+    inquiry->reply = clpad_reply_find(clpad_reply_key(clpad_settings.frontend, inquiry->request));
+    inquiry->was_cached = inquiry->reply != NULL;
+    if (clpad_reply_is_lasting(inquiry->reply)) return;
+    json_decref(inquiry->reply);
+    inquiry->reply = ask_command(inquiry->request);
 }
 
 static json_t *describe_device(const clpad_device_state *state) {

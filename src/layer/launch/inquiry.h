@@ -10,6 +10,7 @@ typedef struct {
     json_t *request;
     json_t *reply; /* the latest; it has "error" if there is nothing better, or is NULL if memory ran out */
     unsigned rounds;
+    bool was_cached;
 } clpad_inquiry;
 
 /* Runs the probes that an inquiry will need, and leaves their answers in the cache. They block, which a build may do

@@ -66,7 +66,9 @@ static json_t *list_siblings(const clpad_kernel_record *kernel) {
 }
 
 void clpad_order_plans(const clpad_inquiry *inquiry, clpad_build_source *source, const clpad_kernel_record *kernel) {
-    if (!json_object_get(inquiry->reply, "kernel") || atomic_exchange(&source->has_ordered_plans, true)) return;
+    if (inquiry->was_cached || !json_object_get(inquiry->reply, "kernel") ||
+        atomic_exchange(&source->has_ordered_plans, true))
+        return;
     json_t *others = list_siblings(kernel);
     if (json_array_size(others)) {
         clpad_text order = {0};
