@@ -22,7 +22,7 @@ __CK_HOT bool __ck_is_released_in_group(__ck_visit v, __ck_stamp other) {
 #endif
 }
 
-__CK_HOT uint __ck_as_local_stamp(__ck_stamp s) { return s.item << __CK_ITEM_SHIFT | s.site - 1 << __CK_SITE_SHIFT; }
+__CK_HOT uint __ck_as_local_stamp(__ck_stamp s) { return s.item << __CK_ITEM_SHIFT | s.site - 1 << 1; }
 
 __CK_HOT void __ck_report_lanes(__ck_visit v, __ck_stamp me, __ck_stamp other, uint fault) {
     bool is_writer = me.kind >> 1 > other.kind >> 1 || (me.kind >> 1 == other.kind >> 1 && me.item > other.item);

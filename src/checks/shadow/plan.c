@@ -7,7 +7,7 @@
 #include "frontend/analysis/runs.h"
 #include "frontend/analysis/uniformity.h"
 
-enum { WORD = 4, FLAG_BITS = 2, FEWEST_EPOCH_BITS = 3 };
+enum { WORD = 4, FEWEST_EPOCH_BITS = 3 };
 
 shadow *shadow_of(const program *p) { return p->check_state[CLPAD_CHECK_shadow]; }
 
@@ -47,7 +47,7 @@ static void limit_granules(program *p, shadow *all) {
 
 static void lay_out(program *p, shadow *all) {
     for (size_t i = 0; i < p->sites.count; i++) shadow_site(p, all, p->sites.at[i]);
-    unsigned site_bits = 32 - FLAG_BITS - FEWEST_EPOCH_BITS - clpad_bits_for(p->max_group_size);
+    unsigned site_bits = 31 - FEWEST_EPOCH_BITS - clpad_bits_for(p->max_group_size);
     if (site_bits > __CK_PAIR_SHIFT) site_bits = __CK_PAIR_SHIFT;
     if (all->sites.count > 1U << site_bits)
         refuse(p, NULL, "more than %u places touch local memory; --checks memory,barrier has no such limit",

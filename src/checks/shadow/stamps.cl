@@ -33,17 +33,15 @@ enum {
 #define __CK_AT(context, plane, cell) __CK_WORD((context)->shadow, (context)->cells, plane, cell)
 
 /* The last bit of a write's stamp says that the cell has had several values in this interval, or one that is not known.
- * Where a party is a warp, the one before it says that the first writer's value has landed in the planes. */
+ */
 #define __CK_VARIED 1u
-#define __CK_LANDED (__CK_WARP_BITS ? 2u : 0u)
-#define __CK_SITE_SHIFT (__CK_LANDED ? 2 : 1)
-#define __CK_ITEM_SHIFT (__CK_SITE_SHIFT + __CK_SITE_BITS)
+#define __CK_ITEM_SHIFT (1 + __CK_SITE_BITS)
 #define __CK_INTERVAL_SHIFT (__CK_ITEM_SHIFT + __CK_ITEM_BITS)
 #define __CK_INTERVAL(stamp) ((stamp) >> __CK_INTERVAL_SHIFT)
 #define __CK_ITEM(stamp) ((stamp) >> __CK_ITEM_SHIFT & ((1u << __CK_ITEM_BITS) - 1))
-#define __CK_SITE(stamp) ((stamp) >> __CK_SITE_SHIFT & ((1u << __CK_SITE_BITS) - 1))
-#define __CK_WITH_SITE(stamp, site) ((stamp) >> __CK_ITEM_SHIFT << __CK_ITEM_SHIFT | (site) << __CK_SITE_SHIFT)
-#define __CK_STAMP_OF(context, site) ((context)->now | (site) << __CK_SITE_SHIFT)
+#define __CK_SITE(stamp) ((stamp) >> 1 & ((1u << __CK_SITE_BITS) - 1))
+#define __CK_WITH_SITE(stamp, site) ((stamp) >> __CK_ITEM_SHIFT << __CK_ITEM_SHIFT | (site) << 1)
+#define __CK_STAMP_OF(context, site) ((context)->now | (site) << 1)
 /* Work-items that are taken to be in lockstep are one party, and do not race with each other. With these bits flipped,
  * the lowest party has the highest stamp. */
 #define __CK_PARTY_SHIFT (__CK_ITEM_SHIFT + __CK_WARP_BITS)
@@ -150,7 +148,7 @@ __CK_COLD void __ck_suspect(__CK_COLD_PARAMETERS, uint cell, uint unwritten) {
 #define __CK_BY_SITE(stamp) (__CK_SITE(stamp) << __CK_ITEM_BITS | __CK_ITEM(stamp))
 #define __CK_FROM_SITE(key, now)                                                                                       \
     (__CK_INTERVAL(now) << __CK_INTERVAL_SHIFT | ((key) & (1u << __CK_ITEM_BITS) - 1) << __CK_ITEM_SHIFT |             \
-     (key) >> __CK_ITEM_BITS << __CK_SITE_SHIFT)
+     (key) >> __CK_ITEM_BITS << 1)
 
 /* Raises the alarm for a store that has met another, `old`. The ledger gets the lower party's stamp, the stores that
  * come first and last in the source, and the bits that a value has set and clear. */
@@ -159,8 +157,7 @@ __CK_COLD void __ck_suspect_store(__CK_COLD_PARAMETERS, uint cell, uint stamp, u
     shadow[__CK_ALARM] = __CK_INTERVAL(now);
     volatile __global uint *entry = __ck_claim(ledger, slots, cells, who, now) + __CK_LEDGER_WORDS * (size_t)cell;
     if (__ck_foreign(shadow, old, stamp))
-        __ck_enter_in_ledger(entry + __CK_LOWEST_WRITE,
-                             (min(old, stamp) & ~(__CK_VARIED | __CK_LANDED)) ^ __CK_PARTY_BITS);
+        __ck_enter_in_ledger(entry + __CK_LOWEST_WRITE, (min(old, stamp) & ~__CK_VARIED) ^ __CK_PARTY_BITS);
     __ck_enter_in_ledger(entry + __CK_LAST_STORE, max(__CK_BY_SITE(old), __CK_BY_SITE(stamp)));
     __ck_enter_in_ledger(entry + __CK_FIRST_STORE, ~min(__CK_BY_SITE(old), __CK_BY_SITE(stamp)));
     for (int i = 0; has_value && i < __CK_VALUE_WORDS; i++) {
@@ -346,34 +343,26 @@ __CK_HOT __ck_value __ck_read_value(const uchar *bytes, uint shift) {
 }
 
 /* Several work-items may store one value. The interval's first writer leaves its value in the planes, and others add
- * theirs to the ledger, since the planes may not have it yet. A warp's work-items do that only until it has landed. */
+ * theirs to the ledger, since the planes may not have it yet. */
 __CK_HOT void __ck_stamp_write(__ck_context *context, uint site, uint cell, bool has_value, __ck_value value,
                                uint mode) {
     __ck_shadow word = __CK_AT(context, __CK_WRITE_PLANE, cell);
     (void)__ck_needs_stamp(context, site, cell, __CK_PLAIN_STORE);
-    uint company = __CK_LANDED ? __ck_company() : 0;
     uint stamp = __CK_STAMP_OF(context, site) | !has_value, old = __ck_raise(word, stamp);
-    bool is_first = !__ck_current(old, stamp), second = __ck_foreign(context->shadow, old, stamp), to_ledger = false;
-    if (is_first && has_value) {
+    bool second = __ck_foreign(context->shadow, old, stamp), to_ledger = false;
+    if (!__ck_current(old, stamp)) {
 #pragma unroll
         for (int i = 0; i < __CK_VALUE_WORDS; i++)
-            *__CK_AT(context, __CK_VALUE_PLANE + i, cell) = __CK_VALUE_WORD(value, i);
-        if (__CK_LANDED) __CK_ORDER(), __ck_set_bits(word, __CK_LANDED);
-    }
-    if (__CK_LANDED) __ck_wait_for(company);
-    if (!is_first) {
-        uint flags = (old | stamp) & (__CK_VARIED | __CK_LANDED);
-        if (__CK_LANDED && !flags) flags = *word & __CK_LANDED;
-        if (__CK_LANDED) __CK_ORDER();
+            if (has_value) *__CK_AT(context, __CK_VALUE_PLANE + i, cell) = __CK_VALUE_WORD(value, i);
+    } else {
+        bool varied = (old | stamp) & __CK_VARIED;
         /* Without an alarm, a work-item that meets its own stamp was the first writer. */
-        to_ledger = !(flags & __CK_VARIED) &&
-                    (flags ? second : __CK_ITEM(old ^ stamp) || context->shadow[__CK_ALARM] == __CK_INTERVAL(stamp));
+        to_ledger = !varied && (__CK_ITEM(old ^ stamp) || context->shadow[__CK_ALARM] == __CK_INTERVAL(stamp));
 #pragma unroll
         for (int i = 0; i < __CK_VALUE_WORDS; i++)
-            if (!(flags & __CK_VARIED) && !to_ledger &&
-                *__CK_AT(context, __CK_VALUE_PLANE + i, cell) != __CK_VALUE_WORD(value, i))
-                flags |= __CK_VARIED;
-        if (flags & ~(old > stamp ? old : stamp)) __ck_set_bits(word, flags);
+            if (!varied && !to_ledger)
+                varied = *__CK_AT(context, __CK_VALUE_PLANE + i, cell) != __CK_VALUE_WORD(value, i);
+        if (varied && !((old > stamp ? old : stamp) & __CK_VARIED)) __ck_set_bits(word, __CK_VARIED);
     }
     __CK_ORDER();
     bool conflict = mode & __CK_STAMP && ((__CK_READS && __ck_others_in(context, __CK_READ_PLANE, cell)) ||
