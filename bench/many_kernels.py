@@ -2,7 +2,6 @@
 """An application for whole_run.py: one program of many small kernels, each launched once. It needs PyOpenCL."""
 
 import argparse
-import os
 
 import numpy as np
 import pyopencl as cl
@@ -23,12 +22,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("count", nargs="?", type=int, default=300)
     count = parser.parse_args().count
-    os.environ["PYOPENCL_NO_CACHE"] = "1"
     queue = cl.CommandQueue(cl.create_some_context(interactive=False))
     source = "".join(KERNEL.format(n=n, group=GROUP) for n in range(count))
     data = np.arange(ITEMS, dtype=np.int32)
     buffer = cl.Buffer(queue.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=data)
-    for kernel in cl.Program(queue.context, source).build().all_kernels():
+    for kernel in cl.Program(queue.context, source).build(cache_dir=False).all_kernels():
         kernel(queue, (ITEMS,), (GROUP,), buffer)
     cl.enqueue_copy(queue, data, buffer)
     print(data.sum())

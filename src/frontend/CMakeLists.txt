@@ -20,8 +20,6 @@ add_executable(clpad-frontend actions.c check.c describe.c instrument.c ../cli/f
   lint/rules.c lint/values.c lint/walk.c
   lower/arrays.c lower/brackets.c lower/flow.c lower/lower.c lower/output.c lower/rewrite.c
   lower/rewrite_declarations.c lower/shapes.c lower/sizes.c lower/source.c lower/spell.c lower/survey.c lower/terms.c)
-clpad_embed(clpad-frontend device_code ../protocol/log.h emit/base.cl emit/extents.cl emit/lookup.cl emit/warp.cl
-            emit/step.cl)
 target_link_libraries(clpad-frontend PRIVATE clpad_check_hooks clpad_parser clpad_facts_objects clpad_plan_objects
                                              Threads::Threads m)
 set_target_properties(clpad-frontend PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CLPAD_BUILD_PRIVATE_DIR}

@@ -1,26 +1,12 @@
-/* Writes the switches that configure the device code, and then that code: the emitter's own, and each check's. */
+/* Writes the switches that configure the device code, and then that code. */
 #include "frontend/emit/prelude.h"
 
 #include "frontend/analysis/lockstep.h"
 #include "frontend/analysis/moves.h"
 #include "frontend/analysis/workarounds.h"
 #include "frontend/emit/hooks.h"
+#include "protocol/device_code.h"
 #include "protocol/questions.h"
-
-#include <string.h>
-
-#define MEMBERS_MARK "/* The checks' members. */"
-
-extern const char device_code[];
-#define CHECK(folder, name, additions) extern const char folder##_device_code[], folder##_members[];
-#include "protocol/checks.def"
-
-static const struct {
-    const char *code, *members;
-} checks[] = {
-#define CHECK(folder, name, additions) {folder##_device_code, folder##_members},
-#include "protocol/checks.def"
-};
 
 /* Lets the layer see that the device defines a macro which was taken for undefined. */
 static void put_assumptions(emitter *e) {
@@ -55,14 +41,9 @@ static void put_switches(emitter *e, const unit *u) {
 void put_prelude(emitter *e, const unit *u) {
     if (u == e->p->kernel->unit) put_assumptions(e);
     put_switches(e, u);
-    put(e, "typedef ulong __ck_u64;\n");
-#define RECORD(name, number) put(e, "enum { __CK_" #name " = " #number " };\n");
-#include "protocol/checks.def"
-    const char *mark = strstr(device_code, MEMBERS_MARK);
-    clpad_text_append(&e->p->output, device_code, (size_t)(mark - device_code));
-    put(e, "\n");
-    for (size_t i = 0; i < CLPAD_COUNT_OF(checks); i++) put(e, checks[i].members);
-    put(e, mark);
-    for (size_t i = 0; i < CLPAD_COUNT_OF(checks); i++) put(e, checks[i].code);
+    if (json_is_true(json_object_get(e->p->request, "no_device_code")))
+        put(e, CLPAD_DEVICE_CODE_MARK);
+    else
+        clpad_put_device_code(&e->p->output);
     put(e, "/* The program. */\n");
 }

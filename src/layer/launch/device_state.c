@@ -66,6 +66,7 @@ void clpad_device_state_close(clpad_device_state *state) {
     pthread_mutex_unlock(&opening);
     for (size_t i = 0; i < CLPAD_COUNT_OF(state->pools); i++) clpad_pool_destroy(state->pools[i]);
     clpad_next.clReleaseCommandQueue(state->queue);
+    json_decref(state->recent.units);
     pthread_mutex_destroy(&state->mutex);
     free(state);
 }

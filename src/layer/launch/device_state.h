@@ -4,10 +4,12 @@
 
 #include "layer/next.h"
 
+#include "base/hash.h"
 #include "base/map.h"
 #include "cl/driver.h"
 #include "cl/pool.h"
 
+#include <jansson.h>
 #include <pthread.h>
 
 typedef enum { CLPAD_LEDGER_POOL, CLPAD_SCRATCH_POOL, CLPAD_STAMP_POOL, CLPAD_POOL_COUNT } clpad_pool_use;
@@ -34,6 +36,10 @@ typedef struct clpad_device_state {
         struct clpad_log *log;  /* held; or NULL */
         uint64_t queue, launch; /* serials */
     } latest;
+    struct {
+        clpad_key source;
+        json_t *units; /* with what the driver makes of them; or NULL */
+    } recent;
     clpad_pool *pools[CLPAD_POOL_COUNT];
     clpad_map kernels;
     struct clpad_checked_kernel *kernel_list;

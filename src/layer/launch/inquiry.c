@@ -90,13 +90,30 @@ static const char *complete_unit(clpad_device_state *state, json_t *unit) {
     return NULL;
 }
 
+/* Takes over `units`, which may be NULL. */
+static void remember_units(clpad_device_state *state, clpad_key source, json_t *units) {
+    pthread_mutex_lock(&state->mutex);
+    json_decref(state->recent.units);
+    state->recent.source = source, state->recent.units = units;
+    pthread_mutex_unlock(&state->mutex);
+}
+
+/* All of a source's, not to be changed: a source's kernels tend to be asked for in a row, and share them. NULL if
+ * there is `trouble`. */
+static json_t *complete_units(clpad_device_state *state, const clpad_build_source *source, const char **trouble) {
+    pthread_mutex_lock(&state->mutex);
+    json_t *units = clpad_key_equal(state->recent.source, source->key) ? json_incref(state->recent.units) : NULL;
+    pthread_mutex_unlock(&state->mutex);
+    if (units) return units;
+    units = json_deep_copy(json_object_get(source->record, "units"));
+    for (size_t i = 0; i < json_array_size(units); i++)
+        if ((*trouble = complete_unit(state, json_array_get(units, i)))) return json_decref(units), NULL;
+    remember_units(state, source->key, json_incref(units));
+    return units;
+}
+
 void clpad_inquiry_foresee(clpad_device_state *state, const clpad_build_source *source) {
-    const json_t *recorded = json_object_get(source->record, "units");
-    for (size_t i = 0; i < json_array_size(recorded); i++) {
-        json_t *unit = json_copy(json_array_get(recorded, i));
-        if (unit) complete_unit(state, unit);
-        json_decref(unit);
-    }
+    json_decref(complete_units(state, source, &(const char *){NULL}));
 }
 
 json_t *clpad_inquiry_kernel_fields(const char *kernel) {
@@ -104,8 +121,9 @@ json_t *clpad_inquiry_kernel_fields(const char *kernel) {
 }
 
 static json_t *fields_for(const char *kernel, json_t *group) {
-    json_t *fields = json_pack("{sIsIsssO*}", "lockstep", (json_int_t)clpad_settings.lockstep, "warp",
-                               (json_int_t)clpad_settings.warp, "action", "instrument", "group", group);
+    json_t *fields =
+        json_pack("{sIsIsssbsO*}", "lockstep", (json_int_t)clpad_settings.lockstep, "warp",
+                  (json_int_t)clpad_settings.warp, "action", "instrument", "no_device_code", 1, "group", group);
     return json_object_update_new(fields, clpad_inquiry_kernel_fields(kernel)) ? json_decref(fields), NULL : fields;
 }
 
@@ -123,35 +141,32 @@ void clpad_inquiry_rehearse(clpad_inquiry *inquiry, clpad_device_state *state, c
 void clpad_inquiry_begin_with(clpad_inquiry *inquiry, clpad_device_state *state, const clpad_build_source *source,
                               json_t *fields) {
     *inquiry = (clpad_inquiry){.state = state};
-    inquiry->request =
-        json_pack("{sososososo}", "checks", json_deep_copy(clpad_settings.checks), "directory",
-                  json_copy(json_object_get(source->record, "directory")), "device", describe_device(state), "driver",
-                  describe_driver(&state->driver.facts), "units", json_array());
+    inquiry->request = json_pack("{sosososo}", "checks", json_deep_copy(clpad_settings.checks), "directory",
+                                 json_copy(json_object_get(source->record, "directory")), "device",
+                                 describe_device(state), "driver", describe_driver(&state->driver.facts));
     if (json_object_update_new(inquiry->request, fields)) return;
     if (clpad_settings.profile &&
         json_object_set_new(inquiry->request, "profile", json_deep_copy(clpad_settings.profile)))
         return;
-    const json_t *recorded = json_object_get(source->record, "units");
-    for (size_t i = 0; i < json_array_size(recorded); i++) {
-        json_t *unit = json_copy(json_array_get(recorded, i));
-        if (json_array_append_new(json_object_get(inquiry->request, "units"), unit)) return;
-        const char *trouble = complete_unit(state, unit);
-        if (!trouble) continue;
+    const char *trouble = NULL;
+    if (!json_object_set_new(inquiry->request, "units", complete_units(state, source, &trouble)))
+        ask(inquiry);
+    else if (trouble)
         inquiry->reply = broken(trouble);
-        return;
-    }
-    ask(inquiry);
 }
 
 bool clpad_inquiry_revise(clpad_inquiry *inquiry) {
     const json_t *assumed = json_object_get(inquiry->reply, "assumed");
-    const json_t *units = json_object_get(inquiry->request, "units");
     if (!json_array_size(assumed) || inquiry->rounds++ == MOST_ROUNDS) return false;
+    json_t *units = json_deep_copy(json_object_get(inquiry->request, "units"));
+    if (json_object_set_new(inquiry->request, "units", units)) return false;
     bool news = false;
     for (size_t i = 0; i < json_array_size(units); i++)
         news |= clpad_macros_learn(COMPILER(inquiry->state), json_array_get(units, i), assumed);
-    if (news) ask(inquiry);
-    return news;
+    if (!news) return false;
+    remember_units(inquiry->state, (clpad_key){0}, NULL);
+    ask(inquiry);
+    return true;
 }
 
 void clpad_inquiry_end(clpad_inquiry *inquiry) {

@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "layer/launch/twin_cache.h"
+#include "protocol/device_code.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,19 +25,19 @@ static bool fail(clpad_twin *twin, cl_program program, cl_device_id device, cl_i
 
 static bool compile(clpad_twin *twin, const clpad_device_state *state, clpad_twin_unit unit, bool whole,
                     cl_program *program) {
-
-    char *options = clpad_format("%s %s -w%s", unit.options, twin->variant, twin->room);
-    if (options && whole && (*program = clpad_twin_cache_load(state, unit.source, options))) {
-        free(options);
-        return true;
+    char *source = clpad_with_device_code(unit.source);
+    char *options = source ? clpad_format("%s %s -w%s", unit.options, twin->variant, twin->room) : NULL;
+    cl_int error = options ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+    if (options && !(whole && (*program = clpad_twin_cache_load(state, source, options)))) {
+        *program = clpad_next.clCreateProgramWithSource(state->context, 1, (const char **)&source, NULL, &error);
+        if (*program)
+            error = whole
+                        ? clpad_next.clBuildProgram(*program, 1, &state->device, options, NULL, NULL)
+                        : clpad_next.clCompileProgram(*program, 1, &state->device, options, 0, NULL, NULL, NULL, NULL);
+        if (!error && whole) clpad_twin_cache_note(state, source, options, *program);
     }
-    cl_int error = CL_OUT_OF_HOST_MEMORY;
-    if (options) *program = clpad_next.clCreateProgramWithSource(state->context, 1, &unit.source, NULL, &error);
-    if (*program)
-        error = whole ? clpad_next.clBuildProgram(*program, 1, &state->device, options, NULL, NULL)
-                      : clpad_next.clCompileProgram(*program, 1, &state->device, options, 0, NULL, NULL, NULL, NULL);
-    if (!error && whole) clpad_twin_cache_note(state, unit.source, options, *program);
     free(options);
+    free(source);
     return !error || fail(twin, *program, state->device, error);
 }
 
