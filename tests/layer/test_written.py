@@ -144,7 +144,7 @@ class Written(RunTest):
                 made = map(int, re.findall(r"a buffer of (\d+) bytes", outcome.stderr))
                 self.assertEqual(([n for n in made if n >= size // 16], outcome.findings), (sizes, []))
 
-    def test_a_twin_with_maps_serves_a_few_small_launches_without(self) -> None:
+    def test_a_twin_with_maps_serves_many_small_launches_without(self) -> None:
         def builds(more_launches: int) -> int:
             launch = f"launch {NOW} {KNOWN} 0 0 0 8"
             lines = ["queue 0 0", "buffer 0 64", f"fill {NOW} 0 0 32", launch, f"fill {NOW} 0 0 64",
@@ -155,7 +155,19 @@ class Written(RunTest):
             return outcome.stderr.count("saboteur: a build")
 
         builds(0)  # the probes
-        self.assertEqual(builds(20), builds(3) + 1)
+        self.assertEqual([builds(20), builds(1100)], [builds(3), builds(3) + 1])
+
+    def test_the_twins_do_not_depend_on_when_a_buffer_is_seen_to_be_whole(self) -> None:
+        def builds(*buffers: int) -> int:
+            lines = ["queue 0 0", "buffer 0 64", "buffer 1 64", f"fill {NOW} 0 0 32", f"fill {NOW} 1 0 64",
+                     f"launch {NOW} {STORE} 0 0 0 8",
+                     *(f"launch {NOW} {KNOWN} {buffer} {buffer} 0 8" for buffer in buffers), "clear\n"]
+            (self.folder / "steps").write_text("\n".join(lines))
+            return self.sabotaged("builds", "steps", host=COMMANDS,
+                                  options=("--no-shortcuts",)).stderr.count("saboteur: a build")
+
+        builds()  # the probes
+        self.assertEqual([builds(1, 0), builds(0, 1)], [builds() + 1] * 2)
 
 
 if __name__ == "__main__":

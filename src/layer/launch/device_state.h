@@ -11,6 +11,7 @@
 
 #include <jansson.h>
 #include <pthread.h>
+#include <stdatomic.h>
 
 typedef enum { CLPAD_LEDGER_POOL, CLPAD_SCRATCH_POOL, CLPAD_STAMP_POOL, CLPAD_POOL_COUNT } clpad_pool_use;
 
@@ -28,6 +29,7 @@ typedef struct clpad_device_state {
     unsigned address_bits;
     clpad_driver driver;
     bool takes_uneven_groups, has_long_atomics;
+    atomic_bool has_met_maps; /* some launch has had a buffer with unwritten bytes */
     void *suggest_local_size; /* clGetKernelSuggestedLocalWorkSizeKHR, or NULL */
 
     pthread_mutex_t mutex; /* guards the rest, briefly */

@@ -29,7 +29,8 @@
 
 enum {
     MOST_SPECIAL_TWINS = 4, /* after these, one twin serves all further local sizes */
-    FEW_LAUNCHES = 16,      /* which do not repay a second twin, if they are small */
+    MANY_LAUNCHES = 1024,   /* fewer do not repay a second twin, if they are small */
+    FEW_DOUBTS = 16,        /* which pass without a pause */
     LOCAL_MARGIN = 128,     /* for what the driver keeps unsaid, and the alignment of one more argument */
 };
 
@@ -46,8 +47,9 @@ typedef struct {
     clpad_binding *binding; /* which is large, and not set before the plan is bound */
     clpad_watch *watch;     /* NULL unless the host's calls are checked */
     uint64_t *svm;
-    clpad_loan *loan; /* NULL unless buffers' bytes are followed */
-    bool is_followed; /* it has had a loan */
+    clpad_loan *loan;  /* NULL unless buffers' bytes are followed */
+    bool is_followed;  /* it has had a loan */
+    bool prefers_maps; /* to a twin that takes none */
     cl_mem home;
     clpad_extras extras;
     uint64_t layout, verdict_key; /* the latter 0 for none */
@@ -167,16 +169,18 @@ static const char *bind_plan(swap *s) {
     return clpad_twin_bind(s->checked->plan, &s->facts, s->binding);
 }
 
-/* Most kernels are first launched on buffers that are not wholly written. That twin can do without its maps, too. */
+/* Most kernels are first launched on buffers that are not wholly written. That twin can do without its maps, too. And
+ * when a buffer is seen to be whole depends on timing, so a later run would otherwise ask for twins that are not
+ * cached. */
 static const char *spare_a_build(swap *s) {
     const clpad_checked_kernel *checked = s->checked;
-    if (!s->loan || s->facts.has_maps || !checked->twins || checked->twin_launches >= FEW_LAUNCHES ||
+    if (!s->loan || s->facts.has_maps || !s->prefers_maps || checked->twin_launches >= MANY_LAUNCHES ||
         clpad_launch_is_large(checked->plan, &s->facts) || has_variant(checked, s->binding->variant))
         return NULL;
-    clpad_launch_facts mapped = s->facts;
-    mapped.has_maps = true;
-    if (!clpad_twin_bind(checked->plan, &mapped, s->binding) && has_variant(checked, s->binding->variant)) return NULL;
-    return bind_plan(s);
+    s->facts.has_maps = true;
+    const char *refusal = bind_plan(s);
+    s->facts.has_maps = false;
+    return refusal ? bind_plan(s) : NULL;
 }
 
 /* The twin must launch with any group that its original would. NULL if it does, or if nothing can be done. */
@@ -337,8 +341,14 @@ static outcome attempt(swap *s) {
 static outcome attempt_with_less(swap *s) {
     clpad_loan_take_maps(s->loan, s->state->device);
     s->facts.has_maps = clpad_loan_has_maps(s->loan);
+    if (s->facts.has_maps) s->state->has_met_maps = true;
     s->facts.reads_maps = clpad_loan_reads_maps(s->loan);
+    s->prefers_maps = s->state->has_met_maps;
     outcome result = attempt(s);
+    if (result == REFUSED && s->binding->takes_maps && !s->facts.has_maps) {
+        s->prefers_maps = false;
+        result = attempt(s);
+    }
     if (result == REFUSED && clpad_made_room_after(s->error)) result = attempt(s);
     if (result == REFUSED && s->binding->stamp_bytes && clpad_is_shortage(s->error)) {
         clpad_made_room_after(s->error);
@@ -370,7 +380,7 @@ static bool repeats_clean_launch(swap *s, clpad_eras eras) {
     if (!s->verdict_key || !checked->verdicts || !clpad_verdicts_have(checked->verdicts, s->verdict_key)) return false;
     if (!eras.is_in_doubt) return true;
     uint64_t count = ++checked->doubted_launches;
-    if (count >= FEW_LAUNCHES && !(count & (count - 1))) clpad_pending_ask_for_pause();
+    if (count >= FEW_DOUBTS && !(count & (count - 1))) clpad_pending_ask_for_pause();
     return false;
 }
 
