@@ -37,24 +37,29 @@ __attribute__((__overloadable__)) void __spirv_MemoryBarrier(int, int);
 #define clpad_read_clock(cycles) __asm__ volatile("mov.u64 %0, %%clock64;" : "=l"(cycles)::"memory")
 
 /* Run by one work-item. Slots `clpad_lanes` apart form a lane, and a group tries those of one lane. On NVIDIA each
- * multiprocessor has its own, which spreads the groups in flight evenly and keeps a slot in the same cache. */
+ * multiprocessor has its own, which spreads the groups in flight evenly and keeps a slot in the same cache. There a
+ * group starts at the slot that goes with its first warp's place in the multiprocessor, which is likely to be free. */
 static uint clpad_claim(volatile __global uint *clpad_pool, uint clpad_slots, uint clpad_lanes, uint clpad_ticket,
                         uint clpad_open) {
-    uint clpad_lane = 0;
+    uint clpad_lane = 0, clpad_place;
 #if CLPAD_PTX
     __asm__ volatile("mov.u32 %0, %%smid;" : "=r"(clpad_lane));
+    __asm__ volatile("mov.u32 %0, %%warpid;" : "=r"(clpad_place));
     clpad_lane %= clpad_lanes;
+    clpad_place /= (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2) + 31) / 32;
 #else
     clpad_lanes = 1;
+    clpad_place = (uint)(get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2)));
+#endif
+#if CLPAD_PTX >= 70
+    uint clpad_untried = clpad_open;
 #endif
 #if CLPAD_PTX && CLPAD_HAS_SPARES
     ulong clpad_start, clpad_tried, clpad_now, clpad_slow = 0;
     clpad_read_clock(clpad_start);
     clpad_tried = clpad_start;
 #endif
-    uint clpad_group =
-        (uint)(get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2)));
-    uint clpad_slot = clpad_lane + clpad_group % (clpad_open / clpad_lanes) * clpad_lanes;
+    uint clpad_slot = clpad_lane + clpad_place % (clpad_open / clpad_lanes) * clpad_lanes;
     while (atomic_xchg(clpad_lock_of(clpad_slot, clpad_slots), clpad_ticket) == clpad_ticket) {
         clpad_slot += clpad_lanes;
 #if CLPAD_PTX && CLPAD_HAS_SPARES
@@ -67,7 +72,10 @@ static uint clpad_claim(volatile __global uint *clpad_pool, uint clpad_slots, ui
 #endif
         if (clpad_slot >= clpad_open) clpad_slot = clpad_lane;
 #if CLPAD_PTX >= 70
-        __asm__ volatile("nanosleep.u32 1000;");
+        if (clpad_untried > clpad_lanes)
+            clpad_untried -= clpad_lanes;
+        else
+            __asm__ volatile("nanosleep.u32 1000;");
 #endif
 #if CLPAD_PTX && CLPAD_HAS_SPARES
         clpad_read_clock(clpad_tried);
