@@ -29,7 +29,7 @@
 
 enum {
     MOST_SPECIAL_TWINS = 4, /* after these, one twin serves all further local sizes */
-    MANY_LAUNCHES = 1024,   /* fewer do not repay a second twin, if they are small */
+    MANY_LAUNCHES = 1024,   /* fewer do not repay a second twin, if they are small or watched */
     FEW_DOUBTS = 16,        /* which pass without a pause */
     LOCAL_MARGIN = 128,     /* for what the driver keeps unsaid, and the alignment of one more argument */
 };
@@ -174,8 +174,10 @@ static const char *bind_plan(swap *s) {
  * cached. */
 static const char *spare_a_build(swap *s) {
     const clpad_checked_kernel *checked = s->checked;
-    if (!s->loan || s->facts.has_maps || !s->prefers_maps || checked->twin_launches >= MANY_LAUNCHES ||
-        clpad_launch_is_large(checked->plan, &s->facts) || has_variant(checked, s->binding->variant))
+    bool is_worth_own_twin = checked->twin_launches >= MANY_LAUNCHES ||
+                             (clpad_launch_is_large(checked->plan, &s->facts) && !s->facts.watch_bytes);
+    if (!s->loan || s->facts.has_maps || !s->prefers_maps || is_worth_own_twin ||
+        has_variant(checked, s->binding->variant))
         return NULL;
     s->facts.has_maps = true;
     const char *refusal = bind_plan(s);
