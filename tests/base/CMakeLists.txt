@@ -1,6 +1,7 @@
 clpad_unit_test(base clpad_base)
 if(CLPAD_TOOLS)
   clpad_unit_test(schema clpad_json)
+  clpad_unit_test(replies clpad_protocol)
   clpad_unit_test(json clpad_json)
   target_link_options(test_json PRIVATE LINKER:--wrap=malloc)
 endif()

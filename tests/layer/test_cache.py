@@ -68,5 +68,13 @@ class Ahead(RunTest):
         self.assertRegex(errors, r"(?s)\[out-of-bounds\].*kernel 'put'.*1 error; 2 launches of 2 kernels checked")
 
 
+class Warm(RunTest):
+    def test_small_plans_are_read_without_the_command(self) -> None:
+        self.assert_only(self.checked(HOST, "plain", 1), "out-of-bounds")
+        self.assertLess(max(path.stat().st_size for path in self.cache.glob("replies/*")), 20000)
+        outcome = self.checked("sh", "-c", 'rm "$CLPAD_SESSION/socket"; exec "$0" plain 1', HOST)
+        self.assert_only(outcome, "out-of-bounds")
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -61,6 +61,17 @@ class Trouble(RunTest):
         self.assertEqual(process.wait(HANG), -signal.SIGINT)
         self.assert_gone((self.folder / "child").read_text())
 
+    def test_work_ahead_that_is_cut_short_leaves_no_files(self) -> None:
+        self.install('[ -e first -a ! -e litter ] && mktemp >litter && exit 1; touch first; exec "$REAL"')
+        process = self.start("--checks", "memory", HOST, "siblings", 0)
+        self.assertEqual(process.stdout.readline(), "sum 0\n")
+        litter, deadline = self.folder / "litter", time.monotonic() + HANG
+        while not (litter.exists() and litter.read_text()) and time.monotonic() < deadline:
+            time.sleep(0.05)
+        self.assertTrue(Path(litter.read_text().strip()).exists())
+        self.assertIn("2 launches of 2 kernels checked", process.communicate(timeout=HANG)[1])
+        self.assertEqual(list(self.temporary.iterdir()), [])
+
     def test_replies_are_cached_until_the_front_end_changes(self) -> None:
         for calls in "x\n", "x\nx\n":
             self.install('echo x >>calls; exec "$REAL"')
