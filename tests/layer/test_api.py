@@ -80,8 +80,8 @@ class Api(RunTest):
         self.assertEqual(self.checked(HOST, "killed", 0, "finish").status, -signal.SIGKILL)
 
     def test_launches_that_do_not_finish(self) -> None:
-        self.assert_unchecked(self.checked(HOST, "never-started", 0), "without waiting")
-        self.assert_unchecked(self.checked(*NO_HOST, HOST, "cancelled", 0), "failed")
+        self.assert_unchecked(self.checked("--no-shortcuts", HOST, "never-started", 0), "without waiting")
+        self.assert_unchecked(self.checked("--no-shortcuts", *NO_HOST, HOST, "cancelled", 0), "failed")
 
     def test_command_buffers_are_not_passed_over(self) -> None:
         self.assert_unchecked(self.checked(HOST, "command-buffer", 0), "command buffer")

@@ -8,6 +8,7 @@ from harness import BUILD, RunTest
 COMMANDS = BUILD / "tests" / "layer" / "layer_commands"
 READ_ONLY, WRITE_ONLY, HOST_NO_ACCESS, MAP_READ, MAP_WRITE = 4, 2, 512, 1, 2
 STORE, LOAD, SCATTER, PEER, COUNT, BLEND = range(6)
+WATCHED = 64  # of each kernel's launches, where there are several queues
 ONE_QUEUE = "queue 0 0; buffer 0 256"
 TWO_QUEUES = f"{ONE_QUEUE}; queue 1 0"
 
@@ -64,6 +65,19 @@ class Order(HostTest):
         outcome = self.run_calls(TWO_QUEUES, "buffer 1 256", command("read", 0, 0, 64, 0),
                                  command("write", 1, 0, 64, 32, queue=1))
         self.assert_says(outcome, "missing-dependency", "32 bytes of the host's memory")
+
+    def test_a_watched_launch_leaves_a_verdict_but_uses_none(self):
+        self.options = ()
+        once = f"{command('launch', SCATTER, 0, 0, 1, 32)}; finish 0"
+        outcome = self.run_calls(TWO_QUEUES, *[once] * 70)
+        self.assertEqual((outcome.findings, outcome.report["settled"]), ([], {"proved": 0, "reused": 70 - WATCHED}))
+
+    def test_later_launches_are_judged_by_their_own_subscripts(self):
+        start = [TWO_QUEUES, *(f"{command('launch', STORE, 0, turn % 6 * 8, 1, 8)}; finish 0" for turn in range(WATCHED))]
+        fill = command("fill", 0, 0, 32, queue=1)
+        self.assert_clean(*start, command("launch", STORE, 0, 8, 1, 8), fill)
+        self.assert_says(self.run_calls(*start, command("launch", STORE, 0, 0, 1, 8), fill), "missing-dependency",
+                         "may write", "warning")
 
     def test_a_launch_from_before_the_second_queue_is_judged_by_its_subscripts(self):
         start = [ONE_QUEUE, command("launch", STORE, 0, 0, 1, 32), "queue 1 0"]

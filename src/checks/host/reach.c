@@ -5,6 +5,14 @@
 
 #include <stdlib.h>
 
+enum { REMEMBERED = 4 };
+
+typedef struct {
+    size_t made;
+    uint64_t inputs[REMEMBERED];
+    clpad_reaches reaches[]; /* a row for each */
+} memory;
+
 static uint64_t gcd(uint64_t a, uint64_t b) { return b ? gcd(b, a % b) : a; }
 
 static uint64_t last_start(clpad_reach r) { return r.start + (r.count - 1) * r.step; }
@@ -28,20 +36,34 @@ static clpad_reach clip(clpad_values offsets, const clpad_extent *extent, uint64
     return (clpad_reach){(uint64_t)low, width, count > 1 ? (uint64_t)step : 0, count};
 }
 
-bool clpad_find_reaches(const clpad_twin_plan *plan, const clpad_launch_facts *facts, clpad_reach (*reaches)[2]) {
+static bool work_out(const clpad_twin_plan *plan, const clpad_launch_facts *facts, clpad_reaches *reaches) {
     const clpad_memory_part *part = plan->parts[CLPAD_CHECK_memory];
     clpad_values *all = calloc(part->term_count + 1, sizeof *all);
     if (!all) return false;
     for (size_t i = 0; i < part->term_count; i++) all[i] = clpad_evaluate_term(&part->terms[i], all, facts);
-    for (size_t i = 0; i < plan->argument_count; i++) reaches[i][0] = reaches[i][1] = (clpad_reach){0};
+    for (size_t i = 0; i < plan->argument_count; i++) reaches[i] = (clpad_reaches){0};
     for (size_t i = 0; i < part->claim_count; i++) {
         const clpad_claim *claim = &part->claims[i];
         if (claim->object >= plan->argument_count) continue;
         clpad_reach own = clip(all[claim->offset], &facts->arguments[claim->object], claim->reach);
         for (unsigned way = 0; way < 2; way++)
             if (clpad_ways_of(plan->sites[claim->site].access) >> way & 1)
-                reaches[claim->object][way] = join(reaches[claim->object][way], own);
+                reaches[claim->object].ways[way] = join(reaches[claim->object].ways[way], own);
     }
     free(all);
     return true;
+}
+
+const clpad_reaches *clpad_find_reaches(const clpad_twin_plan *plan, const clpad_launch_facts *facts) {
+    void **own = &facts->memory[CLPAD_CHECK_host];
+    if (!*own) *own = calloc(1, sizeof(memory) + REMEMBERED * plan->argument_count * sizeof(clpad_reaches));
+    memory *kept = *own;
+    if (!kept) return NULL;
+    for (size_t i = 0; facts->inputs && i < REMEMBERED; i++)
+        if (kept->inputs[i] == facts->inputs) return kept->reaches + i * plan->argument_count;
+    size_t oldest = kept->made++ % REMEMBERED;
+    clpad_reaches *reaches = kept->reaches + oldest * plan->argument_count;
+    if (!work_out(plan, facts, reaches)) return NULL;
+    kept->inputs[oldest] = facts->inputs;
+    return reaches;
 }

@@ -10,8 +10,12 @@ typedef struct {
     uint64_t start, width, step, count;
 } clpad_reach;
 
-/* Fills in a pair for each argument, for reading and for writing. Only those for ways that are not unbounded mean
- * anything. False if memory runs out. */
-bool clpad_find_reaches(const clpad_twin_plan *plan, const clpad_launch_facts *facts, clpad_reach (*reaches)[2]);
+/* For reading and for writing. Only those for ways that are not unbounded mean anything. */
+typedef struct {
+    clpad_reach ways[2];
+} clpad_reaches;
+
+/* One for each argument, which last until the kernel's next launch. NULL if memory runs out. */
+const clpad_reaches *clpad_find_reaches(const clpad_twin_plan *plan, const clpad_launch_facts *facts);
 
 #endif

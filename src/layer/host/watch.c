@@ -123,8 +123,7 @@ clpad_watch *clpad_watch_prepare(const clpad_deed *deed, const clpad_kernel_reco
     if (!w) return NULL;
     w->count = part->use_count;
     bool has_company = deed->has_company, is_early = facts->number <= EARLY_LAUNCHES;
-    clpad_reach(*reaches)[2] = has_company || is_early ? calloc(plan->argument_count + 1, sizeof *reaches) : NULL;
-    bool has_reaches = reaches && clpad_find_reaches(plan, facts, reaches);
+    const clpad_reaches *reaches = has_company || is_early ? clpad_find_reaches(plan, facts) : NULL;
     for (size_t i = 0; i < w->count; i++) {
         clpad_area area;
         if (!part->uses[i].ways || !locate(deed, &plan->objects[i], &kernel->arguments[i], &area)) continue;
@@ -134,10 +133,9 @@ clpad_watch *clpad_watch_prepare(const clpad_deed *deed, const clpad_kernel_reco
         touch->kernel = clpad_portrait_retain(portrait);
         touch->argument = i;
         touch->device = deed->queue.device;
-        bound(touch, &part->uses[i], has_reaches ? reaches[i] : NULL);
+        bound(touch, &part->uses[i], reaches ? reaches[i].ways : NULL);
         w->arguments[i].entry = (__ck_entry){.pixel = area.pixel, .row = area.row, .slice = area.slice};
     }
-    free(reaches);
     clpad_host_lock();
     lay_out(w, deed, part->uses, facts, has_company && (is_early || portrait->is_suspect));
     clpad_host_unlock();

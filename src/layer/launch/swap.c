@@ -149,6 +149,7 @@ static void prepare_watch(swap *s) {
     if (!s->launch->deed) return;
     if (!checked->portrait) checked->portrait = clpad_portrait_make(checked->name, checked->source, checked->plan);
     if (!checked->portrait) return;
+    if (s->launch->deed->has_company) s->facts.inputs = clpad_proof_key(checked->plan, &s->facts, s->layout);
     s->watch = clpad_watch_prepare(s->launch->deed, s->launch->kernel, checked->portrait, checked->plan, &s->facts);
 }
 
@@ -379,6 +380,7 @@ static bool repeats_clean_launch(swap *s, clpad_eras eras) {
     if (!clpad_settings.reuses_verdicts) return false;
     s->verdict_key =
         clpad_verdict_key(checked->plan, s->launch->kernel, s->launch->dimensions, &s->facts, s->layout, eras.digest);
+    if (s->facts.watch_bytes) return false; /* it needs its twin, but may leave a verdict */
     if (!s->verdict_key || !checked->verdicts || !clpad_verdicts_have(checked->verdicts, s->verdict_key)) return false;
     if (!eras.is_in_doubt) return true;
     uint64_t count = ++checked->doubted_launches;
@@ -397,11 +399,11 @@ static outcome attempt_plan(swap *s) {
         return give_up(s, HOPELESS,
                        "a checked group might overflow the driver's stack; use smaller groups, or raise 'ulimit -s'");
     gather_facts(s);
+    s->layout = clpad_layout_key(s->checked->plan, &s->facts);
     prepare_watch(s);
     clpad_eras eras = {0};
     if (clpad_settings.checks_buffers) s->loan = clpad_loan_begin(s->launch->kernel, s->checked->plan, &eras);
     s->is_followed = s->loan != NULL;
-    s->layout = clpad_layout_key(s->checked->plan, &s->facts);
     outcome result = repeats_clean_launch(s, eras) ? launch_original(s, CLPAD_RECORD_REUSED) : attempt_with_less(s);
     clpad_watch_conclude(s->watch, NULL, 0);
     s->watch = NULL;

@@ -85,7 +85,7 @@ uint64_t clpad_proof_key(const clpad_twin_plan *plan, const clpad_launch_facts *
 uint64_t clpad_verdict_key(const clpad_twin_plan *plan, const clpad_kernel_record *kernel, cl_uint dimensions,
                            const clpad_launch_facts *facts, uint64_t layout, uint64_t eras) {
     const clpad_reuse_part *part = plan->parts[CLPAD_CHECK_reuse];
-    if (!part->can_repeat || facts->watch_bytes) return 0;
+    if (!part->can_repeat) return 0;
     digest d;
     begin(&d, layout);
     add(&d, dimensions), add(&d, eras);
