@@ -4,6 +4,8 @@
  *   The driver takes that for a way out of the kernel, and lets all work-items follow the first. So conditions are
  *   veiled: mixed with a zero that is known only once the loops over the work-items are made. A loop with a barrier
  *   that gains a second way out has all that follows it copied, so the condition of a predicated loop is veiled too.
+ *   It also takes the start of any loop for a place that all work-items pass equally often, and runs a loop inside that
+ *   in step. So where they may not, the body is gated: it stands under a condition that seems to depend on the id.
  * - `inlines_id_users`: a helper that asks for an id or a size is inlined into all its callers, and they into theirs.
  *   Plain copies mostly fold into each other and checked ones do not, so a helper with many paths to it stays apart.
  * - Unless `warps_drift` or `runs_items_in_turn`, work-items may be the lanes of one vector. A loop that takes and
@@ -30,6 +32,17 @@ bool is_veiled(const program *p, const node *n) {
     bool is_branch =
         user->kind == N_IF || user->kind == N_SWITCH || (user->kind == N_CONDITIONAL && user->children.count == 3);
     return is_branch && n->type->kind == T_INTEGER;
+}
+
+static bool may_loop(const node *n, const void *unused) {
+    (void)unused;
+    return is_loop(n) || n->callee;
+}
+
+bool is_gated(const program *p, const node *n) {
+    const node *loop = n->parent;
+    return p->facts.misreads_conditions && loop && is_loop(loop) && loop->body == n && !loop->syncs &&
+           !n->unevaluated && p->uniformity->scattering[loop->id] && find_node(n, may_loop, NULL);
 }
 
 static bool takes_lock(const node *n, const void *in_function) {
@@ -149,7 +162,7 @@ void plan_workarounds(program *p) {
             const node *n = f->nodes.at[k];
             bool asks = stays_apart(p, f) && is_work_item_query(n);
             all->keeps_range |= asks;
-            f->takes_context |= asks || is_veiled(p, n) || (n->callee && n->callee->takes_context);
+            f->takes_context |= asks || is_veiled(p, n) || is_gated(p, n) || (n->callee && n->callee->takes_context);
         }
     }
 }

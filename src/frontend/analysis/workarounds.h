@@ -10,6 +10,9 @@ void plan_workarounds(program *p);
 /* Whether a node is a condition, or the value of a switch, that the optimiser must not see through. */
 bool is_veiled(const program *p, const node *n);
 
+/* Whether a node is the body of a loop that the driver must see to be entered by only some work-items. */
+bool is_gated(const program *p, const node *n);
+
 /* Whether a helper asks the context for ids and sizes; and whether any does. */
 bool stays_apart(const program *p, const function *f);
 bool keeps_range(const program *p);

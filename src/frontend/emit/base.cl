@@ -184,7 +184,8 @@ typedef struct {
     uint why;            /* the site that turned it off */
     __ck_ref returned;   /* of the pointer that the last function returned */
 #if __CK_MISREADS_CONDITIONS
-    int nil; /* a zero that PoCL's optimiser does not know for one until it has dealt with the barriers */
+    int nil;     /* a zero that PoCL's optimiser does not know for one until it has dealt with the barriers */
+    int own_nil; /* likewise, and it seems to differ between work-items */
 #endif
 #if __CK_RANGE
     size_t range[7][4]; /* what the work-item functions give, for each dimension and for any other */
@@ -329,6 +330,7 @@ __CK_HOT void __ck_begin(__ck_context *context, __global uint *log, __global con
 #endif
 #if __CK_MISREADS_CONDITIONS
     context->nil = get_local_size(0) >> 24;
+    context->own_nil = get_local_id(0) >> 24;
 #endif
 #if __CK_RANGE
 #define __CK_NOTE_RANGE(row, query, beyond)                                                                            \

@@ -190,14 +190,15 @@ void put_introductions(emitter *e, const node *declarations) {
     }
 }
 
-/* A condition that the optimiser can work out gives its veil away to the code under it. So each takes one bit of the
- * zero, and leaves the others secret. The bits are high, so that a switch's default can be reached. */
+/* A condition that the optimiser can work out gives its veil away to the code under it. So each takes a bit or two of
+ * the zero, and leaves the others secret. The bits are high, so that a switch's default can be reached. A single bit
+ * would be a truth value, and PoCL 3.1 packs those into vectors, which it garbles at a barrier. */
 static void put_veiled(emitter *e, const node *n) {
     enum { LOWEST_BIT = 8, BITS = 23 };
     if (is_veiled(e->p, n))
         PUT(e,
             n->parent->kind == N_SWITCH ? "(($value) ^ (__ck->nil & 1 << $bit))"
-                                        : "(!($value) == (__ck->nil >> $bit & 1))",
+                                        : "(!($value) == (__ck->nil >> $bit & 3))",
             PART(value, put_construct, n), WITH(bit, LOWEST_BIT + n->id % BITS));
     else
         put_construct(e, n);
@@ -205,6 +206,7 @@ static void put_veiled(emitter *e, const node *n) {
 
 /* With what its parent's use of it calls for. */
 static void put_used(emitter *e, const node *n) {
+    if (is_gated(e->p, n)) put(e, "if (__ck->own_nil) break; else ");
     if (e->p->recalls && is_put_away(n))
         put_kept(e, n);
     else
