@@ -73,7 +73,8 @@ class Order(HostTest):
         self.assertEqual((outcome.findings, outcome.report["settled"]), ([], {"proved": 0, "reused": 70 - WATCHED}))
 
     def test_later_launches_are_judged_by_their_own_subscripts(self):
-        start = [TWO_QUEUES, *(f"{command('launch', STORE, 0, turn % 6 * 8, 1, 8)}; finish 0" for turn in range(WATCHED))]
+        start = [TWO_QUEUES,
+                 *(f"{command('launch', STORE, 0, turn % 6 * 8, 1, 8)}; finish 0" for turn in range(WATCHED))]
         fill = command("fill", 0, 0, 32, queue=1)
         self.assert_clean(*start, command("launch", STORE, 0, 8, 1, 8), fill)
         self.assert_says(self.run_calls(*start, command("launch", STORE, 0, 0, 1, 8), fill), "missing-dependency",
