@@ -21,10 +21,10 @@ static cl_command_queue on_create_with_properties(cl_context context, cl_device_
 
 COUNTING_HOOKS(CommandQueue, cl_command_queue, CLPAD_QUEUE, clpad_find(CLPAD_QUEUE, handle))
 
-/* Some drivers finish a queue when it is released. */
+/* Some drivers finish a queue at its last release. Wrappers in C++ make many of the others. */
 static cl_int on_release_and_tell(cl_command_queue handle) {
     cl_int error = on_release(handle);
-    clpad_tell_completed(NULL, 0, CLPAD_POLLED);
+    if (!clpad_queue_copy(handle, &(clpad_queue_record){0})) clpad_tell_completed(NULL, 0, CLPAD_POLLED);
     return error;
 }
 
