@@ -1,7 +1,7 @@
 # Each check has a half in the front end, and a half on the host, for the layer and the command.
 add_library(clpad_check_parts STATIC ../protocol/device_code.c)
 add_library(clpad_check_hooks STATIC)
-add_library(clpad_checks STATIC bind.c binding.c decode.c draft.c layout.c read.c table.c)
+add_library(clpad_checks STATIC bind.c binding.c decode.c draft.c layout.c read.c recall.c table.c)
 target_link_libraries(clpad_check_parts PUBLIC clpad_protocol)
 target_link_libraries(clpad_check_hooks PUBLIC clpad_check_parts)
 target_link_libraries(clpad_checks PUBLIC clpad_check_parts clpad_report)

@@ -1,22 +1,16 @@
 /* A family needs no shadow if each two of its uses either cannot conflict, or provably keep to each work-item's own
- * bytes. The proofs take long beside a launch, so the last few results are kept. */
+ * bytes. */
 #include "checks/global/needs.h"
 
 #include "base/hash.h"
 #include "checks/global/apart.h"
+#include "checks/recall.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-enum { REMEMBERED = 8, BUDGET = 1 << 18, LARGEST_GRANULE = 16 };
+enum { BUDGET = 1 << 18, LARGEST_GRANULE = 16 };
 
 #define LARGEST_RANGE ((size_t)1 << 40)
-
-typedef struct {
-    clpad_key keys[REMEMBERED];
-    size_t next;
-    clpad_need needs[]; /* for each key, and then for the launch at hand */
-} memory;
 
 typedef struct {
     const clpad_twin_plan *plan;
@@ -72,25 +66,6 @@ static void join_svm(survey *s) {
         }
         s->svm_bytes += (size + 15) / 16 * 16;
     }
-}
-
-static clpad_key key_of(const survey *s) {
-    clpad_key key = {0};
-    const clpad_launch_facts *f = s->facts;
-    if (f->inputs && !f->is_box && !s->svm_bytes) return (clpad_key){f->inputs, 0};
-    uint64_t range[11] = {[9] = s->svm_bytes, f->is_box};
-    for (size_t d = 0; d < 3; d++)
-        range[d] = f->local_size[d], range[3 + d] = f->global_size[d], range[6 + d] = f->global_offset[d];
-    clpad_key_add(&key, range, sizeof range);
-    for (size_t i = 0; i < s->plan->argument_count; i++)
-        if (is_buffer(s, i))
-            clpad_key_add(&key,
-                          (uint64_t[]){i, s->needs[i].family, s->needs[i].start, f->arguments[i].size,
-                                       f->arguments[i].before, f->arguments[i].address % LARGEST_GRANULE},
-                          6 * sizeof(uint64_t));
-    for (const clpad_term *t = s->part->terms; t < s->part->terms + s->part->term_count; t++)
-        if (t->kind == TERM_ARGUMENT) clpad_key_add(&key, &f->arguments[t->number].value, sizeof(uint64_t));
-    return key;
 }
 
 static bool is_live(const survey *s, const clpad_global_use *use) {
@@ -163,40 +138,40 @@ static void admit_svm(const survey *s) {
         admit_site(s, family, family->last_site, s->facts->svm[2 * k + 1]);
 }
 
-static bool work_out(survey *s) {
-    const clpad_term *terms = s->part->terms;
-    size_t count = s->part->term_count;
-    s->values = calloc(count, sizeof *s->values);
-    s->forms[0] = calloc(2 * count, sizeof(clpad_affine));
-    bool has_room = s->values && s->forms[0];
+static bool work_out(const clpad_twin_plan *plan, const clpad_launch_facts *facts, void *result) {
+    survey s = {plan, plan->parts[CLPAD_CHECK_global], facts, .needs = result};
+    find_families(&s);
+    join_svm(&s);
+    const clpad_term *terms = s.part->terms;
+    size_t count = s.part->term_count;
+    s.values = calloc(count, sizeof *s.values);
+    s.forms[0] = calloc(2 * count, sizeof(clpad_affine));
+    bool has_room = s.values && s.forms[0];
     if (has_room) {
-        s->forms[1] = s->forms[0] + count;
-        for (size_t i = 0; i < count; i++) s->values[i] = clpad_evaluate_term(&terms[i], s->values, s->facts);
-        for (size_t i = 0; i < count && !is_too_large(s->facts); i++)
+        s.forms[1] = s.forms[0] + count;
+        for (size_t i = 0; i < count; i++) s.values[i] = clpad_evaluate_term(&terms[i], s.values, facts);
+        for (size_t i = 0; i < count && !is_too_large(facts); i++)
             for (int coarse = 0; coarse < 2; coarse++)
-                s->forms[coarse][i] = clpad_form_of(terms, i, s->values, s->forms[coarse], s->facts, coarse);
-        compare_uses(s);
-        if (s->svm_bytes) admit_svm(s);
+                s.forms[coarse][i] = clpad_form_of(terms, i, s.values, s.forms[coarse], facts, coarse);
+        compare_uses(&s);
+        if (s.svm_bytes) admit_svm(&s);
     }
-    free(s->values);
-    free(s->forms[0]);
+    free(s.values);
+    free(s.forms[0]);
     return has_room;
 }
 
+/* The allocations, and where the arguments lie among them. */
+static uint64_t digest_svm(const clpad_twin_plan *plan, const clpad_launch_facts *facts) {
+    clpad_key key = {0};
+    if (!facts->svm || !facts->svm[0]) return 0;
+    clpad_key_add(&key, facts->svm, (1 + 2 * facts->svm[0]) * sizeof *facts->svm);
+    for (const clpad_extent *own = facts->arguments; own < facts->arguments + plan->argument_count; own++)
+        clpad_key_add(&key, &(uint64_t){own->whole ? 0 : own->start}, sizeof(uint64_t));
+    return key.low | 1;
+}
+
 const clpad_need *clpad_find_needs(const clpad_twin_plan *plan, const clpad_launch_facts *facts) {
-    size_t count = plan->argument_count + 1;
-    void **own = &facts->memory[CLPAD_CHECK_global];
-    if (!*own) *own = calloc(1, sizeof(memory) + (REMEMBERED + 1) * count * sizeof(clpad_need));
-    memory *kept = *own;
-    if (!kept) return NULL;
-    survey s = {plan, plan->parts[CLPAD_CHECK_global], facts, .needs = kept->needs + REMEMBERED * count};
-    find_families(&s);
-    join_svm(&s);
-    clpad_key key = key_of(&s);
-    for (size_t i = 0; i < REMEMBERED; i++)
-        if (clpad_key_equal(key, kept->keys[i])) return kept->needs + i * count;
-    if (!work_out(&s)) return NULL;
-    size_t at = kept->next++ % REMEMBERED;
-    kept->keys[at] = key;
-    return memcpy(kept->needs + at * count, s.needs, count * sizeof *s.needs);
+    size_t size = (plan->argument_count + 1) * sizeof(clpad_need);
+    return clpad_recall((clpad_question){CLPAD_CHECK_global, size, digest_svm(plan, facts), work_out}, plan, facts);
 }

@@ -2,18 +2,9 @@
 
 #include "checks/memory/evaluate.h"
 #include "checks/memory/part.h"
+#include "checks/recall.h"
 
 #include <stdlib.h>
-
-enum { REMEMBERED = 4 };
-
-typedef struct {
-    size_t made;
-    uint64_t inputs[REMEMBERED];
-    clpad_reaches reaches[]; /* a row for each */
-} memory;
-
-static uint64_t gcd(uint64_t a, uint64_t b) { return b ? gcd(b, a % b) : a; }
 
 static uint64_t last_start(clpad_reach r) { return r.start + (r.count - 1) * r.step; }
 
@@ -21,7 +12,7 @@ static clpad_reach join(clpad_reach a, clpad_reach b) {
     if (!a.count || !b.count) return a.count ? a : b;
     if (a.start > b.start) return join(b, a);
     uint64_t last = last_start(a) > last_start(b) ? last_start(a) : last_start(b);
-    uint64_t step = gcd(gcd(a.step, b.step), b.start - a.start);
+    uint64_t step = (uint64_t)clpad_gcd(clpad_gcd(a.step, b.step), b.start - a.start);
     return (clpad_reach){a.start, a.width > b.width ? a.width : b.width, step, step ? (last - a.start) / step + 1 : 1};
 }
 
@@ -36,12 +27,12 @@ static clpad_reach clip(clpad_values offsets, const clpad_extent *extent, uint64
     return (clpad_reach){(uint64_t)low, width, count > 1 ? (uint64_t)step : 0, count};
 }
 
-static bool work_out(const clpad_twin_plan *plan, const clpad_launch_facts *facts, clpad_reaches *reaches) {
+static bool work_out(const clpad_twin_plan *plan, const clpad_launch_facts *facts, void *result) {
+    clpad_reaches *reaches = result;
     const clpad_memory_part *part = plan->parts[CLPAD_CHECK_memory];
     clpad_values *all = calloc(part->term_count + 1, sizeof *all);
     if (!all) return false;
     for (size_t i = 0; i < part->term_count; i++) all[i] = clpad_evaluate_term(&part->terms[i], all, facts);
-    for (size_t i = 0; i < plan->argument_count; i++) reaches[i] = (clpad_reaches){0};
     for (size_t i = 0; i < part->claim_count; i++) {
         const clpad_claim *claim = &part->claims[i];
         if (claim->object >= plan->argument_count) continue;
@@ -55,15 +46,6 @@ static bool work_out(const clpad_twin_plan *plan, const clpad_launch_facts *fact
 }
 
 const clpad_reaches *clpad_find_reaches(const clpad_twin_plan *plan, const clpad_launch_facts *facts) {
-    void **own = &facts->memory[CLPAD_CHECK_host];
-    if (!*own) *own = calloc(1, sizeof(memory) + REMEMBERED * plan->argument_count * sizeof(clpad_reaches));
-    memory *kept = *own;
-    if (!kept) return NULL;
-    for (size_t i = 0; facts->inputs && i < REMEMBERED; i++)
-        if (kept->inputs[i] == facts->inputs) return kept->reaches + i * plan->argument_count;
-    size_t oldest = kept->made++ % REMEMBERED;
-    clpad_reaches *reaches = kept->reaches + oldest * plan->argument_count;
-    if (!work_out(plan, facts, reaches)) return NULL;
-    kept->inputs[oldest] = facts->inputs;
-    return reaches;
+    return clpad_recall((clpad_question){CLPAD_CHECK_host, plan->argument_count * sizeof(clpad_reaches), 0, work_out},
+                        plan, facts);
 }

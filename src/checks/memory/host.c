@@ -18,10 +18,9 @@ static bool vet(const clpad_twin_plan *plan, void *data) {
 static const char *bind(const clpad_twin_plan *plan, const clpad_launch_facts *facts, clpad_binding *binding) {
     const clpad_memory_part *part = plan->parts[CLPAD_CHECK_memory];
     if (facts->general || !part->claim_count || !clpad_launch_is_large(plan, facts)) return NULL;
-    uint64_t proved[CLPAD_MOST_PROOFS / 64];
-    clpad_prove(plan, facts, proved);
-    for (size_t i = 0; i < CLPAD_COUNT_OF(proved); i++)
-        if (proved[i]) clpad_binding_define(binding, "__CK_PROVED%zu=%#" PRIx64 "ul", i, proved[i]);
+    clpad_proofs proofs = clpad_prove(plan, facts);
+    for (size_t i = 0; i < CLPAD_COUNT_OF(proofs.hold); i++)
+        if (proofs.hold[i]) clpad_binding_define(binding, "__CK_PROVED%zu=%#" PRIx64 "ul", i, proofs.hold[i]);
     return NULL;
 }
 

@@ -2,21 +2,9 @@
 #include "checks/memory/prove.h"
 
 #include "checks/memory/evaluate.h"
+#include "checks/recall.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-enum { REMEMBERED = 8 };
-
-/* The last few results, as a proof takes long beside a launch. */
-typedef struct {
-    size_t made;
-    struct result {
-        uint64_t inputs;
-        bool all_hold;
-        uint64_t proved[CLPAD_MOST_PROOFS / 64];
-    } at[REMEMBERED];
-} memory;
 
 static bool holds(const clpad_twin_plan *plan, const clpad_launch_facts *facts, const clpad_claim *claim,
                   clpad_values offsets) {
@@ -28,38 +16,27 @@ static bool holds(const clpad_twin_plan *plan, const clpad_launch_facts *facts, 
            offsets.low % claim->align == 0 && offsets.step % claim->align == 0 && extent.address % claim->align == 0;
 }
 
-static bool work_out(const clpad_twin_plan *plan, const clpad_launch_facts *facts,
-                     uint64_t proved[CLPAD_MOST_PROOFS / 64]) {
+static bool work_out(const clpad_twin_plan *plan, const clpad_launch_facts *facts, void *result) {
     const clpad_memory_part *part = plan->parts[CLPAD_CHECK_memory];
-    memset(proved, 0, CLPAD_MOST_PROOFS / 8);
+    clpad_proofs *proofs = result;
     clpad_values *all = calloc(part->term_count + 1, sizeof *all);
     if (!all) return false;
     for (size_t i = 0; i < part->term_count; i++) all[i] = clpad_evaluate_term(&part->terms[i], all, facts);
     const clpad_claim *end = part->claims + part->claim_count;
     for (const clpad_claim *claim = part->claims; claim < end; claim++)
-        proved[claim->proof / 64] |= UINT64_C(1) << claim->proof % 64;
-    bool all_hold = true;
+        proofs->hold[claim->proof / 64] |= UINT64_C(1) << claim->proof % 64;
+    proofs->all_hold = true;
     for (const clpad_claim *claim = part->claims; claim < end; claim++) {
         if (holds(plan, facts, claim, all[claim->offset])) continue;
-        proved[claim->proof / 64] &= ~(UINT64_C(1) << claim->proof % 64);
-        all_hold = false;
+        proofs->hold[claim->proof / 64] &= ~(UINT64_C(1) << claim->proof % 64);
+        proofs->all_hold = false;
     }
     free(all);
-    return all_hold;
+    return true;
 }
 
-bool clpad_prove(const clpad_twin_plan *plan, const clpad_launch_facts *facts,
-                 uint64_t proved[CLPAD_MOST_PROOFS / 64]) {
-    void **own = facts->inputs && !facts->is_box ? &facts->memory[CLPAD_CHECK_memory] : NULL;
-    memory *kept = !own ? NULL : *own ? *own : (*own = calloc(1, sizeof *kept));
-    if (!kept) return work_out(plan, facts, proved);
-    struct result *r = kept->at;
-    while (r < kept->at + REMEMBERED && r->inputs != facts->inputs) r++;
-    if (r == kept->at + REMEMBERED) {
-        r = &kept->at[kept->made++ % REMEMBERED];
-        r->inputs = facts->inputs;
-        r->all_hold = work_out(plan, facts, r->proved);
-    }
-    memcpy(proved, r->proved, sizeof r->proved);
-    return r->all_hold;
+clpad_proofs clpad_prove(const clpad_twin_plan *plan, const clpad_launch_facts *facts) {
+    const clpad_proofs *proofs = clpad_recall(
+        (clpad_question){CLPAD_CHECK_memory, sizeof *proofs, facts->rehearsal != NULL, work_out}, plan, facts);
+    return proofs ? *proofs : (clpad_proofs){0};
 }

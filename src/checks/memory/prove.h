@@ -5,7 +5,11 @@
 #include "checks/binding.h"
 #include "checks/memory/part.h"
 
-/* Sets a bit for each proof that holds, and says whether all do. */
-bool clpad_prove(const clpad_twin_plan *plan, const clpad_launch_facts *facts, uint64_t proved[CLPAD_MOST_PROOFS / 64]);
+typedef struct {
+    uint64_t hold[CLPAD_MOST_PROOFS / 64]; /* a bit for each */
+    bool all_hold;
+} clpad_proofs;
+
+clpad_proofs clpad_prove(const clpad_twin_plan *plan, const clpad_launch_facts *facts);
 
 #endif

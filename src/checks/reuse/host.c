@@ -21,9 +21,8 @@ bool clpad_launch_is_proved(const clpad_twin_plan *plan, const clpad_launch_fact
     if ((part->minds_groups && !group) || (part->tests_operands && !(group && group->operands_hold)) ||
         (part->has_unset && !(group && group->variables_hold)))
         return false;
-    uint64_t proved[CLPAD_MOST_PROOFS / 64];
     return part->can_be_proved && !facts->watch_bytes && !facts->has_maps && !binding->stamp_bytes && !*binding->gap &&
-           clpad_prove(plan, facts, proved);
+           clpad_prove(plan, facts).all_hold;
 }
 
 bool clpad_notes_would_repeat(const clpad_twin_plan *plan, const uint32_t *log) {

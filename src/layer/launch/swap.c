@@ -149,7 +149,6 @@ static void prepare_watch(swap *s) {
     if (!s->launch->deed) return;
     if (!checked->portrait) checked->portrait = clpad_portrait_make(checked->name, checked->source, checked->plan);
     if (!checked->portrait) return;
-    if (s->launch->deed->has_company) s->facts.inputs = clpad_proof_key(checked->plan, &s->facts, s->layout);
     s->watch = clpad_watch_prepare(s->launch->deed, s->launch->kernel, checked->portrait, checked->plan, &s->facts);
 }
 
@@ -314,7 +313,6 @@ static outcome attempt(swap *s) {
     if (clpad_settings.trusts_proofs) s->facts.rehearsal = clpad_rehearsal_for(s->checked, &s->facts);
     const clpad_twin_plan *plan = s->checked->plan;
     if (clpad_boxes_hold(s->checked->boxes, plan, &s->facts, s->layout)) return launch_original(s, CLPAD_RECORD_PROVED);
-    s->facts.inputs = clpad_proof_key(plan, &s->facts, s->layout);
     const char *refusal = bind_plan(s);
     if (refusal) return give_up(s, HOPELESS, "%s", refusal);
     if (clpad_settings.trusts_proofs && clpad_checked_kernel_is_confirmed(s->checked) &&
@@ -400,6 +398,7 @@ static outcome attempt_plan(swap *s) {
                        "a checked group might overflow the driver's stack; use smaller groups, or raise 'ulimit -s'");
     gather_facts(s);
     s->layout = clpad_layout_key(s->checked->plan, &s->facts);
+    s->facts.inputs = clpad_proof_key(s->checked->plan, &s->facts, s->layout);
     prepare_watch(s);
     clpad_eras eras = {0};
     if (clpad_settings.checks_buffers) s->loan = clpad_loan_begin(s->launch->kernel, s->checked->plan, &eras);

@@ -75,7 +75,6 @@ uint64_t clpad_proof_key(const clpad_twin_plan *plan, const clpad_launch_facts *
     const clpad_reuse_part *part = plan->parts[CLPAD_CHECK_reuse];
     digest d;
     begin(&d, layout);
-    add(&d, facts->rehearsal != NULL);
     for (size_t i = 0; i < 3; i++) add(&d, facts->global_size[i]);
     for (size_t i = 0; i < part->term_argument_count; i++)
         add(&d, facts->arguments[part->term_arguments[i].argument].value);
