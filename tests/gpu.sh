@@ -55,6 +55,10 @@ part() {
         python3 $cases/generate_relaunches.py "$work/relaunch" --count "${RELAUNCH_SEEDS:-300}"
         score --exact $cases/relaunch "$work/relaunch"
         ;;
+    ahead)
+        CASE_AHEAD=1 CLPAD_CACHE_DIR=$work/cache score --exact --options=--no-shortcuts \
+            $cases/{memory,group,trust,lockstep,global,undefined,unwritten,relaunch,host}/*.cl
+        ;;
     repeat) score --repeat 10 $cases/{basic,reported,tricky,speed} ;;
     generated)
         python3 $cases/generate.py "$work" --count "${SEEDS:-300}" --without-barriers $cases/speed/*.cl
@@ -69,7 +73,7 @@ part() {
         score "$work/values"
         ;;
     layer)
-        for suite in api command host loaders lockstep replay reuse sameness shadows trail trouble written; do
+        for suite in api builders command host loaders lockstep replay reuse sameness shadows trail trouble written; do
             CLPAD_BUILD=$build python3 tests/layer/test_$suite.py || return
         done
         ;;
@@ -112,7 +116,7 @@ part() {
     esac
 }
 
-[ $# -gt 0 ] || set -- cases trust lockstep host global unwritten relaunch repeat generated flow values layer library dynamic python profile overhead sanitizer
+[ $# -gt 0 ] || set -- cases trust lockstep host global unwritten relaunch ahead repeat generated flow values layer library dynamic python profile overhead sanitizer
 "$build/bin/clpad" devices
 status=0
 for name; do

@@ -10,6 +10,7 @@
 /* The sections that grow with use, and that the command trims. */
 #define CLPAD_CACHE_REPLIES "replies"
 #define CLPAD_CACHE_TWIN_BINARIES "twin-binaries"
+#define CLPAD_CACHE_CATALOGS "catalogs"
 #define CLPAD_CACHE_SOURCES "sources"
 
 /* The folder of one section, made if need be, for the caller to free. NULL if there is no usable one. */

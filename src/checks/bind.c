@@ -3,6 +3,7 @@
 #include "checks/twin.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static bool uses_local_memory(const clpad_twin_plan *plan) {
     for (size_t i = 0; i < plan->object_count; i++)
@@ -25,7 +26,7 @@ const char *clpad_twin_bind(const clpad_twin_plan *plan, const clpad_launch_fact
     binding->log_bytes = CLPAD_LOG_BYTES;
     binding->ledger_bytes = binding->scratch_bytes = binding->shadow_bytes = binding->stamp_bytes =
         binding->cleared_bytes = 0;
-    binding->has_static_shadow = binding->takes_maps = false;
+    binding->has_static_shadow = binding->takes_maps = binding->takes_watch = false;
     size_t pointers = 0;
     for (size_t i = 0; i < plan->argument_count; i++) {
         if (plan->objects[i].space == CLPAD_SPACE_NONE) continue;
@@ -45,4 +46,32 @@ const char *clpad_twin_bind(const clpad_twin_plan *plan, const clpad_launch_fact
     }
     specialize(plan, facts, binding);
     return NULL;
+}
+
+bool clpad_twin_bind_stand_in(const clpad_twin_plan *plan, unsigned spares, uint64_t local_size, uint64_t static_limit,
+                              clpad_binding *binding) {
+    if (plan->unit_count != 1 || plan->uses_sub_groups) return false;
+    void *memory[CLPAD_CHECK_COUNT] = {0};
+    clpad_extent *arguments = calloc(plan->argument_count + 1, sizeof *arguments);
+    clpad_launch_facts facts = {.arguments = arguments,
+                                .local_size = {1, 1, 1},
+                                .global_size = {1, 1, 1},
+                                .group_count = 1,
+                                .number = 1,
+                                .memory = memory,
+                                .general = true,
+                                .spares = spares};
+    clpad_text table = {0};
+    uint64_t bytes = clpad_twin_lay_out(plan, NULL, &table);
+    clpad_leave_room(&facts, bytes, bytes, local_size, static_limit);
+    bool is_bound = arguments && !clpad_twin_bind(plan, &facts, binding);
+    for (size_t i = 0; i < CLPAD_CHECK_COUNT; i++) free(memory[i]);
+    clpad_text_free(&table);
+    free(arguments);
+    return is_bound;
+}
+
+/* Warnings are off, as some drivers print them on the application's standard error. */
+char *clpad_twin_options(clpad_twin_unit unit, const char *variant, const char *room) {
+    return clpad_format("%s %s -w%s", unit.options, variant, room);
 }

@@ -7,14 +7,26 @@ void clpad_binding_set(clpad_binding *binding, clpad_named_word word, uint64_t v
     binding->words[clpad_named_word_at(binding->pointer_count, word)] = value;
 }
 
-void clpad_binding_define(clpad_binding *binding, const char *format, ...) {
+bool clpad_binding_define(clpad_binding *binding, const char *format, ...) {
     char text[CLPAD_VARIANT_SIZE];
     va_list arguments;
     va_start(arguments, format);
     size_t length = (size_t)vsnprintf(text, sizeof text, format, arguments), used = strlen(binding->variant);
     va_end(arguments);
-    if (used + strlen(" -D") + length >= sizeof binding->variant) return;
+    if (used + strlen(" -D") + length >= sizeof binding->variant) return false;
     stpcpy(stpcpy(binding->variant + used, " -D"), text);
+    return true;
+}
+
+static uint64_t room_beside(uint64_t used, uint64_t limit) {
+    enum { MARGIN = 128 }; /* for what the driver keeps unsaid, and the alignment of one more argument */
+    return used < limit && limit - used > MARGIN ? (limit - used - MARGIN) & ~15ull : 0;
+}
+
+void clpad_leave_room(clpad_launch_facts *facts, uint64_t static_bytes, uint64_t all_bytes, uint64_t local_size,
+                      uint64_t static_limit) {
+    facts->local_room = room_beside(all_bytes, local_size);
+    facts->static_room = all_bytes == static_bytes ? room_beside(all_bytes, static_limit) : 0;
 }
 
 bool clpad_launch_is_large(const clpad_twin_plan *plan, const clpad_launch_facts *facts) {

@@ -15,6 +15,9 @@ typedef struct {
     unsigned mode;         /* of an image or a sampler, as host/layout.h has them */
 } clpad_extent;
 
+/* What a twin can have though its launch has no use for it, so that it also serves launches that have. */
+enum { CLPAD_SPARE_MAPS = 1, CLPAD_SPARE_WATCH = 2, CLPAD_SPARE_STAMPS = 4 };
+
 typedef struct {
     const clpad_extent *arguments;
     size_t local_size[3]; /* zeros if the driver chooses; 1 in unused dimensions otherwise */
@@ -36,7 +39,12 @@ typedef struct {
     const struct clpad_rehearsal *rehearsal; /* NULL unless one has cleared its groups */
     bool is_box;  /* each integer argument and global size stands for all from 1 up to it, in whole groups */
     bool general; /* ask for the variant that serves any local size */
+    unsigned spares;
 } clpad_launch_facts;
+
+/* Sets the rooms, from the bytes of local memory that the kernel takes and the device's limits. */
+void clpad_leave_room(clpad_launch_facts *facts, uint64_t static_bytes, uint64_t all_bytes, uint64_t local_size,
+                      uint64_t static_limit);
 
 /* Proofs take time, and each set of them is another twin to build, which a small launch does not repay. */
 bool clpad_launch_is_large(const clpad_twin_plan *plan, const clpad_launch_facts *facts);
@@ -53,7 +61,7 @@ typedef struct {
     uint64_t log_bytes; /* CLPAD_LOG_BYTES, and what a check has put after those */
     uint64_t ledger_bytes, scratch_bytes, shadow_bytes, stamp_bytes;
     bool has_static_shadow; /* in place of that argument */
-    bool takes_maps;
+    bool takes_maps, takes_watch;
     uint64_t cleared_bytes;   /* of the stamps */
     char gap[CLPAD_GAP_SIZE]; /* if not empty, what the twin will leave out, so that the launch counts as unchecked */
 } clpad_binding;
@@ -61,7 +69,7 @@ typedef struct {
 void clpad_binding_set(clpad_binding *binding, clpad_named_word word, uint64_t value);
 
 /* Adds "-DNAME" or "-DNAME=value" to the variant, given what follows the -D. A definition that does not fit is left
- * out, so those that come late must only let the twin do less. */
-void clpad_binding_define(clpad_binding *binding, const char *format, ...) CLPAD_PRINTF(2, 3);
+ * out, which gives false. That does no harm if it only lets the twin do less. */
+bool clpad_binding_define(clpad_binding *binding, const char *format, ...) CLPAD_PRINTF(2, 3);
 
 #endif

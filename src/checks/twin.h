@@ -13,6 +13,14 @@ void clpad_twin_plan_free(clpad_twin_plan *plan);
 /* Works out a launch of the twin. Returns NULL, or the reason why this launch cannot be checked. */
 const char *clpad_twin_bind(const clpad_twin_plan *plan, const clpad_launch_facts *facts, clpad_binding *binding);
 
+/* Binds the *stand-in*: the general variant with these `spares`, which is known before any launch and serves most.
+ * Only its `variant` means anything. The limits are those of clpad_leave_room. False if the plan can have none. */
+bool clpad_twin_bind_stand_in(const clpad_twin_plan *plan, unsigned spares, uint64_t local_size, uint64_t static_limit,
+                              clpad_binding *binding);
+
+/* What a unit is built with, for the caller to free; or NULL. `room` is more options for the driver. */
+char *clpad_twin_options(clpad_twin_unit unit, const char *variant, const char *room);
+
 /* Appends the detail of a CLPAD_KIND_KERNEL entry and returns the bytes of local memory. `arguments` may be NULL. */
 uint64_t clpad_twin_lay_out(const clpad_twin_plan *plan, const clpad_extent *arguments, clpad_text *table);
 

@@ -65,6 +65,16 @@ void clpad_key_add_device(clpad_key *key, cl_device_id device) {
     clpad_key_add(key, numbers, sizeof numbers);
 }
 
+void clpad_name_device(cl_device_id device, char name[CLPAD_KEY_NAME_SIZE]) {
+    enum { DEVICE_UUID = 0x106A }; /* of cl_khr_device_uuid */
+    clpad_key key = {0};
+    unsigned char uuid[16] = {0};
+    clGetDeviceInfo(device, DEVICE_UUID, sizeof uuid, uuid, NULL);
+    clpad_key_add_device(&key, device);
+    clpad_key_add(&key, uuid, sizeof uuid);
+    clpad_key_name(key, name);
+}
+
 cl_device_id *clpad_program_devices(cl_program handle, size_t *count) {
     size_t size = 0;
     cl_device_id *devices = NULL;

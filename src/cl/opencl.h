@@ -22,6 +22,9 @@ cl_ulong clpad_device_number(cl_device_id device, cl_device_info what);
 /* Adds what tells this device, its driver and this version of clpad from others. */
 void clpad_key_add_device(clpad_key *key, cl_device_id device);
 
+/* The same in every process, and unlike that of another device of the same make, if the driver tells them apart. */
+void clpad_name_device(cl_device_id device, char name[CLPAD_KEY_NAME_SIZE]);
+
 /* The caller frees the list. If the driver does not tell, the count is 0 and the first device is NULL. */
 cl_device_id *clpad_program_devices(cl_program handle, size_t *count);
 cl_device_id clpad_program_first_device(cl_program handle);

@@ -1,5 +1,5 @@
 add_executable(clpad_command application.c asker.c check.c children.c command_line.c compile.c complain.c devices.c
-                             environment.c eviction.c folder.c frontend.c keeper.c main.c outputs.c request.c run.c service.c target.c
+                             environment.c errands.c eviction.c folder.c frontend.c keeper.c main.c outputs.c request.c run.c service.c target.c
                              replay/command.c replay/folder.c replay/player.c replay/vetting.c selftest/judge.c selftest/subject.c
                              trace/directives.c trace/frames.c trace/passages.c trace/tracer.c)
 clpad_embed(clpad_command clpad_self_test_kernels selftest/kernels.cl)

@@ -18,6 +18,7 @@ static const struct {
     bool is_cited; /* by reports, so that a command keeps those that it has used */
 } sections[] = {{CLPAD_CACHE_REPLIES, HEX UNFINISHED, false},
                 {CLPAD_CACHE_TWIN_BINARIES, HEX UNFINISHED, false},
+                {CLPAD_CACHE_CATALOGS, HEX UNFINISHED, false},
                 {CLPAD_CACHE_SOURCES, "source-" HEX ".cl" UNFINISHED, true}};
 
 typedef struct {

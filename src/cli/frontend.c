@@ -123,7 +123,7 @@ static void run(const clpad_frontend *frontend, const clpad_text *request, const
         if (opened[i] >= 0) close(opened[i]);
 }
 
-/* Takes over `kept`, the cached reply or NULL, and returns it if it still holds. */
+/* `kept` is the cached reply or NULL. It is the answer, with a new reference, if it still holds. */
 static json_t *ask_afresh(const clpad_frontend *frontend, const json_t *request, clpad_key key, json_t *kept) {
     clpad_text sent = {0}, received = {0}, trouble = {0};
     clpad_json_write(&sent, json_incref((json_t *)request), JSON_COMPACT | JSON_SORT_KEYS);
@@ -135,7 +135,6 @@ static json_t *ask_afresh(const clpad_frontend *frontend, const json_t *request,
                                     : json_incref(kept && json_object_get(reply, "unchanged") ? kept : reply);
     if (chosen == reply) clpad_reply_keep(key, reply);
     json_decref(reply);
-    json_decref(kept);
     clpad_text_free(&sent);
     clpad_text_free(&received);
     clpad_text_free(&trouble);
@@ -145,11 +144,15 @@ static json_t *ask_afresh(const clpad_frontend *frontend, const json_t *request,
 json_t *clpad_frontend_ask(const clpad_frontend *frontend, const json_t *request) {
     clpad_key key = clpad_reply_key(frontend->path, request);
     json_t *kept = clpad_reply_find(key);
-    return clpad_reply_is_lasting(kept) ? kept : ask_afresh(frontend, request, key, kept);
+    if (clpad_reply_is_lasting(kept)) return kept;
+    json_t *reply = ask_afresh(frontend, request, key, kept);
+    json_decref(kept);
+    return reply;
 }
 
 void clpad_frontend_ask_ahead(const clpad_frontend *frontend, const json_t *request) {
     clpad_key key = clpad_reply_key(frontend->path, request);
     json_t *kept = clpad_reply_find(key);
-    json_decref(kept ? kept : ask_afresh(frontend, request, key, NULL));
+    if (!kept) json_decref(ask_afresh(frontend, request, key, NULL));
+    json_decref(kept);
 }

@@ -1,73 +1,80 @@
+/* The keeper never calls OpenCL, so that it can fork the workers that do. They end when there is no more to do, as a
+ * context takes memory on its device. */
 #include "cli/keeper.h"
 
-#include "base/files.h"
-#include "base/json.h"
-#include "cl/binaries.h"
-#include "cli/target.h"
-#include "protocol/session.h"
+#include "base/clock.h"
+#include "cli/errands.h"
+#include "protocol/orders.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { LOOK_EVERY_US = 100000, FAMILY_DESCRIPTOR = 3, TIDYING_MS = 5000 };
+enum { LOOK_EVERY_US = 40000, LINGER_MS = 1000, MOST_WORKERS = 32, FAMILY_DESCRIPTOR = 3, TIDYING_MS = 5000 };
 
 typedef struct {
-    char name[CLPAD_KEY_NAME_SIZE];
-    clpad_text text;
-} order;
+    const char *folder;
+    const clpad_frontend *frontend;
+    pid_t workers[MOST_WORKERS]; /* 0 for none. The first takes what can wait, and the others are builders */
+} crew;
 
-static void make_plans(const clpad_frontend *frontend, const order *o) {
-    json_t *all = clpad_json_load(o->text.data, o->text.length, JSON_ALLOW_NUL),
-           *request = json_object_get(all, "request");
-    const json_t *others = json_object_get(all, "others");
-    for (size_t i = 0; i < json_array_size(others) && !json_object_update(request, json_array_get(others, i)); i++)
-        clpad_frontend_ask_ahead(frontend, request);
-    json_decref(all);
+static bool do_order(const crew *k, clpad_order_kind kind) {
+    clpad_taken_order order;
+    if (!clpad_order_take(k->folder, kind, &order)) return false;
+    clpad_order_finish(&order, clpad_run_errand(k->frontend, kind, order.content));
+    return true;
 }
 
-static void make_binary(const order *o) {
-    const char *options = o->text.data, *source = options + strlen(options) + 1;
-    if (strlen(options) >= o->text.length) return;
-    static cl_context contexts[CLPAD_MOST_DEVICES];
-    cl_device_id devices[CLPAD_MOST_DEVICES];
-    size_t count = clpad_list_devices(devices);
-    for (size_t i = 0; i < count; i++) {
-        clpad_key key = clpad_binary_key(devices[i], source, options);
-        char own[CLPAD_KEY_NAME_SIZE];
-        clpad_key_name(key, own);
-        if (strcmp(own, o->name) != 0) continue;
-        if (!contexts[i]) contexts[i] = clCreateContext(NULL, 1, &devices[i], NULL, NULL, NULL);
-        cl_program program = contexts[i] ? clCreateProgramWithSource(contexts[i], 1, &source, NULL, NULL) : NULL;
-        if (program && !clBuildProgram(program, 0, NULL, options, NULL, NULL)) clpad_binary_keep(key, program);
-        if (program) clReleaseProgram(program);
-        return;
+/* The application may be waiting for a builder, which therefore does not give way to everything else. */
+static void work(const crew *k, bool is_builder) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (!is_builder) sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0});
+    if (is_builder && !clpad_seats_take(k->folder)) return;
+    for (uint64_t last = clpad_milliseconds(); clpad_milliseconds() < last + LINGER_MS;) {
+        if (is_builder ? do_order(k, CLPAD_ORDER_BUILD)
+                       : do_order(k, CLPAD_ORDER_PLANS) || do_order(k, CLPAD_ORDER_BINARY))
+            last = clpad_milliseconds();
+        else
+            usleep(LOOK_EVERY_US);
     }
 }
 
-/* Replaces `o` with an order of this kind, whose file it removes. False if there is none. */
-static bool take_order(const char *session, const char *kind, order *o) {
-    clpad_text_free(&o->text);
-    char *folder = clpad_format("%s/%s", session, kind);
-    DIR *all = folder ? opendir(folder) : NULL;
-    for (const struct dirent *entry; all && !o->text.length && (entry = readdir(all));) {
-        if (strlen(entry->d_name) != CLPAD_KEY_NAME_SIZE - 1) continue;
-        memcpy(o->name, entry->d_name, sizeof o->name);
-        char *path = clpad_format("%s/%s", folder, o->name);
-        bool is_read = path && clpad_read_file(path, CLPAD_LARGEST_MESSAGE, &o->text);
-        if (!path || unlink(path) || !is_read) clpad_text_free(&o->text);
-        free(path);
+static void hire(crew *k, size_t place) {
+    pid_t child = fork();
+    if (!child) work(k, place > 0), _exit(0);
+    k->workers[place] = child > 0 ? child : 0;
+}
+
+/* Half of the processors stay the application's. */
+static size_t count_seats(const crew *k) {
+    cpu_set_t own;
+    size_t seats = clpad_seats_count(k->folder),
+           most = sched_getaffinity(0, sizeof own, &own) ? 0 : ((size_t)CPU_COUNT(&own) + 1) / 2;
+    if (most >= MOST_WORKERS) most = MOST_WORKERS - 1;
+    return seats < most ? seats : most;
+}
+
+/* An order that has outlasted one look has found every builder busy. */
+static void keep(crew *k, pid_t parent) {
+    for (size_t earlier = 0; getppid() == parent; usleep(LOOK_EVERY_US)) {
+        for (size_t i = 0; i < MOST_WORKERS; i++)
+            if (k->workers[i] && waitpid(k->workers[i], NULL, WNOHANG)) k->workers[i] = 0;
+        if (!k->workers[0] &&
+            clpad_orders_count(k->folder, CLPAD_ORDER_PLANS) + clpad_orders_count(k->folder, CLPAD_ORDER_BINARY))
+            hire(k, 0);
+        size_t seats = count_seats(k), waiting = seats ? clpad_orders_count(k->folder, CLPAD_ORDER_BUILD) : 0;
+        size_t wanted = waiting < earlier ? waiting : earlier;
+        earlier = wanted ? 0 : waiting;
+        for (size_t i = 1; i < MOST_WORKERS; i++) {
+            if (i > seats && k->workers[i]) kill(k->workers[i], SIGKILL);
+            if (i <= seats && wanted && !k->workers[i]) hire(k, i), wanted--;
+        }
     }
-    if (all) closedir(all);
-    free(folder);
-    return o->text.length;
 }
 
 clpad_keeper clpad_keeper_start(const char *folder, const clpad_frontend *frontend) {
@@ -84,15 +91,7 @@ clpad_keeper clpad_keeper_start(const char *folder, const clpad_frontend *fronte
     for (int i = 0; i < 3; i++) close(i);
     for (int i = 0; i < 3; i++) open("/dev/null", O_RDWR);
     setenv("TMPDIR", folder, 1); /* what is cut short goes with the session */
-    sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0});
-    for (order o = {0}; getppid() == parent;) {
-        if (take_order(folder, CLPAD_SESSION_PLAN_ORDERS, &o))
-            make_plans(frontend, &o);
-        else if (take_order(folder, CLPAD_SESSION_BINARY_ORDERS, &o))
-            make_binary(&o);
-        else
-            usleep(LOOK_EVERY_US);
-    }
+    keep(&(crew){.folder = folder, .frontend = frontend}, parent);
     _exit(0);
 }
 

@@ -1,6 +1,4 @@
-/* A process that fills the cache while the application runs, on processors that are idle: with the plans of kernels
- * that are yet to be launched, and the binaries of twins (cl/binaries.h). The layer leaves its orders in the session
- * folder. */
+/* A process that has the layer's orders (protocol/orders.h) carried out while the application runs. */
 #ifndef CLPAD_CLI_KEEPER_H
 #define CLPAD_CLI_KEEPER_H
 

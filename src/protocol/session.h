@@ -29,13 +29,6 @@
  * Trouble with the front end itself comes back as {"error": "why", "broken": true}. */
 #define CLPAD_SESSION_SOCKET "socket"
 
-/* A folder with a file for each twin that lacks a binary, named for its key: its options, a zero, and its source. */
-#define CLPAD_SESSION_BINARY_ORDERS "binaries"
-
-/* Likewise for each source whose kernels will need plans: {"request": one for the front end, "others": [the fields to
- * change in it for each further kernel]}. */
-#define CLPAD_SESSION_PLAN_ORDERS "plans"
-
 /* A link to the layer. */
 #define CLPAD_SESSION_LAYER "layer.so"
 

@@ -50,7 +50,7 @@ foreach(file clpad-frontend clpad-symbols libclpad-relay.so)
   file(CREATE_LINK ${CLPAD_BUILD_PRIVATE_DIR}/${file} ${rigged}/${CLPAD_PRIVATE_DIR}/${file} SYMBOLIC)
 endforeach()
 
-foreach(suite api cache command host loaders lockstep replay reuse sameness scarcity shadows trail trouble written)
+foreach(suite api builders cache command host loaders lockstep replay reuse sameness scarcity shadows trail trouble written)
   add_test(NAME run_${suite} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${suite}.py)
   set_tests_properties(run_${suite} PROPERTIES LABELS layer ENVIRONMENT CLPAD_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 900)
 endforeach()

@@ -3,8 +3,6 @@
 #include "checks/flow/part.h"
 #include "checks/rehearsal/part.h"
 
-#include <string.h>
-
 static bool vet(const clpad_twin_plan *plan, void *data) {
     const clpad_flow_part *part = data;
     bool sound = true;
@@ -17,10 +15,10 @@ static bool vet(const clpad_twin_plan *plan, void *data) {
 static const char *bind(const clpad_twin_plan *plan, const clpad_launch_facts *facts, clpad_binding *binding) {
     (void)plan;
     if (facts->rehearsal && facts->rehearsal->variables_hold) clpad_binding_define(binding, "__CK_ALL_SET");
-    size_t before = strlen(binding->variant);
-    binding->takes_maps = facts->has_maps;
-    if (facts->has_maps) clpad_binding_define(binding, "__CK_MAPPED");
-    return facts->has_maps && !binding->variant[before] ? "its checks need too many build options" : NULL;
+    binding->takes_maps = facts->has_maps || facts->spares & CLPAD_SPARE_MAPS;
+    return !binding->takes_maps || clpad_binding_define(binding, "__CK_MAPPED")
+               ? NULL
+               : "its checks need too many build options";
 }
 
 const clpad_check clpad_flow_check = {

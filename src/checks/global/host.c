@@ -150,7 +150,7 @@ static const char *bind(const clpad_twin_plan *plan, const clpad_launch_facts *f
     const clpad_need *needs = clpad_find_needs(plan, facts);
     if (!needs) return "out of memory";
     shadow shadows[SHADES] = {0};
-    if (!size_shadows(plan, facts, needs, binding, shadows)) return NULL;
+    if (!size_shadows(plan, facts, needs, binding, shadows) && !(facts->spares & CLPAD_SPARE_STAMPS)) return NULL;
     if (order->orders_global) clpad_bind_releases(facts, binding);
     place_shadows(shadows, binding);
     return pass_shades(plan, facts, needs, shadows, binding);

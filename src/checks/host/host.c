@@ -22,11 +22,12 @@ static uint64_t pack_modes(const clpad_twin_plan *plan, const clpad_launch_facts
 static const char *bind(const clpad_twin_plan *plan, const clpad_launch_facts *facts, clpad_binding *binding) {
     clpad_binding_set(binding, CLPAD_WORD_IMAGES, pack_modes(plan, facts, CLPAD_AN_IMAGE, __CK_IMAGE_BITS));
     clpad_binding_set(binding, CLPAD_WORD_SAMPLERS, pack_modes(plan, facts, CLPAD_A_SAMPLER, __CK_SAMPLER_BITS));
+    if (facts->watch_bytes || facts->spares & CLPAD_SPARE_WATCH)
+        binding->takes_watch = clpad_binding_define(binding, "__CK_WATCHED");
     if (!facts->watch_bytes) return NULL;
     binding->log_bytes += -binding->log_bytes % sizeof(uint64_t);
     clpad_binding_set(binding, CLPAD_WORD_WATCH_AT, binding->log_bytes);
     binding->log_bytes += facts->watch_bytes;
-    clpad_binding_define(binding, "__CK_WATCHED");
     return NULL;
 }
 

@@ -31,8 +31,9 @@ __CK_HOT bool __ck_check_pixel(__ck_context *context, uint site, uint image, uin
     bool inside = (uint)x < width & (uint)y < height & (uint)z < depth;
 #ifdef __CK_WATCHED
     __global const __ck_entry *entry = (__global const __ck_entry *)context->watch + argument;
-    __ck_watch(context->log, context->watch, context->who, site, argument, use,
-               x * entry->pixel + y * entry->row + z * entry->slice, entry->pixel, inside && entry->pixel, 0);
+    if (context->watch)
+        __ck_watch(context->log, context->watch, context->who, site, argument, use,
+                   x * entry->pixel + y * entry->row + z * entry->slice, entry->pixel, inside && entry->pixel, 0);
 #endif
     if (!__CK_RARELY(!inside & !(sampler & (__CK_CLAMPS | __CK_REPEATS)))) return true;
     __ck_report(context->log, __CK_HOST_KEY(__CK_OUTSIDE_IMAGE, site), context->who, argument, 0,

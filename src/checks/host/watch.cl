@@ -35,9 +35,10 @@ __CK_COLD void __ck_watch(__global uint *log, __global uchar *watch, ulong who, 
     }
 }
 
-#define __CK_BEGIN_WATCH(at) __ck->watch = (__global uchar *)__ck_log + (at)
+/* A launch that is not watched may get this variant too. */
+#define __CK_BEGIN_WATCH(at) __ck->watch = (at) ? (__global uchar *)__ck_log + (at) : 0
 #define __CK_WATCH(ok, site, ref, use, offset, bytes, count, stride)                                                   \
-    if ((ok) && ((ref).tag & __CK_OBJECT_MASK) < __CK_ARGUMENTS)                                                       \
+    if (__ck->watch && (ok) && ((ref).tag & __CK_OBJECT_MASK) < __CK_ARGUMENTS)                                        \
     __ck_watch(__ck->log, __ck->watch, __ck->who, site, (ref).tag &__CK_OBJECT_MASK, use, offset, bytes, count, stride)
 #else
 #define __CK_BEGIN_WATCH(at)

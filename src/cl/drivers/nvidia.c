@@ -101,6 +101,15 @@ static unsigned likely_static_limit(unsigned capability) {
     return capability >= 70 ? 96 << 10 : 0;
 }
 
+/* Threads would not do: the driver runs one build at a time in a process, and holds its launches up meanwhile. Each
+ * process takes some hundred MiB of the device's memory. */
+static unsigned count_builders(cl_device_id device) {
+    enum { MOST_BUILDERS = 8, GIB_FOR_EACH = 7 };
+    const char *no_cache = secure_getenv("CUDA_CACHE_DISABLE");
+    uint64_t count = (clpad_device_number(device, CL_DEVICE_GLOBAL_MEM_SIZE) >> 30) / GIB_FOR_EACH;
+    return no_cache && *no_cache == '1' ? 0 : count < MOST_BUILDERS ? (unsigned)count : MOST_BUILDERS;
+}
+
 bool clpad_describe_nvidia(cl_device_id device, clpad_driver *driver) {
     char *extensions = clpad_device_string(device, CL_DEVICE_EXTENSIONS);
     char *vendor = clpad_device_platform_string(device, CL_PLATFORM_VENDOR);
@@ -123,7 +132,8 @@ bool clpad_describe_nvidia(cl_device_id device, clpad_driver *driver) {
                                        .nominal_group_limit = 256,
                                        .static_limit_is_soft = true,
                                        .likely_static_limit = likely_static_limit(capability),
-                                       .log_ignores_line = true},
+                                       .log_ignores_line = true,
+                                       .builders = count_builders(device)},
                              .true_group_limit = true_group_limit,
                              .make_room_for_group = cap_registers};
     return true;

@@ -29,7 +29,6 @@ static void forget_plan(clpad_checked_kernel *checked) {
     clpad_portrait_release(checked->portrait);
     checked->portrait = NULL;
     checked->twins = NULL;
-    checked->twin_count = 0;
     free_names(atomic_exchange(&checked->file_names, NULL));
     if (checked->plan) clpad_twin_plan_free(checked->plan);
     free(checked->refusal);
@@ -47,6 +46,7 @@ static void destroy(clpad_checked_kernel *checked) {
     clpad_inquiry_end(&checked->inquiry);
     clpad_source_release(checked->source);
     free(checked->verdicts);
+    clpad_catalog_close(&checked->catalog);
     pthread_mutex_destroy(&checked->mutex);
     free(checked->name);
     free(checked);
@@ -233,23 +233,15 @@ void clpad_checked_kernel_release(clpad_checked_kernel *checked) {
     pthread_mutex_unlock(mutex);
 }
 
-clpad_twin *clpad_checked_kernel_twin(clpad_checked_kernel *checked, const char *variant, const char *room,
-                                      bool *revised) {
-    for (clpad_twin *twin = checked->twins; twin; twin = twin->next)
-        if (!strcmp(twin->room, room) && !strcmp(twin->variant, variant)) return twin;
+bool clpad_checked_kernel_build(clpad_checked_kernel *checked, clpad_twin *twin) {
     clpad_count_delay(checked->name, false, 1);
-    clpad_twin *twin = clpad_twin_build(checked->state, checked->source, checked->plan, variant, room);
+    clpad_twin_build(twin, checked->state, checked->source, checked->plan);
     clpad_count_delay(checked->name, false, -1);
-    if (!twin) return NULL;
-    twin->next = checked->twins;
-    checked->twins = twin;
-    checked->twin_count++;
     if (twin->kernel) clpad_inquiry_end(&checked->inquiry);
     if (twin->kernel) checked->source->confirmed = checked->text;
-    *revised = !twin->kernel && clpad_inquiry_revise(&checked->inquiry);
-    if (!*revised) return twin;
+    if (twin->kernel || !clpad_inquiry_revise(&checked->inquiry)) return true;
     adopt_reply(checked);
-    return NULL;
+    return false;
 }
 
 bool clpad_checked_kernel_is_confirmed(const clpad_checked_kernel *checked) {

@@ -3,6 +3,7 @@
 #ifndef CLPAD_LAYER_LAUNCH_CHECKED_KERNEL_H
 #define CLPAD_LAYER_LAUNCH_CHECKED_KERNEL_H
 
+#include "layer/launch/catalog.h"
 #include "layer/launch/inquiry.h"
 #include "layer/launch/twin.h"
 #include "layer/launch/verdicts.h"
@@ -39,7 +40,7 @@ typedef struct clpad_checked_kernel {
     void *memory[CLPAD_CHECK_COUNT]; /* what binding keeps between launches */
     struct clpad_boxes *boxes;
     clpad_twin *twins;
-    size_t twin_count;
+    clpad_catalog catalog;
     uint64_t text;                   /* a digest of the source as the plan has it; 0 if that rests on no assumption */
     clpad_verdicts *verdicts;        /* made before a launch that may add one; it needs no lock */
     struct clpad_portrait *portrait; /* host/portrait.h; made on demand */
@@ -58,10 +59,9 @@ void clpad_checked_kernels_free(clpad_device_state *state);
 void clpad_checked_kernel_settle_limit(clpad_checked_kernel *checked, const clpad_kernel_record *kernel,
                                        size_t group_size);
 
-/* The twin for a variant, built if need be; it may have failed. NULL if memory runs out, or if the build showed
- * that the plan was made with the wrong macros: then `revised` is set, and the launch must be bound anew. */
-clpad_twin *clpad_checked_kernel_twin(clpad_checked_kernel *checked, const char *variant, const char *room,
-                                      bool *revised);
+/* Builds one of its twins, which may fail. False if that has shown that the plan was made with the wrong macros: then
+ * the plan is new, all twins are gone, and the launch must be bound anew. */
+bool clpad_checked_kernel_build(clpad_checked_kernel *checked, clpad_twin *twin);
 
 /* Whether the plan is known to be of the source that the driver sees. A twin of any kernel in that source shows it. */
 bool clpad_checked_kernel_is_confirmed(const clpad_checked_kernel *checked);

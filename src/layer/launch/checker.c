@@ -6,10 +6,12 @@
 #include "layer/launch/aftermath.h"
 #include "layer/launch/arguments.h"
 #include "layer/launch/build_errors.h"
+#include "layer/launch/foresight.h"
 #include "layer/launch/group.h"
 #include "layer/launch/hidden.h"
 #include "layer/launch/homes.h"
 #include "layer/launch/local_memory.h"
+#include "layer/launch/orders.h"
 #include "layer/launch/pending.h"
 #include "layer/launch/refusals.h"
 #include "layer/launch/scene.h"
@@ -109,6 +111,7 @@ static cl_int run_wanted(clpad_launch *l, clpad_kernel_record *kernel) {
     clpad_device_state *state = clpad_hidden_enter(context, device);
     if (!state) return run_unchecked(l, "the driver gave clpad no queue of its own");
 
+    if (!kernel->is_launched) kernel->is_launched = true;
     clpad_pending_make_room(l->queue);
     pthread_mutex_lock(&kernel->mutex);
     l->checked = clpad_checked_kernel_acquire(state, kernel);
@@ -182,7 +185,7 @@ static void built(clpad_program_record *program) {
     for (size_t i = 0; i < count; i++) {
         clpad_build_source *source = clpad_program_source(program, devices[i]);
         clpad_device_state *state = source && source->record ? clpad_hidden_enter(program->context, devices[i]) : NULL;
-        if (state) clpad_inquiry_foresee(state, source), clpad_hidden_leave(state);
+        if (state) clpad_inquiry_foresee(state, source), clpad_foresee_launches(state), clpad_hidden_leave(state);
         clpad_source_release(source);
     }
     free(devices);
@@ -193,6 +196,11 @@ static void hide(cl_context context, bool is_of_context) {
     clpad_hidden_shed(context, is_of_context);
 }
 
+static bool yield(void) {
+    bool had_builders = clpad_dismiss_builders();
+    return clpad_device_states_yield() || had_builders;
+}
+
 const clpad_observer clpad_checker = {.released = released,
                                       .before = before,
                                       .completed = completed,
@@ -201,4 +209,4 @@ const clpad_observer clpad_checker = {.released = released,
                                       .build_failed = clpad_report_build,
                                       .hide = hide,
                                       .holds = clpad_pending_holds,
-                                      .yield = clpad_device_states_yield};
+                                      .yield = yield};

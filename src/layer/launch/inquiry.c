@@ -138,18 +138,28 @@ void clpad_inquiry_rehearse(clpad_inquiry *inquiry, clpad_device_state *state, c
     clpad_inquiry_begin_with(inquiry, state, source, fields_for(kernel, group));
 }
 
+/* Takes over the fields. NULL if memory runs out, or there is `trouble`. */
+static json_t *make_request(clpad_device_state *state, const clpad_build_source *source, json_t *fields,
+                            const char **trouble) {
+    json_t *request = json_pack("{sosososo}", "checks", json_deep_copy(clpad_settings.checks), "directory",
+                                json_copy(json_object_get(source->record, "directory")), "device",
+                                describe_device(state), "driver", describe_driver(&state->driver.facts));
+    bool failed =
+        json_object_update_new(request, fields) ||
+        (clpad_settings.profile && json_object_set_new(request, "profile", json_deep_copy(clpad_settings.profile))) ||
+        json_object_set_new(request, "units", complete_units(state, source, trouble));
+    return failed ? json_decref(request), NULL : request;
+}
+
+json_t *clpad_inquiry_request(clpad_device_state *state, const clpad_build_source *source, const char *kernel) {
+    return make_request(state, source, fields_for(kernel, NULL), &(const char *){NULL});
+}
+
 void clpad_inquiry_begin_with(clpad_inquiry *inquiry, clpad_device_state *state, const clpad_build_source *source,
                               json_t *fields) {
-    *inquiry = (clpad_inquiry){.state = state};
-    inquiry->request = json_pack("{sosososo}", "checks", json_deep_copy(clpad_settings.checks), "directory",
-                                 json_copy(json_object_get(source->record, "directory")), "device",
-                                 describe_device(state), "driver", describe_driver(&state->driver.facts));
-    if (json_object_update_new(inquiry->request, fields)) return;
-    if (clpad_settings.profile &&
-        json_object_set_new(inquiry->request, "profile", json_deep_copy(clpad_settings.profile)))
-        return;
     const char *trouble = NULL;
-    if (!json_object_set_new(inquiry->request, "units", complete_units(state, source, &trouble)))
+    *inquiry = (clpad_inquiry){.state = state, .request = make_request(state, source, fields, &trouble)};
+    if (inquiry->request)
         ask(inquiry);
     else if (trouble)
         inquiry->reply = broken(trouble);

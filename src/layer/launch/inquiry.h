@@ -21,6 +21,9 @@ void clpad_inquiry_foresee(clpad_device_state *state, const clpad_build_source *
 void clpad_inquiry_begin(clpad_inquiry *inquiry, clpad_device_state *state, const clpad_build_source *source,
                          const char *kernel);
 
+/* The request that instruments `kernel`, for someone else to send. NULL if there can be none. */
+json_t *clpad_inquiry_request(clpad_device_state *state, const clpad_build_source *source, const char *kernel);
+
 /* The fields in which that request differs from one kernel of a source to the next. */
 json_t *clpad_inquiry_kernel_fields(const char *kernel);
 

@@ -1,32 +1,71 @@
 #include "layer/launch/orders.h"
 
-#include "base/files.h"
 #include "base/json.h"
+#include "cl/binaries.h"
 #include "layer/settings.h"
-#include "protocol/session.h"
+#include "protocol/device_code.h"
+#include "protocol/orders.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-/* Frees the order. */
-static void leave(const char *kind, clpad_key key, clpad_text *order) {
-    char name[CLPAD_KEY_NAME_SIZE];
-    clpad_key_name(key, name);
-    char *folder = clpad_format("%s/%s", clpad_settings.folder, kind),
-         *path = folder ? clpad_format("%s/%s", folder, name) : NULL;
-    if (path) mkdir(folder, 0700);
-    if (path && !order->failed) clpad_write_file(path, order->data, order->length, 0600);
-    clpad_text_free(order);
-    free(path);
-    free(folder);
+static atomic_bool are_dismissed;
+
+/* Takes over the order, which may be NULL. */
+static bool leave(clpad_order_kind kind, clpad_key key, json_t *order) {
+    return clpad_order_leave(clpad_settings.folder, kind, key, order);
 }
 
-void clpad_order_binary(clpad_key key, const char *source, const char *options) {
-    clpad_text order = {0};
-    clpad_text_append(&order, options, strlen(options) + 1);
-    clpad_text_puts(&order, source);
-    leave(CLPAD_SESSION_BINARY_ORDERS, key, &order);
+static json_t *describe_build(const clpad_device_state *state, const char *source, const char *options) {
+    char device[CLPAD_KEY_NAME_SIZE];
+    clpad_name_device(state->device, device);
+    return json_pack("{sssoso}", "device", device, "source", clpad_json_string(source), "options",
+                     clpad_json_string(options));
+}
+
+void clpad_order_binary(const clpad_device_state *state, clpad_key key, const char *source, const char *options) {
+    leave(CLPAD_ORDER_BINARY, key, describe_build(state, source, options));
+}
+
+bool clpad_has_builders(const clpad_device_state *state) {
+    return state->driver.facts.builders && !clpad_settings.is_replay && !are_dismissed;
+}
+
+static bool leave_build(const clpad_device_state *state, clpad_key key, json_t *order) {
+    clpad_seats_offer(clpad_settings.folder, state->driver.facts.builders);
+    return leave(CLPAD_ORDER_BUILD, key, order);
+}
+
+bool clpad_order_twin(const clpad_device_state *state, const clpad_twin_plan *plan, clpad_twin *twin) {
+    if (plan->unit_count != 1) return false;
+    char *source = clpad_with_device_code(plan->units[0].source),
+         *options = clpad_twin_options(plan->units[0], twin->variant, twin->room);
+    if (source && options) twin->order.key = clpad_binary_key(state->device, source, options);
+    bool is_left = source && options && leave_build(state, twin->order.key, describe_build(state, source, options));
+    free(source);
+    free(options);
+    return is_left;
+}
+
+unsigned clpad_stand_in_spares(void) {
+    return CLPAD_SPARE_STAMPS | (clpad_settings.checks_buffers ? CLPAD_SPARE_MAPS : 0) |
+           (clpad_settings.checks_host ? CLPAD_SPARE_WATCH : 0);
+}
+
+void clpad_order_stand_in(clpad_device_state *state, const clpad_build_source *source, const char *kernel,
+                          clpad_key key) {
+    char device[CLPAD_KEY_NAME_SIZE];
+    clpad_name_device(state->device, device);
+    bool has_room = clpad_kernel_drops_faults(kernel);
+    leave_build(state, key,
+                json_pack("{sssosisIsI}", "device", device, "request", clpad_inquiry_request(state, source, kernel),
+                          "spares", (int)clpad_stand_in_spares(), "local_size",
+                          (json_int_t)(has_room ? state->local_size : 0), "static_limit",
+                          (json_int_t)(has_room ? state->driver.facts.likely_static_limit : 0)));
+}
+
+bool clpad_dismiss_builders(void) {
+    return !atomic_exchange(&are_dismissed, true) && clpad_seats_withdraw(clpad_settings.folder);
 }
 
 typedef struct {
@@ -70,10 +109,7 @@ void clpad_order_plans(const clpad_inquiry *inquiry, clpad_build_source *source,
         atomic_exchange(&source->has_ordered_plans, true))
         return;
     json_t *others = list_siblings(kernel);
-    if (json_array_size(others)) {
-        clpad_text order = {0};
-        clpad_json_write(&order, json_pack("{sOsO}", "request", inquiry->request, "others", others), JSON_COMPACT);
-        leave(CLPAD_SESSION_PLAN_ORDERS, source->key, &order);
-    }
+    if (json_array_size(others))
+        leave(CLPAD_ORDER_PLANS, source->key, json_pack("{sOsO}", "request", inquiry->request, "others", others));
     json_decref(others);
 }

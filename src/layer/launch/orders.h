@@ -4,9 +4,24 @@
 #define CLPAD_LAYER_LAUNCH_ORDERS_H
 
 #include "layer/launch/inquiry.h"
+#include "layer/launch/twin.h"
 #include "layer/state/kernel.h"
 
-void clpad_order_binary(clpad_key key, const char *source, const char *options);
+void clpad_order_binary(const clpad_device_state *state, clpad_key key, const char *source, const char *options);
+
+/* Whether the next two are of any use. */
+bool clpad_has_builders(const clpad_device_state *state);
+
+/* Sets the key of the twin's order. False if none was left. */
+bool clpad_order_twin(const clpad_device_state *state, const clpad_twin_plan *plan, clpad_twin *twin);
+void clpad_order_stand_in(clpad_device_state *state, const clpad_build_source *source, const char *kernel,
+                          clpad_key key);
+
+/* All that the checks in use can have. */
+unsigned clpad_stand_in_spares(void);
+
+/* The device's memory is short, and builders take some. Returns whether there were any. */
+bool clpad_dismiss_builders(void);
 
 /* At the first inquiry about a source, which is for `kernel`: the plans of the others that the application has made
  * from its program. */

@@ -9,6 +9,7 @@
 #include "layer/launch/aftermath.h"
 #include "layer/launch/arguments.h"
 #include "layer/launch/boxes.h"
+#include "layer/launch/choice.h"
 #include "layer/launch/extras.h"
 #include "layer/launch/group.h"
 #include "layer/launch/homes.h"
@@ -27,12 +28,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    MOST_SPECIAL_TWINS = 4, /* after these, one twin serves all further local sizes */
-    MANY_LAUNCHES = 1024,   /* fewer do not repay a second twin, if they are small or watched */
-    FEW_DOUBTS = 16,        /* which pass without a pause */
-    LOCAL_MARGIN = 128,     /* for what the driver keeps unsaid, and the alignment of one more argument */
-};
+enum { FEW_DOUBTS = 16 /* which pass without a pause */ };
 
 typedef enum { LAUNCHED, REFUSED, REVISED, HOPELESS } outcome;
 
@@ -47,9 +43,10 @@ typedef struct {
     clpad_binding *binding; /* which is large, and not set before the plan is bound */
     clpad_watch *watch;     /* NULL unless the host's calls are checked */
     uint64_t *svm;
-    clpad_loan *loan;  /* NULL unless buffers' bytes are followed */
-    bool is_followed;  /* it has had a loan */
-    bool prefers_maps; /* to a twin that takes none */
+    clpad_loan *loan;    /* NULL unless buffers' bytes are followed */
+    bool is_followed;    /* it has had a loan */
+    bool is_exact;       /* it takes only a twin of its own variant */
+    bool has_other_twin; /* the last try did not */
     cl_mem home;
     clpad_extras extras;
     uint64_t layout, verdict_key; /* the latter 0 for none */
@@ -113,10 +110,6 @@ static bool measure_arguments(swap *s) {
     return !failed;
 }
 
-static uint64_t room_beside(uint64_t used, uint64_t limit) {
-    return used < limit && limit - used > LOCAL_MARGIN ? (limit - used - LOCAL_MARGIN) & ~15ull : 0;
-}
-
 static void gather_facts(swap *s) {
     const clpad_launch *l = s->launch;
     uint64_t used = clpad_local_padded(l, s->checked->static_local);
@@ -138,9 +131,9 @@ static void gather_facts(swap *s) {
             s->facts.group_count = UINT64_MAX;
     }
     /* A stray write that is not dropped would land in a shadow beside it. */
-    if (l->kernel->drops_faults) s->facts.local_room = room_beside(used, s->state->local_size);
-    if (l->kernel->drops_faults && used == s->checked->static_local)
-        s->facts.static_room = room_beside(used, s->state->driver.facts.likely_static_limit);
+    if (l->kernel->drops_faults)
+        clpad_leave_room(&s->facts, s->checked->static_local, used, s->state->local_size,
+                         s->state->driver.facts.likely_static_limit);
     s->facts.slots = clpad_resident_groups(s->state->device, &s->state->driver.facts, s->group_size, used);
 }
 
@@ -152,51 +145,7 @@ static void prepare_watch(swap *s) {
     s->watch = clpad_watch_prepare(s->launch->deed, s->launch->kernel, checked->portrait, checked->plan, &s->facts);
 }
 
-static bool is_watched(const swap *s) { return strstr(s->binding->variant, "-D__CK_WATCHED"); }
-
-static bool has_variant(const clpad_checked_kernel *checked, const char *variant) {
-    for (const clpad_twin *twin = checked->twins; twin; twin = twin->next)
-        if (!strcmp(twin->variant, variant)) return true;
-    return false;
-}
-
-static const char *bind_plan(swap *s) {
-    s->facts.general = false;
-    const char *refusal = clpad_twin_bind(s->checked->plan, &s->facts, s->binding);
-    if (refusal || s->checked->twin_count < MOST_SPECIAL_TWINS || has_variant(s->checked, s->binding->variant))
-        return refusal;
-    s->facts.general = true;
-    return clpad_twin_bind(s->checked->plan, &s->facts, s->binding);
-}
-
-/* Most kernels are first launched on buffers that are not wholly written. That twin can do without its maps, too. And
- * when a buffer is seen to be whole depends on timing, so a later run would otherwise ask for twins that are not
- * cached. */
-static const char *spare_a_build(swap *s) {
-    const clpad_checked_kernel *checked = s->checked;
-    bool is_worth_own_twin = checked->twin_launches >= MANY_LAUNCHES ||
-                             (clpad_launch_is_large(checked->plan, &s->facts) && !s->facts.watch_bytes);
-    if (!s->loan || s->facts.has_maps || !s->prefers_maps || is_worth_own_twin ||
-        has_variant(checked, s->binding->variant))
-        return NULL;
-    s->facts.has_maps = true;
-    const char *refusal = bind_plan(s);
-    s->facts.has_maps = false;
-    return refusal ? bind_plan(s) : NULL;
-}
-
-/* The twin must launch with any group that its original would. NULL if it does, or if nothing can be done. */
-static clpad_twin *make_room(const swap *s, const clpad_twin *twin, bool *revised) {
-    size_t items = clpad_group_to_allow(s->launch), limit = s->checked->largest_group;
-    if (!s->group_size && limit && items > limit) items = limit;
-    if (items <= twin->largest_group || !s->state->driver.make_room_for_group) return NULL;
-    clpad_text options = {0};
-    s->state->driver.make_room_for_group(s->state->device, items, &options);
-    clpad_twin *lean =
-        options.length ? clpad_checked_kernel_twin(s->checked, s->binding->variant, options.data, revised) : NULL;
-    clpad_text_free(&options);
-    return lean;
-}
+static bool is_watched(const swap *s) { return s->facts.watch_bytes && s->binding->takes_watch; }
 
 static cl_int copy_arguments(const clpad_kernel_record *from, cl_kernel to) {
     cl_int error = CL_SUCCESS;
@@ -313,19 +262,18 @@ static outcome attempt(swap *s) {
     if (clpad_settings.trusts_proofs) s->facts.rehearsal = clpad_rehearsal_for(s->checked, &s->facts);
     const clpad_twin_plan *plan = s->checked->plan;
     if (clpad_boxes_hold(s->checked->boxes, plan, &s->facts, s->layout)) return launch_original(s, CLPAD_RECORD_PROVED);
-    const char *refusal = bind_plan(s);
+    const char *refusal = clpad_twin_bind(plan, &s->facts, s->binding);
     if (refusal) return give_up(s, HOPELESS, "%s", refusal);
     if (clpad_settings.trusts_proofs && clpad_checked_kernel_is_confirmed(s->checked) &&
         clpad_launch_is_proved(plan, &s->facts, s->binding)) {
         clpad_boxes_add(&s->checked->boxes, plan, &s->facts, s->layout);
         return launch_original(s, CLPAD_RECORD_PROVED);
     }
-    if ((refusal = spare_a_build(s))) return give_up(s, HOPELESS, "%s", refusal);
-    bool revised = false;
-    clpad_twin *twin = clpad_checked_kernel_twin(s->checked, s->binding->variant, "", &revised);
-    clpad_twin *lean = twin && twin->kernel ? make_room(s, twin, &revised) : NULL;
-    if (lean && lean->kernel) twin = lean;
-    if (revised) return REVISED;
+    clpad_choice choice = clpad_choose_twin(s->launch, &s->facts, s->is_exact, s->binding);
+    clpad_twin *twin = choice.twin;
+    s->has_other_twin = choice.does_more;
+    if (choice.is_revised) return REVISED;
+    if (choice.refusal) return give_up(s, HOPELESS, "%s", choice.refusal);
     if (!twin || !twin->kernel)
         return give_up(s, REFUSED, "%s", twin && twin->failure ? twin->failure : "out of memory");
     if (clpad_sub_group_size(s->launch, twin->kernel) != s->facts.sub_group_size)
@@ -344,10 +292,10 @@ static outcome attempt_with_less(swap *s) {
     s->facts.has_maps = clpad_loan_has_maps(s->loan);
     if (s->facts.has_maps) s->state->has_met_maps = true;
     s->facts.reads_maps = clpad_loan_reads_maps(s->loan);
-    s->prefers_maps = s->state->has_met_maps;
+    s->is_exact = clpad_settings.checks_buffers && !s->loan;
     outcome result = attempt(s);
-    if (result == REFUSED && s->binding->takes_maps && !s->facts.has_maps) {
-        s->prefers_maps = false;
+    if (result == REFUSED && s->has_other_twin) {
+        s->is_exact = true;
         result = attempt(s);
     }
     if (result == REFUSED && clpad_made_room_after(s->error)) result = attempt(s);

@@ -1,5 +1,4 @@
-/* Builds a plan's units with the device's own compiler. Warnings are off, as some drivers print them on the
- * application's standard error. */
+/* Builds a plan's units with the device's own compiler. */
 #include "layer/launch/twin.h"
 
 #include "base/json.h"
@@ -26,7 +25,7 @@ static bool fail(clpad_twin *twin, cl_program program, cl_device_id device, cl_i
 static bool compile(clpad_twin *twin, const clpad_device_state *state, clpad_twin_unit unit, bool whole,
                     cl_program *program) {
     char *source = clpad_with_device_code(unit.source);
-    char *options = source ? clpad_format("%s %s -w%s", unit.options, twin->variant, twin->room) : NULL;
+    char *options = source ? clpad_twin_options(unit, twin->variant, twin->room) : NULL;
     cl_int error = options ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
     if (options && !(whole && (*program = clpad_twin_cache_load(state, source, options)))) {
         *program = clpad_next.clCreateProgramWithSource(state->context, 1, (const char **)&source, NULL, &error);
@@ -68,27 +67,33 @@ static bool is_stale(cl_program program) {
     return stale;
 }
 
-clpad_twin *clpad_twin_build(const clpad_device_state *state, const clpad_build_source *source,
-                             const clpad_twin_plan *plan, const char *variant, const char *room) {
+clpad_twin *clpad_twin_make(const char *variant, const char *room, clpad_twin_traits traits) {
     clpad_twin *twin = calloc(1, sizeof *twin);
     if (!twin) return NULL;
     snprintf(twin->variant, sizeof twin->variant, "%s", variant);
     snprintf(twin->room, sizeof twin->room, "%s", room);
+    twin->traits = traits;
+    return twin;
+}
+
+void clpad_twin_build(clpad_twin *twin, const clpad_device_state *state, const clpad_build_source *source,
+                      const clpad_twin_plan *plan) {
+    twin->is_built = true;
     if (!(plan->unit_count == 1 ? compile(twin, state, plan->units[0], true, &twin->program)
                                 : compile_and_link(twin, state, source, plan)))
-        return twin;
+        return;
     if (is_stale(twin->program)) {
         twin->failure = strdup("its source depends on a macro of the device's that could not be learnt");
-        return twin;
+        return;
     }
     cl_int error;
     twin->kernel = clpad_next.clCreateKernel(twin->program, plan->kernel, &error);
-    if (!twin->kernel) return fail(twin, NULL, NULL, error), twin;
-    clpad_next.clGetKernelWorkGroupInfo(twin->kernel, state->device, CL_KERNEL_WORK_GROUP_SIZE,
-                                        sizeof twin->largest_group, &twin->largest_group, NULL);
+    if (!twin->kernel) {
+        fail(twin, NULL, NULL, error);
+        return;
+    }
     clpad_next.clGetKernelWorkGroupInfo(twin->kernel, state->device, CL_KERNEL_LOCAL_MEM_SIZE,
                                         sizeof twin->static_local, &twin->static_local, NULL);
-    return twin;
 }
 
 void clpad_twin_free(clpad_twin *twin) {

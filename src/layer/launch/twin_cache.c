@@ -39,5 +39,5 @@ void clpad_twin_cache_note(const clpad_device_state *state, const char *source, 
         clpad_binary_keep(key, program);
     else if (clpad_cache_put(CLPAD_CACHE_TWIN_BINARIES, key, (char[MOST_ORDERS]){0},
                              orders < MOST_ORDERS ? orders + 1 : 1))
-        clpad_order_binary(key, source, options);
+        clpad_order_binary(state, key, source, options);
 }

@@ -37,8 +37,9 @@ typedef struct clpad_kernel_record {
     bool wanted;                /* the user's options select it */
     bool drops_faults;          /* unless --no-drop names it */
     bool probe;                 /* libclpad's own, which tries limits on purpose */
-    pthread_mutex_t mutex;      /* guards the rest; taken before a checked kernel's */
-    bool forgotten;             /* memory ran out, so what follows is incomplete */
+    atomic_bool is_launched;
+    pthread_mutex_t mutex; /* guards the rest; taken before a checked kernel's */
+    bool forgotten;        /* memory ran out, so what follows is incomplete */
     clpad_exec_info *exec_infos;
     cl_uint argument_count;
     clpad_argument_record arguments[];
