@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes kernels that trust a warp with no fence at all, each with the checksums that exact lockstep gives.
+"""Writes kernels that trust a warp and have few fences or none, each with the checksums that exact lockstep gives.
 
 Work-items of one warp read and write each other's elements in random branches and loops. Each piece of a kernel is its
 text, and a function that runs it for a set of work-items at once.
@@ -30,7 +30,7 @@ Statement = tuple[str, Callable[[State, Lanes], None]]
 
 def expression(rng: random.Random, counters: list[str], depth: int) -> Expression:
     flip = rng.randrange(32)
-    form = rng.choice(["element"] * 3 + ["total", "counter"] + ["sum", "choice", "indirect"] * (depth > 0))
+    form = rng.choice(["element"] * 3 + ["total", "counter"] + ["sum", "choice", "indirect", "logic"] * (depth > 0))
     if form == "total":
         return "total", lambda s, me: s.total[me]
     if form == "counter" and counters:
@@ -43,6 +43,9 @@ def expression(rng: random.Random, counters: list[str], depth: int) -> Expressio
         return f"({a} * 3 + {b})", lambda s, me: (first(s, me) * 3 + second(s, me)) % WORD
     if form == "indirect":
         return f"t[me ^ {a} % 32]", lambda s, me: s.t[me ^ first(s, me) % 32]
+    if form == "logic":
+        return (f"(uint)(({a} % 3 && {b} % 2) || {c} % 2)",
+                lambda s, me: int(bool((first(s, me) % 3 and second(s, me) % 2) or third(s, me) % 2)))
     return f"({a} % 3 ? {b} : {c})", lambda s, me: (second if first(s, me) % 3 else third)(s, me)
 
 
@@ -80,10 +83,16 @@ def loop(name: str, bound: Expression, body: Statement) -> Statement:
 
 
 def statement(rng: random.Random, counters: list[str], depth: int) -> Statement:
-    form = rng.choice(["assignment"] * 4 + ["if", "else", "loop"] * (depth > 0) + ["break"] * bool(counters))
+    form = rng.choice(["assignment"] * 4 + ["if", "else", "else", "loop", "loop"] * (depth > 0) + ["fence", "macro"]
+                      + ["break"] * (bool(counters) and rng.random() < 0.5))
     value, nothing = expression(rng, counters, rng.randrange(3)), block(rng, counters, 0, 0)
     if form == "assignment":
         return assignment(rng, value)
+    if form == "fence":
+        return "mem_fence(CLK_LOCAL_MEM_FENCE);", nothing[1]
+    if form == "macro":
+        text, run = assignment(rng, value)
+        return f"do {{ {text} }} while (0);", run
     if form == "break":
         return branch(value, nothing, ("break;", lambda s, lanes: s.left.update(lanes)))
     if form == "loop":

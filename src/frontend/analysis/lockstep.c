@@ -7,9 +7,9 @@
  * A loop has a step at its end, so that nobody starts the next turn early, and a call has room for those of its callee.
  * A loop that may be waiting for another work-item always has that step, and after a while `yields` there.
  *
- * That is slow while a warp is split. So the commonest code, a *fork*, is one step as a whole: an `if`, or a helper,
- * that has nothing but accesses and further such `if`s. Those who enter it together learn at each condition who stays
- * with them, and wait only for those.
+ * That is slow. So the commonest code, a *fork*, is one step as a whole: a branch, a loop or a function with no jump in
+ * it, and no loop that yields. Those who enter it together learn at each condition who stays with them, and wait only
+ * for those. Where the order of an `if`'s arms matters, the first *hands over* to the second.
  *
  * Reads need no order among themselves, and no write can start until the whole warp is at a step. So after a step that
  * no write follows, code that only reads is *spared* its own. */
@@ -77,19 +77,37 @@ static bool is_counted(const program *p, const node *loop) {
            !find_node(loop->body, disturbs_counter, loop);
 }
 
+static bool is_vector(const node *n) { return n->type && n->type->kind == T_VECTOR; }
+
+/* With vectors, all operands are evaluated. */
+bool parts_warp(const program *p, const node *n) {
+    if (is_loop(n)) return at(p, n)->steps;
+    if (n->kind == N_IF) return at(p, n)->has_steps;
+    if (!is_choice(n) || is_vector(n->condition) || (n->kind == N_BINARY && is_vector(n))) return false;
+    return at(p, n->then)->has_steps || (n->children.count == 3 && at(p, n->otherwise)->has_steps);
+}
+
+bool hands_over(const program *p, const node *n) {
+    if (!is_choice(n) || n->children.count != 3) return false;
+    const stepping *first = at(p, n->then), *second = at(p, n->otherwise);
+    return first->has_steps && second->has_steps && (first->disturbs || second->disturbs);
+}
+
 /* Whether all who start on a node end it, and go through its steps in one order. */
 static bool may_stand_in_fork(const program *p, const node *n) {
-    if (at(p, n)->may_wait || n->syncs || n->has_label) return false;
+    if (at(p, n)->yields || n->syncs || n->has_label) return false;
     const node *body = n->owner->body;
     switch (n->kind) {
     case N_RETURN: return n->parent == body && n->rank + 1 == body->children.count;
     case N_BREAK:
     case N_CONTINUE:
-    case N_GOTO: return false;
-    case N_IF: return !(at(p, n->then)->has_steps && n->otherwise && at(p, n->otherwise)->has_steps);
-    default:
-        return !at(p, n)->has_steps ||
-               !(is_loop(n) || is_choice(n) || n->kind == N_SWITCH || n->kind == N_SELECTION || n->callee);
+    case N_GOTO:
+    case N_ASM: return false;
+    case N_CONDITIONAL: return !hands_over(p, n);
+    case N_DO: return !at(p, n)->steps;
+    case N_WHILE:
+    case N_FOR: return !at(p, n)->has_steps || (at(p, n)->steps && !(n->start && at(p, n->start)->has_steps));
+    default: return !at(p, n)->has_steps || !(n->kind == N_SWITCH || n->kind == N_SELECTION || n->callee);
     }
 }
 
@@ -123,7 +141,7 @@ static void mark_steps(program *p, node *n) {
 }
 
 bool opens_fork(const program *p, const node *n) {
-    return at(p, n)->forks && at(p, n)->has_steps && (n->kind == N_IF || !n->parent) &&
+    return at(p, n)->forks && at(p, n)->has_steps && (parts_warp(p, n) || !n->parent) &&
            !(n->parent && at(p, n->parent)->forks);
 }
 

@@ -22,4 +22,8 @@ bool steps_only_for_local_memory(program *p);
 const stepping *stepping_of(const program *p, const node *n);
 bool opens_fork(const program *p, const node *n); /* it is a fork, and lies in no other */
 
+/* Whether only some of the work-items that come to `n` may come to a step in it. */
+bool parts_warp(const program *p, const node *n);
+bool hands_over(const program *p, const node *n);
+
 #endif

@@ -79,7 +79,7 @@ static bool may_run_away(const emitter *e, const node *loop) {
            (!loop->syncs || uniformity_of(e->p, e->f)->predicated) && !(condition && is_null_pointer(condition));
 }
 
-void put_loop_test(emitter *e, const node *loop) {
+static void put_test(emitter *e, const node *loop) {
     bool is_cut_short = may_run_away(e, loop);
     if (is_cut_short) put(e, "(");
     size_t open = 0;
@@ -93,6 +93,8 @@ void put_loop_test(emitter *e, const node *loop) {
     put_closings(e, open);
     if (is_cut_short) put(e, ") && __CK_SANE(__ck)");
 }
+
+void put_loop_test(emitter *e, const node *loop) { put_forking_test(e, loop, put_test); }
 
 static void put_loop(emitter *e, const node *n) {
     if (!n->condition) {

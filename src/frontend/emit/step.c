@@ -13,7 +13,7 @@ static void put_step_call(emitter *e, const node *n) {
 
 static bool has_mates(const emitter *e, const node *n) {
     const stepping *own = stepping_of(e->p, n);
-    return own->forks && own->has_steps && !own->is_spared && (n->kind == N_IF || !n->parent);
+    return own->forks && own->has_steps && !own->is_spared && (parts_warp(e->p, n) || !n->parent);
 }
 
 /* The variable that tells, inside a fork, which work-items of the warp come to `n` with this one. */
@@ -30,13 +30,46 @@ void put_step(emitter *e, const node *n) {
             PART(step, put_step_call, n));
 }
 
+/* Those who come to the start of `n` together. */
+static void put_arrivals(emitter *e, const node *n) { (opens_fork(e->p, n) ? put_step_call : put_mates)(e, n); }
+
+/* Those of the second arm wait before it, and the others join that wait at the end. The loop has one turn. */
+static void put_handing_over(emitter *e, const node *n, writer *inner) {
+    PUT(e,
+        "for (uint __ck_all$id = $arrivals, __ck_arm$id = 1; __ck_arm$id; "
+        "__ck_arm$id == 1 ? __ck_step_with(__ck_all$id) : (void)0, __ck_arm$id = 0) $statement",
+        WITH(id, n->id), PART(arrivals, put_arrivals, n), PART(statement, inner, n));
+}
+
+static void put_condition(emitter *e, const node *n, writer *inner) {
+    const node *fork = n->parent;
+    hole id = WITH(id, fork->id);
+    PUT(e, hands_over(e->p, fork) ? "({ __ck_mates$id = __ck_all$id; " : "({ __ck_mates$id = $arrivals; ", id,
+        PART(arrivals, put_arrivals, fork));
+    PUT(e, "__auto_type __ck_test$id = ((void)0, $condition); __ck_fork(&__ck_mates$id, !!__ck_test$id); ", id,
+        PART(condition, inner, n));
+    if (hands_over(e->p, fork)) PUT(e, "if (!__ck_test$id) __ck_arm$id = 2, __ck_step_with(__ck_all$id); ", id);
+    PUT(e, "__ck_test$id; })", id);
+}
+
 void put_forking(emitter *e, const node *n, writer *inner) {
     const node *fork = n->parent;
-    if (fork && fork->kind == N_IF && fork->condition == n && has_mates(e, fork))
-        PUT(e, "(__ck_mates$id = $mates, __ck_fork(&__ck_mates$id, !!($condition)))", WITH(id, fork->id),
-            PART(mates, opens_fork(e->p, fork) ? put_step_call : put_mates, fork), PART(condition, inner, n));
+    if (fork && is_choice(fork) && fork->condition == n && has_mates(e, fork))
+        put_condition(e, n, inner);
+    else if (n->kind == N_IF && has_mates(e, n) && hands_over(e->p, n))
+        put_handing_over(e, n, inner);
     else
         inner(e, n);
+}
+
+/* A work-item has no mates in a loop that it is not in. */
+void put_forking_test(emitter *e, const node *loop, writer *inner) {
+    PUT(e,
+        has_mates(e, loop) ? "({ if (!__ck_mates$id) __ck_mates$id = $arrivals; __ck_step_with(__ck_mates$id); "
+                             "bool __ck_test$id = __ck_fork(&__ck_mates$id, !!($test)); "
+                             "if (!__ck_test$id) __ck_mates$id = 0; __ck_test$id; })"
+                           : "$test",
+        WITH(id, loop->id), PART(arrivals, put_arrivals, loop), PART(test, inner, loop));
 }
 
 void put_gathering(emitter *e) {
@@ -54,7 +87,8 @@ static void put_restarts(emitter *e, const node *n) {
 }
 
 const char *step_at_turn(emitter *e, const node *loop) {
-    if (!stepping_of(e->p, loop)->steps || stepping_of(e->p, loop)->is_spared) return NULL;
+    const stepping *own = stepping_of(e->p, loop);
+    if (!own->steps || own->is_spared || own->forks) return NULL;
     return TEXT(e, "$step$restarts", PART(step, put_step_call, loop), PART(restarts, put_restarts, loop));
 }
 

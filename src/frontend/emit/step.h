@@ -13,7 +13,9 @@ void put_step_variables(emitter *e);
 const char *step_at_turn(emitter *e, const node *loop);
 const char *step_at_call(emitter *e, const node *call);
 
-/* The condition of an `if`, as `inner` writes it, at which the work-items of a fork learn who stays with them. */
+/* Any node, and a loop's whole test, as `inner` writes them. At a condition, the work-items of a fork learn who stays
+ * with them. */
 void put_forking(emitter *e, const node *n, writer *inner);
+void put_forking_test(emitter *e, const node *loop, writer *inner);
 
 #endif
