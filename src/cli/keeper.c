@@ -50,11 +50,11 @@ static void hire(crew *k, size_t place) {
     k->workers[place] = child > 0 ? child : 0;
 }
 
-/* Half of the processors stay the application's. */
+/* A quarter of the processors stay the application's. */
 static size_t count_seats(const crew *k) {
     cpu_set_t own;
     size_t seats = clpad_seats_count(k->folder),
-           most = sched_getaffinity(0, sizeof own, &own) ? 0 : ((size_t)CPU_COUNT(&own) + 1) / 2;
+           most = sched_getaffinity(0, sizeof own, &own) ? 0 : (3 * (size_t)CPU_COUNT(&own) + 1) / 4;
     if (most >= MOST_WORKERS) most = MOST_WORKERS - 1;
     return seats < most ? seats : most;
 }

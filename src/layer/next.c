@@ -36,6 +36,7 @@ FORWARD_COUNT(clRetainContext, cl_context)
 FORWARD_COUNT(clRetainEvent, cl_event)
 FORWARD_COUNT(clRetainMemObject, cl_mem)
 FORWARD_QUERY(clGetProgramInfo, cl_program, cl_program_info)
+FORWARD(void *, clGetExtensionFunctionAddressForPlatform, (cl_platform_id platform, const char *name), platform, name)
 FORWARD(cl_int, clFlush, (cl_command_queue queue), queue)
 FORWARD(cl_int, clSetEventCallback,
         (cl_event event, cl_int status, void (*notify)(cl_event, cl_int, void *), void *user), event, status, notify,

@@ -7,9 +7,8 @@
 /* EXTRA(NAME, declaration), in order. The last is there only if the launch has local memory for it, so the macro that
  * declares it brings its own comma. */
 #define CLPAD_EXTRAS(EXTRA)                                                                                            \
-    EXTRA(LOG, "__global uint *__ck_log")                 /* zeros, for this launch alone */                           \
-    EXTRA(EARLIER, ", __global const uint *__ck_earlier") /* NULL, or the log of a launch that is over by then */      \
-    EXTRA(WORDS, ", __ck_words __ck_launch")              /* by value; see below */                                    \
+    EXTRA(LOG, "__global uint *__ck_log")          /* zeros, for this launch alone */                                  \
+    EXTRA(WORDS, ", __ck_words __ck_launch")       /* by value; see below */                                           \
     EXTRA(SVM, ", __global const ulong *__ck_svm") /* NULL, or a count, then each allocation's address and size */     \
     EXTRA(LEDGER, ", __global uint *__ck_ledger") /* NULL, or zeros for this launch alone, which it leaves as zeros */ \
     EXTRA(SCRATCH, ", __global uint *__ck_scratch") /* NULL, or anything, for this launch alone */                     \

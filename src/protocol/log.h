@@ -8,12 +8,12 @@ enum {
     __CK_LOG_USED = 0,   /* nonzero once there is a record, or another reason to read it */
     __CK_LOG_FULL = 1,   /* a fault found no room */
     __CK_LOG_WEIGHT = 2, /* the launches that a trace stands for; 0 if there is none */
-    __CK_LOG_PAST = 3,   /* a bit for each earlier log in a row that is USED; the lowest is for the latest */
+    __CK_LOG_LOSES = 3,  /* unwritten bytes were moved into a buffer */
     __CK_LOG_SIZE = 4,   /* the local size, in three dimensions */
     __CK_LOG_GROUPS = 7, /* the number of groups, in three dimensions */
     __CK_LOG_RANGE = 10, /* the low words of the global size, which may leave the last groups smaller */
     __CK_LOG_LEANS = 13, /* stores were excused for being equal */
-    __CK_LOG_LOSES = 14, /* unwritten bytes were moved into a buffer */
+    __CK_LOG_BELL = 14,  /* two words: 0, or the address of a word of the host's that is set along with USED */
     __CK_LOG_CELLS = 16, /* the first shadow cell of each object that is sized by the launch */
     __CK_LOG_HEADER = 256,
     __CK_LOG_RECORDS = 1008,

@@ -41,7 +41,7 @@ static size_t size_of(int descriptor) {
     return fstat(descriptor, &status) ? 0 : (size_t)status.st_size;
 }
 
-bool clpad_order_leave(const char *session, clpad_order_kind kind, clpad_key key, json_t *content) {
+bool clpad_order_leave(const char *session, clpad_order_kind kind, clpad_key key, int64_t rank, json_t *content) {
     for (int is_taken = 0; is_taken < 2; is_taken++) {
         char *folder = path_of(session, kind, is_taken, "");
         if (folder) mkdir(folder, 0700);
@@ -52,6 +52,8 @@ bool clpad_order_leave(const char *session, clpad_order_kind kind, clpad_key key
     char *path = path_for(session, kind, false, key), *taken = path_for(session, kind, true, key);
     bool is_left =
         path && taken && !text.failed && (!access(taken, F_OK) || clpad_write_file(path, text.data, text.length, 0600));
+    struct timespec time = {rank / 1000000000, rank % 1000000000};
+    if (is_left) utimensat(AT_FDCWD, path, (struct timespec[]){time, time}, 0);
     clpad_text_free(&text);
     free(taken);
     free(path);
@@ -77,18 +79,18 @@ bool clpad_order_settle(const char *session, clpad_order_kind kind, clpad_key ke
     return is_carried_out;
 }
 
-/* Counts those that wait, and names the oldest. */
-static size_t survey(const char *session, clpad_order_kind kind, char oldest[CLPAD_KEY_NAME_SIZE]) {
+/* Counts those that wait, and names the one to take. */
+static size_t survey(const char *session, clpad_order_kind kind, char first[CLPAD_KEY_NAME_SIZE]) {
     char *folder = path_of(session, kind, false, "");
     DIR *all = folder ? opendir(folder) : NULL;
     size_t count = 0;
-    int64_t earliest = INT64_MAX;
+    int64_t latest = INT64_MIN;
     for (const struct dirent *entry; all && (entry = readdir(all));) {
         struct stat status;
         if (strlen(entry->d_name) != CLPAD_KEY_NAME_SIZE - 1 || fstatat(dirfd(all), entry->d_name, &status, 0))
             continue;
-        int64_t made = status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec;
-        if (made < earliest) earliest = made, memcpy(oldest, entry->d_name, CLPAD_KEY_NAME_SIZE);
+        int64_t rank = status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec;
+        if (rank > latest) latest = rank, memcpy(first, entry->d_name, CLPAD_KEY_NAME_SIZE);
         count++;
     }
     if (all) closedir(all);

@@ -18,8 +18,8 @@ typedef enum {
     CLPAD_ORDER_BUILD,
 } clpad_order_kind;
 
-/* Takes over the content, which may be NULL. False if no order was left. */
-bool clpad_order_leave(const char *session, clpad_order_kind kind, clpad_key key, json_t *content);
+/* Takes over the content, which may be NULL. False if no order was left. `rank` is a time, as clpad_now gives. */
+bool clpad_order_leave(const char *session, clpad_order_kind kind, clpad_key key, int64_t rank, json_t *content);
 
 /* Whether it has been taken, and its taker has finished or died. */
 bool clpad_order_is_over(const char *session, clpad_order_kind kind, clpad_key key);
@@ -35,7 +35,7 @@ typedef struct {
     int descriptor;
 } clpad_taken_order;
 
-/* The oldest. False if there is none. */
+/* The one with the latest rank. False if there is none. */
 bool clpad_order_take(const char *session, clpad_order_kind kind, clpad_taken_order *order);
 void clpad_order_finish(clpad_taken_order *order, bool is_carried_out);
 

@@ -38,6 +38,13 @@ def stored_merges(body, driver):
     return [merge for merge in merges if f"store <4 x i32> {merge}," in kernel]
 
 
+def stepping_twin(body):
+    source = ("__kernel void k(__global int *out, int n) { __local int t[64]; int me = get_local_id(0), x = 0;"
+              f"t[me] = me; {body} out[me] = x; }}")
+    reply = ask(FRONTEND, "instrument", source, "", False, "k", {"ptx_capability": 90, "warps_drift": 1})
+    return reply["units"][0]["source"].split("/* The program. */")[1]
+
+
 class Drivers(unittest.TestCase):
     def test_events_have_the_stride_of_the_device(self):
         source = "__kernel void k(int n) { event_t rows[3][5]; wait_group_events(n, rows[n]); }"
@@ -48,10 +55,7 @@ class Drivers(unittest.TestCase):
 
     def test_reads_share_a_step_until_a_write(self):
         def steps(body):
-            source = ("__kernel void k(__global int *out, int n) { __local int t[64]; int me = get_local_id(0), x = 0;"
-                      f"t[me] = me; {body} out[me] = x; }}")
-            reply = ask(FRONTEND, "instrument", source, "", False, "k", {"ptx_capability": 90, "warps_drift": 1})
-            return len(re.findall(r"__ck_step_(at|with)", reply["units"][0]["source"].split("/* The program. */")[1]))
+            return stepping_twin(body).count("__ck_step_with(__ck_mates")
 
         reads = "x = t[me ^ 1] + t[me ^ 2]; for (int i = 0; i < n; i++) if (t[i]) x += t[me ^ i];"
         self.assertEqual(steps(reads), 2)
@@ -59,7 +63,13 @@ class Drivers(unittest.TestCase):
         self.assertEqual(steps("x = n ? t[me ^ 1] : 0; x += t[me ^ 2];"), 3)
         self.assertEqual(steps("x = t[me ^ 1]; if (x) t[me] = 0; else x = t[me ^ 2];"), 4)
         self.assertEqual(steps("x = t[me];"), 0)
-        self.assertEqual(steps("t[me ^ 1] = 0; x = t[me];"), 4)
+        self.assertEqual(steps("t[me ^ 1] = 0; x = t[me];"), 3)
+
+    def test_code_without_jumps_takes_one_round(self):
+        turns = "for (int i = 0; i < n; i++) {{ if (t[i] && t[i ^ 1]) t[me] = n ? t[1] : t[2]; else t[me ^ 1]++; {} }}"
+        self.assertEqual(stepping_twin(turns.format("mem_fence(CLK_LOCAL_MEM_FENCE);")).count("__ck_step_at"), 1)
+        self.assertEqual(stepping_twin(turns.format("if (x) break;")).count("__ck_step_at"), 3)
+        self.assertIn("__ck_step_or_yield", stepping_twin("while (*(volatile __local int *)t) t[me]++;"))
 
     def test_twins_that_keep_warps_in_step_compile(self):
         for path in sorted(Path(__file__).parents[1].glob("cases/lockstep/*.cl")):

@@ -103,12 +103,12 @@ class Reuse(RunTest):
                 "if (!id) out[t[0] + n] = 0;")
         self.assertEqual(self.series(body, [(16, 1)] * 20 + [(64, 64)]), (0, [(21, 1)]))
 
-    def test_one_read_serves_a_row_of_launches(self) -> None:
+    def test_a_bell_tells_which_launches_of_a_row_are_faulty(self) -> None:
         for odd in ({1}, {33, 34}, {2, 32, 66, 80}):
             launches = [(16, 64 if number in odd else 1) for number in range(1, 81)]
             with self.subTest(odd):
                 self.assertEqual(self.series("if (!id) out[out[0] + n] = 0;", launches,
-                                             CLPAD_DRIVER_FACTS="reads_beside_launches=1"), (0, [(min(odd), len(odd))]))
+                                             CLPAD_DRIVER_FACTS="writes_to_host=1"), (0, [(min(odd), len(odd))]))
 
     def test_what_depends_on_data_is_checked_each_time(self) -> None:
         for body in ("out[id] = in[in[id]];", "out[id] = n / (in[id] + 1);", "tile[0] = in[0];", "out[0] = in[0];"):

@@ -40,7 +40,7 @@ __CK_COLD uint __ck_read_map(volatile __global uint *map, ulong first, uint byte
 
 __CK_COLD void __ck_write_map(volatile __global uint *map, ulong first, uint bytes, uint at, uint size, uint taint,
                               volatile __global uint *log) {
-    if (taint && !log[__CK_LOG_LOSES]) log[__CK_LOG_LOSES] = log[__CK_LOG_USED] = 1;
+    if (taint && !log[__CK_LOG_LOSES]) log[__CK_LOG_LOSES] = 1, __ck_ring(log);
     for (ulong bit = first; bit < first + bytes; bit = (bit | 31) + 1) {
         uint own = __ck_word_bits(bit, first + bytes), lacking = 0, old = map[bit / 32];
         for (uint i = 0; taint && i < 32; i++)

@@ -25,7 +25,8 @@ __CK_HOT ulong __ck_stir(ulong value) {
 
 __CK_COLD void __ck_add_to_sum(__global uint *log, uint key, uint amount) {
     volatile __global __ck_record *record = __ck_find_record(log, key);
-    log[record ? __CK_LOG_USED : __CK_LOG_FULL] = 1;
+    if (!log[__CK_LOG_USED]) __ck_ring(log);
+    if (!record) log[__CK_LOG_FULL] = 1;
     if (record) atomic_add(&record->tag, amount);
 }
 

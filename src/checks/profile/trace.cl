@@ -40,7 +40,7 @@ __CK_HOT void __ck_begin_trace(__ck_context *context, uint weight) {
     context->sample =
         context->log + __CK_LOG_WORDS +
         sample * (__CK_TOUCHED_WORDS + __CK_TRACED_SITES * __CK_TRACED_ITEMS * (1 + 3 * __CK_TRACE_DEPTH));
-    if (!context->who) context->log[__CK_LOG_USED] = 1, context->log[__CK_LOG_WEIGHT] = weight;
+    if (!context->who) __ck_ring(context->log), context->log[__CK_LOG_WEIGHT] = weight;
 }
 
 #endif

@@ -15,6 +15,9 @@ typedef struct {
     /* The bytes of a kernel's __local variables; NULL unless CL_KERNEL_LOCAL_MEM_SIZE leaves those out. */
     uint64_t (*uncounted_local_bytes)(cl_program program, cl_device_id device, const char *kernel);
 
+    /* For `writes_to_host`: a buffer that stays in the host's memory. NULL if CL_MEM_ALLOC_HOST_PTR gives one. */
+    cl_mem (*make_host_buffer)(cl_context context, cl_device_id device, size_t size);
+
     /* The rest goes with a `nominal_group_limit`. */
 
     /* The largest group that a kernel of a built program launches with, or 0 if that cannot be learnt. */

@@ -101,10 +101,20 @@ static unsigned likely_static_limit(unsigned capability) {
     return capability >= 70 ? 96 << 10 : 0;
 }
 
+/* One from CL_MEM_ALLOC_HOST_PTR would move to the device with its first launch. */
+static cl_mem make_host_buffer(cl_context context, cl_device_id device, size_t size) {
+    enum { LOCATION_HOST = 1 }; /* of cl_nv_create_buffer */
+    cl_platform_id platform = NULL;
+    clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
+    cl_mem (*create)(cl_context, cl_mem_flags, cl_bitfield, size_t, void *, cl_int *) =
+        clGetExtensionFunctionAddressForPlatform(platform, "clCreateBufferNV");
+    return create ? create(context, CL_MEM_READ_WRITE, LOCATION_HOST, size, NULL, &(cl_int){0}) : NULL;
+}
+
 /* Threads would not do: the driver runs one build at a time in a process, and holds its launches up meanwhile. Each
  * process takes some hundred MiB of the device's memory. */
 static unsigned count_builders(cl_device_id device) {
-    enum { MOST_BUILDERS = 8, GIB_FOR_EACH = 7 };
+    enum { MOST_BUILDERS = 12, GIB_FOR_EACH = 7 };
     const char *no_cache = secure_getenv("CUDA_CACHE_DISABLE");
     uint64_t count = (clpad_device_number(device, CL_DEVICE_GLOBAL_MEM_SIZE) >> 30) / GIB_FOR_EACH;
     return no_cache && *no_cache == '1' ? 0 : count < MOST_BUILDERS ? (unsigned)count : MOST_BUILDERS;
@@ -123,7 +133,7 @@ bool clpad_describe_nvidia(cl_device_id device, clpad_driver *driver) {
         (unsigned)(10 * clpad_device_number(device, CAPABILITY_MAJOR) + clpad_device_number(device, CAPABILITY_MINOR));
     *driver = (clpad_driver){.name = "NVIDIA",
                              .facts = {.resident_items = 2048,
-                                       .reads_beside_launches = true,
+                                       .writes_to_host = true,
                                        .ptx_capability = capability,
                                        .needs_ptx_fence = true,
                                        .keeps_local_order = true,
@@ -134,6 +144,7 @@ bool clpad_describe_nvidia(cl_device_id device, clpad_driver *driver) {
                                        .likely_static_limit = likely_static_limit(capability),
                                        .log_ignores_line = true,
                                        .builders = count_builders(device)},
+                             .make_host_buffer = make_host_buffer,
                              .true_group_limit = true_group_limit,
                              .make_room_for_group = cap_registers};
     return true;

@@ -249,6 +249,15 @@ __CK_HOT __ck_ref __ck_taken_as_aligned(__ck_ref ref, uint align) {
 #define __CK_BASE(ref, space) ((ref).base)
 #endif
 
+/* Gives the host a reason to read the log. */
+__CK_HOT void __ck_ring(volatile __global uint *log) {
+    log[__CK_LOG_USED] = 1;
+#if __CK_WRITES_TO_HOST
+    ulong bell = *(volatile __global ulong *)(log + __CK_LOG_BELL);
+    if (bell) *(volatile __global uint *)bell = 1;
+#endif
+}
+
 __CK_HOT volatile __global __ck_record *__ck_find_record(__global uint *log, uint key) {
     volatile __global __ck_record *records = (volatile __global __ck_record *)(log + __CK_LOG_HEADER);
     uint at = key * 2654435761u % __CK_LOG_RECORDS;
@@ -269,7 +278,7 @@ __CK_HOT bool __ck_comes_first(volatile __global __ck_record *record, ulong who,
 
 /* Stores have been excused for being equal, which they need not be in the next launch. */
 __CK_HOT void __ck_lean_on_values(volatile __global uint *log) {
-    if (__CK_CAN_REPEAT && !log[__CK_LOG_LEANS]) log[__CK_LOG_LEANS] = log[__CK_LOG_USED] = 1;
+    if (__CK_CAN_REPEAT && !log[__CK_LOG_LEANS]) log[__CK_LOG_LEANS] = 1, __ck_ring(log);
 }
 
 /* In warp.cl. */
@@ -283,7 +292,7 @@ __CK_COLD void __ck_report(__global uint *log, uint key, ulong who, uint tag, ui
         return;
     }
     uint count = record->count;
-    if (!count) log[__CK_LOG_USED] = 1;
+    if (!count && !log[__CK_LOG_USED]) __ck_ring(log);
     if (count < 0x7F000000u) __ck_count_in(record, key);
     bool is_race = key >> __CK_KIND_SHIFT == __CK_RACE;
     if (is_race && align & ~record->align) atomic_or(&record->align, align);
@@ -317,7 +326,7 @@ __CK_HOT size_t __ck_query(const __ck_context *context, uint row, uint dimension
 }
 #endif
 
-__CK_HOT void __ck_begin(__ck_context *context, __global uint *log, __global const uint *earlier) {
+__CK_HOT void __ck_begin(__ck_context *context, __global uint *log) {
     uint item = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
     ulong group = ((ulong)get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0);
     context->log = log;
@@ -345,8 +354,6 @@ __CK_HOT void __ck_begin(__ck_context *context, __global uint *log, __global con
     __CK_NOTE_RANGE(6, get_global_offset, 0);
 #endif
     if (__CK_RARELY(!context->who)) {
-        if (__CK_READS_BESIDE_LAUNCHES)
-            log[__CK_LOG_PAST] = earlier ? earlier[__CK_LOG_PAST] << 1 | !!earlier[__CK_LOG_USED] : 0;
         log[__CK_LOG_SIZE] = get_local_size(0);
         log[__CK_LOG_SIZE + 1] = get_local_size(1);
         log[__CK_LOG_SIZE + 2] = get_local_size(2);

@@ -39,7 +39,7 @@ static void put_argument_ref(emitter *e, const object *o) {
 
 void put_entry_prologue(emitter *e) {
     const program *p = e->p;
-    put(e, "__ck_context __ck_state, *const __ck = &__ck_state;\n__ck_begin(__ck, __ck_log, __ck_earlier);\n");
+    put(e, "__ck_context __ck_state, *const __ck = &__ck_state;\n__ck_begin(__ck, __ck_log);\n");
     if (p->moves->home_bytes) put(e, "__ck->home = __ck_home;\n");
     if (p->moves->lent_bytes)
         put(e, "__local uchar __ck_room[__CK_LENT_BYTES] __attribute__((aligned(128))); __ck->room = __ck_room;\n");

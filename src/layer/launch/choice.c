@@ -30,7 +30,7 @@ typedef struct {
     clpad_binding *binding;
     const char *room;
     clpad_twin_traits own;
-    clpad_choice choice;
+    clpad_chosen_twin choice;
 } chooser;
 
 static bool is_stand_in(const clpad_twin *twin) { return twin->traits.spares & CLPAD_SPARE_STAMPS; }
@@ -156,7 +156,7 @@ static bool is_own_due(const chooser *c, const clpad_twin *other, clpad_twin **o
     if (launches < (is_worth_it ? 1 : SOME_LAUNCHES)) return false;
     if (bind_as(c, c->own) || !(*own = add_bound(c, c->own))) return false;
     (*own)->order.launch = launches;
-    return !clpad_order_twin(c->checked->state, c->checked->plan, *own);
+    return !clpad_order_twin(c->checked->state, c->checked->plan, (*own)->variant, c->room, &(*own)->order.key);
 }
 
 static clpad_twin *choose(chooser *c, bool is_exact) {
@@ -185,8 +185,8 @@ static void make_room(const clpad_launch *l, clpad_text *options) {
         state->driver.make_room_for_group(state->device, items, options);
 }
 
-clpad_choice clpad_choose_twin(const clpad_launch *launch, const clpad_launch_facts *facts, bool is_exact,
-                               clpad_binding *binding) {
+clpad_chosen_twin clpad_choose_twin(const clpad_launch *launch, const clpad_launch_facts *facts, bool is_exact,
+                                    clpad_binding *binding) {
     clpad_text room = {0};
     make_room(launch, &room);
     chooser c = {launch,  launch->checked,          facts,

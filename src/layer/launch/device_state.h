@@ -29,17 +29,15 @@ typedef struct clpad_device_state {
     unsigned address_bits;
     clpad_driver driver;
     bool takes_uneven_groups, has_long_atomics;
-    atomic_bool has_met_maps;       /* some launch has had a buffer with unwritten bytes */
+    atomic_bool has_met_maps; /* some launch has had a buffer with unwritten bytes */
+    atomic_bool has_sought_bells;
     atomic_bool has_stale_catalogs; /* the driver's cache has lost a twin that one of them lists */
     _Atomic uint64_t foreseen;      /* the serial of the last kernel that foresight.c has looked at */
     void *suggest_local_size;       /* clGetKernelSuggestedLocalWorkSizeKHR, or NULL */
 
     pthread_mutex_t mutex; /* guards the rest, briefly */
     struct clpad_log *free_logs;
-    struct clpad_forerunner {
-        struct clpad_log *log;  /* held; or NULL */
-        uint64_t queue, launch; /* serials */
-    } latest;
+    struct clpad_bells *bells; /* NULL if there are none */
     struct {
         clpad_key source;
         json_t *units; /* with what the driver makes of them; or NULL */

@@ -13,7 +13,7 @@ cl_int clpad_extras_borrow(clpad_extras *x, const clpad_watch *watch, const uint
     clpad_device_state *state = l->checked->state;
     cl_int error;
     x->log = clpad_log_take(state, x->binding->log_bytes, watch, &error);
-    if (!error) x->earlier = clpad_log_follow(state, x->log, l->order);
+    if (!error) clpad_log_begin(x->log, l->order);
     if (!error && svm)
         x->svm_table = clpad_next.clCreateBuffer(state->context, CL_MEM_COPY_HOST_PTR, (1 + 2 * svm[0]) * sizeof *svm,
                                                  (void *)svm, &error);
@@ -28,14 +28,13 @@ cl_int clpad_extras_borrow(clpad_extras *x, const clpad_watch *watch, const uint
 }
 
 cl_int clpad_extras_set(const clpad_extras *x, cl_kernel kernel) {
-    cl_mem buffers[CLPAD_POOL_COUNT], none = NULL;
+    cl_mem buffers[CLPAD_POOL_COUNT];
     for (size_t i = 0; i < CLPAD_POOL_COUNT; i++) buffers[i] = x->leases[i] ? x->leases[i]->buffer : NULL;
     const struct {
         size_t size;
         const void *value;
     } values[] = {
         [CLPAD_EXTRA_LOG] = {sizeof(cl_mem), &x->log->buffer},
-        [CLPAD_EXTRA_EARLIER] = {sizeof(cl_mem), x->earlier ? &x->earlier->buffer : &none},
         [CLPAD_EXTRA_WORDS] = {x->binding->word_count * sizeof *x->binding->words, x->binding->words},
         [CLPAD_EXTRA_SVM] = {sizeof(cl_mem), &x->svm_table},
         [CLPAD_EXTRA_LEDGER] = {sizeof(cl_mem), &buffers[CLPAD_LEDGER_POOL]},
@@ -90,7 +89,6 @@ void clpad_extras_return(clpad_extras *x, cl_event event) {
     /* Whoever waits for the stamps to be free cannot flush this queue. */
     if (x->clearing) clpad_next.clFlush(x->launch->queue), clpad_next.clReleaseEvent(x->clearing);
     if (x->svm_table) clpad_next.clReleaseMemObject(x->svm_table);
-    clpad_log_release(x->earlier);
-    if (event) clpad_log_lead(x->launch->checked->state, x->log, x->launch->order);
+    if (event) clpad_log_enqueued(x->log);
     if (x->log && !event) clpad_log_return(x->launch->checked->state, x->log, true);
 }

@@ -12,7 +12,7 @@ typedef struct {
     const clpad_binding *binding;
     const clpad_loan *loan; /* may be NULL */
     cl_mem home;            /* NULL if the twin takes none */
-    clpad_log *log, *earlier;
+    clpad_log *log;
     cl_mem svm_table;
     clpad_pool *pools[CLPAD_POOL_COUNT];
     clpad_lease *leases[CLPAD_POOL_COUNT];

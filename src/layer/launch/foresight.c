@@ -1,12 +1,13 @@
 #include "layer/launch/foresight.h"
 
+#include "base/clock.h"
 #include "layer/launch/catalog.h"
 #include "layer/launch/orders.h"
 #include "layer/state/observer.h"
 
 #include <stdlib.h>
 
-enum { MOST_AT_ONCE = 64 }; /* an application may make hundreds, and launch a few */
+enum { MOST_AT_ONCE = 64 /* an application may make hundreds, and launch a few */, RANK_NS = 1000 };
 
 typedef struct {
     uint64_t serial;
@@ -35,29 +36,32 @@ static int by_age(const void *left, const void *right) {
 }
 
 /* An empty catalog keeps later runs from ordering what may never be launched. */
-static bool foresee(clpad_device_state *state, const clpad_kernel_record *kernel) {
+static bool foresee(clpad_device_state *state, const clpad_kernel_record *kernel, int64_t rank) {
     clpad_build_source *source = clpad_program_source(kernel->program, state->device);
     clpad_catalog catalog = {0};
     if (source && json_array_size(json_object_get(source->record, "units")) == 1)
         clpad_catalog_open(&catalog, state, source, kernel->name);
     bool is_new = catalog.is_open && !catalog.was_there;
-    if (is_new) clpad_order_stand_in(state, source, kernel->name, catalog.key), clpad_catalog_add(&catalog, NULL, NULL);
+    if (is_new)
+        clpad_order_stand_in(state, source, kernel->name, catalog.key, rank), clpad_catalog_add(&catalog, NULL, NULL);
     clpad_catalog_close(&catalog);
     clpad_source_release(source);
     return is_new;
 }
 
-/* Kernels tend to be launched in the order in which they were made. A request may need a probe, which blocks. */
+/* The kernels of the latest batch tend to be launched first, in the order in which they were made. A request may need a
+ * probe, which blocks. */
 void clpad_foresee_launches(clpad_device_state *state) {
     if (!clpad_has_builders(state) || clpad_callback_depth) return;
     candidates all = {state->context, state->foreseen, .capacity = clpad_count_records(CLPAD_KERNEL)};
     if (!all.capacity || !(all.at = calloc(all.capacity, sizeof *all.at))) return;
     clpad_visit_records(CLPAD_KERNEL, add_candidate, &all);
     qsort(all.at, all.count, sizeof *all.at, by_age);
+    int64_t now = clpad_now();
     for (size_t i = 0, ordered = 0; i < all.count && ordered < MOST_AT_ONCE; i++) {
         clpad_kernel_record *kernel = clpad_find(CLPAD_KERNEL, all.at[i].handle);
         state->foreseen = all.at[i].serial;
-        ordered += kernel && foresee(state, kernel);
+        ordered += kernel && foresee(state, kernel, now - (int64_t)i * RANK_NS);
         clpad_drop(kernel);
     }
     free(all.at);

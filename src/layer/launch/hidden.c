@@ -93,10 +93,7 @@ static clpad_log *take_log(const clpad_context_record *context) {
     clpad_log *log = NULL;
     clpad_records_lock();
     for (clpad_device_state *s = idle_states(context); s && !log; s = s->next)
-        if ((log = s->free_logs))
-            s->free_logs = log->next;
-        else
-            log = s->latest.log, s->latest = (struct clpad_forerunner){0};
+        if ((log = s->free_logs)) s->free_logs = log->next;
     clpad_records_unlock();
     return log;
 }

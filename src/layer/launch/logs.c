@@ -5,19 +5,26 @@
 
 #include "checks/twin.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { PAGE = 4096, LONGEST_PAST = 32 };
+enum { PAGE = 4096 };
 
 static void free_shared(cl_mem buffer, void *memory) {
     (void)buffer;
     free(memory);
 }
 
+void clpad_log_wipe(const clpad_log *log, void *memory) {
+    memset(memory, 0, CLPAD_LOG_BYTES);
+    memcpy((uint32_t *)memory + __CK_LOG_BELL, &log->bell.address, sizeof log->bell.address);
+}
+
 static cl_mem make_buffer(const clpad_device_state *state, clpad_log *log, const clpad_watch *watch, cl_int *error) {
     *error = CL_OUT_OF_HOST_MEMORY;
     char *memory = calloc(1, log->size + PAGE), *zeros = memory ? memory + PAGE - (uintptr_t)memory % PAGE : NULL;
+    if (zeros) clpad_log_wipe(log, zeros);
     if (zeros && watch) clpad_watch_seed(watch, zeros, log->size);
     cl_mem_flags flags = state->driver.facts.is_cpu ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR;
     cl_mem buffer = memory ? clpad_next.clCreateBuffer(state->context, flags, log->size, zeros, error) : NULL;
@@ -38,15 +45,15 @@ clpad_log *clpad_log_take(clpad_device_state *state, size_t size, const clpad_wa
     pthread_mutex_unlock(&state->mutex);
     *error = log ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
     if (log || !(log = calloc(1, sizeof *log))) return log;
-    log->holders = 1;
     log->size = size;
+    if (size == CLPAD_LOG_BYTES) log->bell = clpad_bell_take(state);
     if ((log->buffer = make_buffer(state, log, watch, error))) return log;
     free(log);
     return NULL;
 }
 
 void clpad_log_release(clpad_log *log) {
-    if (!log || --log->holders) return;
+    if (!log) return;
     clpad_next.clReleaseMemObject(log->buffer);
     free(log);
 }
@@ -57,6 +64,7 @@ void clpad_log_return(clpad_device_state *state, clpad_log *log, bool clean) {
         return;
     }
     if (log->shared) log->shared[__CK_LOG_SIZE] = 0;
+    if (log->bell.word) *log->bell.word = 0;
     pthread_mutex_lock(&state->mutex);
     log->next = state->free_logs;
     state->free_logs = log;
@@ -68,57 +76,31 @@ void clpad_logs_free(clpad_device_state *state) {
         state->free_logs = log->next;
         clpad_log_release(log);
     }
-    clpad_log_release(state->latest.log);
+    clpad_bells_free(state);
 }
 
-static struct clpad_forerunner exchange_latest(clpad_device_state *state, struct clpad_forerunner next) {
-    pthread_mutex_lock(&state->mutex);
-    struct clpad_forerunner old = state->latest;
-    state->latest = next;
-    pthread_mutex_unlock(&state->mutex);
-    return old;
-}
+static _Atomic uint64_t moments;
 
-/* The earlier log may be harvested and used again before this launch reads it. Its bit is then of no interest. */
-clpad_log *clpad_log_follow(clpad_device_state *state, clpad_log *log, uint64_t queue) {
-    static _Atomic uint64_t launches;
-    log->launch = ++launches, log->earlier = 0;
-    if (!state->driver.facts.reads_beside_launches) return NULL;
-    struct clpad_forerunner latest = exchange_latest(state, (struct clpad_forerunner){0});
-    if (latest.queue != queue || latest.log == log) return clpad_log_release(latest.log), NULL;
-    log->earlier = latest.launch;
-    return latest.log;
-}
+void clpad_log_begin(clpad_log *log, uint64_t queue) { log->queue = queue, log->begun = ++moments; }
 
-void clpad_log_lead(clpad_device_state *state, clpad_log *log, uint64_t queue) {
-    if (!state->driver.facts.reads_beside_launches || !queue) return;
-    log->holders++;
-    clpad_log_release(exchange_latest(state, (struct clpad_forerunner){log, queue, log->launch}).log);
-}
+void clpad_log_enqueued(clpad_log *log) { log->enqueued = ++moments; }
 
-/* The last of the row that starts at `log`, which is `*past` further on. */
-static clpad_log *end_of_row(clpad_log *log, unsigned *past) {
-    for (*past = 0; *past < LONGEST_PAST && log->next && clpad_log_follows(log->next, log); ++*past) log = log->next;
-    return log;
-}
-
+/* One with a watch or a trace is always used. */
 void clpad_logs_glance(const clpad_device_state *state, clpad_log *list) {
     bool is_outstanding = false;
-    unsigned past;
-    for (clpad_log *last = list; last; last = last->next) {
-        last = end_of_row(last, &past);
-        memset(last->head, 0xFF, sizeof last->head);
-        if (clpad_log_is_at_hand(last))
-            memcpy(last->head, last->shared, sizeof last->head);
-        else if (!clpad_next.clEnqueueReadBuffer(state->queue, last->buffer, !last->next, 0, sizeof last->head,
-                                                 last->head, 0, NULL, NULL))
-            is_outstanding = last->next;
+    for (clpad_log *log = list; log; log = log->next) {
+        log->is_used = 1;
+        if (log->bell.word)
+            log->is_used = *log->bell.word;
+        else if (clpad_log_is_at_hand(log))
+            log->is_used = log->shared[__CK_LOG_USED];
+        else if (log->size == CLPAD_LOG_BYTES &&
+                 !clpad_next.clEnqueueReadBuffer(state->queue, log->buffer, !log->next,
+                                                 __CK_LOG_USED * sizeof log->is_used, sizeof log->is_used,
+                                                 &log->is_used, 0, NULL, NULL))
+            is_outstanding = log->next;
     }
     if (is_outstanding) clpad_next.clFinish(state->queue);
-    for (clpad_log *log = list; log; log = log->next) {
-        const clpad_log *last = end_of_row(log, &past);
-        for (; past--; log = log->next) log->head[__CK_LOG_USED] = last->head[__CK_LOG_PAST] >> past & 1;
-    }
 }
 
 bool clpad_log_is_at_hand(const clpad_log *log) { return log->shared && log->shared[__CK_LOG_SIZE]; }

@@ -3,19 +3,17 @@
 #define CLPAD_LAYER_LAUNCH_LOGS_H
 
 #include "layer/host/watch.h"
-#include "layer/launch/device_state.h"
+#include "layer/launch/bells.h"
 #include "protocol/checks.h"
-
-#include <stdatomic.h>
 
 typedef struct clpad_log {
     struct clpad_log *next;
-    atomic_uint holders;
     cl_mem buffer;
     size_t size;
-    uint32_t *shared;         /* the buffer's own memory, if the device is expected to work in the host's */
-    uint64_t launch, earlier; /* the serials of its launch, and of the one whose log that was given; or 0 */
-    uint32_t head[__CK_LOG_PAST + 1];
+    uint32_t *shared;                /* the buffer's own memory, if the device is expected to work in the host's */
+    clpad_bell bell;                 /* else this may say whether it is used */
+    uint64_t queue, begun, enqueued; /* of its launch: the serial of an in-order queue or 0, and two moments */
+    uint32_t is_used;
 } clpad_log;
 
 /* A log of zeros but for the `watch`, if that is not NULL; or NULL with `error` set. Return it as `clean` only if it
@@ -25,18 +23,20 @@ void clpad_log_return(clpad_device_state *state, clpad_log *log, bool clean);
 void clpad_log_release(clpad_log *log); /* takes NULL */
 void clpad_logs_free(clpad_device_state *state);
 
-/* Twins that follow each other on a queue hand on which of them had something to report, so one read serves them all.
- * `queue` is the serial of an in-order one, or 0. The first is for before a launch, and returns the log for
- * CLPAD_EXTRA_EARLIER, to be released, or NULL. The second is for once it is enqueued. */
-clpad_log *clpad_log_follow(clpad_device_state *state, clpad_log *log, uint64_t queue);
-void clpad_log_lead(clpad_device_state *state, clpad_log *log, uint64_t queue);
+/* For before its launch is enqueued, and after. */
+void clpad_log_begin(clpad_log *log, uint64_t queue);
+void clpad_log_enqueued(clpad_log *log);
 
+/* Whether its launch cannot start before the other has ended. */
 static inline bool clpad_log_follows(const clpad_log *log, const clpad_log *earlier) {
-    return log->earlier && log->earlier == earlier->launch;
+    return log->queue && log->queue == earlier->queue && log->begun > earlier->enqueued;
 }
 
-/* Gives a list of logs, whose launches have completed, their `head[__CK_LOG_USED]`: not 0 if in doubt. */
+/* Sets `is_used` in a list of logs whose launches have completed: not 0 if in doubt. */
 void clpad_logs_glance(const clpad_device_state *state, clpad_log *list);
+
+/* Makes a copy of it, or its own memory, what it was when it was taken. */
+void clpad_log_wipe(const clpad_log *log, void *memory);
 
 /* Whether the launch that has just ended wrote straight into `shared`. */
 bool clpad_log_is_at_hand(const clpad_log *log);

@@ -1,5 +1,6 @@
 #include "layer/launch/orders.h"
 
+#include "base/clock.h"
 #include "base/json.h"
 #include "cl/binaries.h"
 #include "layer/settings.h"
@@ -13,7 +14,7 @@ static atomic_bool are_dismissed;
 
 /* Takes over the order, which may be NULL. */
 static bool leave(clpad_order_kind kind, clpad_key key, json_t *order) {
-    return clpad_order_leave(clpad_settings.folder, kind, key, order);
+    return clpad_order_leave(clpad_settings.folder, kind, key, clpad_now(), order);
 }
 
 static json_t *describe_build(const clpad_device_state *state, const char *source, const char *options) {
@@ -31,17 +32,18 @@ bool clpad_has_builders(const clpad_device_state *state) {
     return state->driver.facts.builders && !clpad_settings.is_replay && !are_dismissed;
 }
 
-static bool leave_build(const clpad_device_state *state, clpad_key key, json_t *order) {
+static bool leave_build(const clpad_device_state *state, clpad_key key, int64_t rank, json_t *order) {
     clpad_seats_offer(clpad_settings.folder, state->driver.facts.builders);
-    return leave(CLPAD_ORDER_BUILD, key, order);
+    return clpad_order_leave(clpad_settings.folder, CLPAD_ORDER_BUILD, key, rank, order);
 }
 
-bool clpad_order_twin(const clpad_device_state *state, const clpad_twin_plan *plan, clpad_twin *twin) {
+bool clpad_order_twin(const clpad_device_state *state, const clpad_twin_plan *plan, const char *variant,
+                      const char *room, clpad_key *key) {
     if (plan->unit_count != 1) return false;
     char *source = clpad_with_device_code(plan->units[0].source),
-         *options = clpad_twin_options(plan->units[0], twin->variant, twin->room);
-    if (source && options) twin->order.key = clpad_binary_key(state->device, source, options);
-    bool is_left = source && options && leave_build(state, twin->order.key, describe_build(state, source, options));
+         *options = clpad_twin_options(plan->units[0], variant, room);
+    if (source && options) *key = clpad_binary_key(state->device, source, options);
+    bool is_left = source && options && leave_build(state, *key, clpad_now(), describe_build(state, source, options));
     free(source);
     free(options);
     return is_left;
@@ -53,11 +55,11 @@ unsigned clpad_stand_in_spares(void) {
 }
 
 void clpad_order_stand_in(clpad_device_state *state, const clpad_build_source *source, const char *kernel,
-                          clpad_key key) {
+                          clpad_key key, int64_t rank) {
     char device[CLPAD_KEY_NAME_SIZE];
     clpad_name_device(state->device, device);
     bool has_room = clpad_kernel_drops_faults(kernel);
-    leave_build(state, key,
+    leave_build(state, key, rank,
                 json_pack("{sssosisIsI}", "device", device, "request", clpad_inquiry_request(state, source, kernel),
                           "spares", (int)clpad_stand_in_spares(), "local_size",
                           (json_int_t)(has_room ? state->local_size : 0), "static_limit",

@@ -3,8 +3,8 @@
 #ifndef CLPAD_LAYER_LAUNCH_ORDERS_H
 #define CLPAD_LAYER_LAUNCH_ORDERS_H
 
+#include "checks/twin.h"
 #include "layer/launch/inquiry.h"
-#include "layer/launch/twin.h"
 #include "layer/state/kernel.h"
 
 void clpad_order_binary(const clpad_device_state *state, clpad_key key, const char *source, const char *options);
@@ -12,10 +12,11 @@ void clpad_order_binary(const clpad_device_state *state, clpad_key key, const ch
 /* Whether the next two are of any use. */
 bool clpad_has_builders(const clpad_device_state *state);
 
-/* Sets the key of the twin's order. False if none was left. */
-bool clpad_order_twin(const clpad_device_state *state, const clpad_twin_plan *plan, clpad_twin *twin);
+/* Sets the order's key. False if none was left. */
+bool clpad_order_twin(const clpad_device_state *state, const clpad_twin_plan *plan, const char *variant,
+                      const char *room, clpad_key *key);
 void clpad_order_stand_in(clpad_device_state *state, const clpad_build_source *source, const char *kernel,
-                          clpad_key key);
+                          clpad_key key, int64_t rank);
 
 /* All that the checks in use can have. */
 unsigned clpad_stand_in_spares(void);

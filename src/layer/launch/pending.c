@@ -31,6 +31,7 @@ enum {
     CALLBACK_PATIENCE_MS = 250,
     EXIT_PATIENCE_MS = 5000,
     MOST_STALLS = 3,
+    QUEUE_SLOTS = 8,
 };
 
 struct clpad_pending {
@@ -90,12 +91,13 @@ static void poll_status(clpad_pending *p) {
 
 static clpad_pending *take_ended(void) {
     clpad_pending *running = take_all(), *ended = NULL, **tail = &ended;
-    const clpad_log *waited_for = NULL;
+    const clpad_log *running_on[QUEUE_SLOTS] = {0};
     for (clpad_pending **link = &running, *p; (p = *link);) {
-        bool is_behind = !p->recorded && waited_for && clpad_log_follows(p->log, waited_for);
+        const clpad_log **ahead = &running_on[p->log->queue % QUEUE_SLOTS];
+        bool is_behind = !p->recorded && *ahead && clpad_log_follows(p->log, *ahead);
         if (!p->recorded && !is_behind) poll_status(p);
         if (is_behind || p->status > CL_COMPLETE) {
-            waited_for = p->log;
+            *ahead = p->log;
             link = &p->next;
             continue;
         }
@@ -119,7 +121,6 @@ static void wait_for_ended(const clpad_pending *list) {
     }
 }
 
-/* One read for all that a device has run in a row. */
 static void glance_at_logs(const clpad_pending *list) {
     clpad_log *logs = NULL, **tail = &logs;
     for (const clpad_pending *p = list; p; p = p->next) {
@@ -157,7 +158,7 @@ static const char *read_log(clpad_pending *p) {
         reason = clpad_twin_decode(p->checked->plan, log, p->log->size, names, tell, p);
         clpad_watch_conclude(p->watch, log, p->log->size);
         p->watch = NULL;
-        memset(log, 0, CLPAD_LOG_BYTES);
+        clpad_log_wipe(p->log, log);
         p->clean = p->log->size == CLPAD_LOG_BYTES &&
                    (at_hand ||
                     !clpad_next.clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, CLPAD_LOG_BYTES, log, 0, NULL, NULL));
@@ -171,7 +172,7 @@ static void record(clpad_pending *p) {
     const clpad_witness *outer = clpad_current_witness;
     clpad_current_witness = p->scene ? p->scene : &nobody;
     clpad_checked_kernel *checked = p->checked;
-    p->clean = p->has_verdict = p->has_lost_nothing = p->status == CL_COMPLETE && !p->log->head[__CK_LOG_USED];
+    p->clean = p->has_verdict = p->has_lost_nothing = p->status == CL_COMPLETE && !p->log->is_used;
     char *failure = p->status == CL_COMPLETE
                         ? NULL
                         : clpad_format("it failed on the device, or what it waited for did (%s, %d)",

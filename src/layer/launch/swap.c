@@ -269,7 +269,7 @@ static outcome attempt(swap *s) {
         clpad_boxes_add(&s->checked->boxes, plan, &s->facts, s->layout);
         return launch_original(s, CLPAD_RECORD_PROVED);
     }
-    clpad_choice choice = clpad_choose_twin(s->launch, &s->facts, s->is_exact, s->binding);
+    clpad_chosen_twin choice = clpad_choose_twin(s->launch, &s->facts, s->is_exact, s->binding);
     clpad_twin *twin = choice.twin;
     s->has_other_twin = choice.does_more;
     if (choice.is_revised) return REVISED;
