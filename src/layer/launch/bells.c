@@ -4,7 +4,6 @@
 
 #include "layer/state/observer.h"
 
-#include <stdio.h> //DBG
 #include <stdlib.h>
 
 enum { BELLS = 1 << 14, FIRST_BELL = 4 /* the words before it are the trial's */ };
