@@ -1,5 +1,5 @@
 # The hooks and the records, which know no particular observer.
-add_library(clpad_hooks STATIC settings.c tell.c stack/python.c stack/stack.c
+add_library(clpad_hooks STATIC settings.c tell.c stack/python.c stack/stack.c stack/ways.c
   hooks/calls.c hooks/commands.c hooks/contexts.c hooks/events.c hooks/extensions.c hooks/hooks.c hooks/kernels.c hooks/launches.c
   hooks/lookup.c hooks/memory.c hooks/programs.c hooks/queues.c hooks/samplers.c hooks/svm.c hooks/transfers.c hooks/usm.c
   state/call.c state/context.c state/event.c state/kernel.c state/memory.c state/observer.c state/program.c state/queue.c

@@ -59,7 +59,7 @@ void clpad_tell_failure(const clpad_finding *finding) {
 }
 
 void clpad_count_launch(clpad_record record, const char *kernel) {
-    clpad_journal_add(clpad_settings.journal, record, &(clpad_finding){.kind = "", .kernel = kernel, .message = ""}, 1);
+    clpad_count_often(&(clpad_counters){0}, record, kernel, 1);
 }
 
 void clpad_count_unchecked(const char *kernel, clpad_location place, const char *reason, const char *fix) {
@@ -83,11 +83,18 @@ void clpad_count_delay(const char *kernel, bool first_run, int amount) {
                       &(clpad_finding){.kind = "", .kernel = kernel, .message = message, .site = message}, amount);
 }
 
-void clpad_count_in_flight(const char *kernel, int amount) {
-    clpad_finding finding = {.kind = CLPAD_KIND_UNCHECKED,
-                             .severity = CLPAD_NOTE,
-                             .kernel = kernel,
-                             .message = "not checked: the process ended without waiting for the launch",
-                             .site = "in flight"};
-    clpad_journal_add(clpad_settings.journal, CLPAD_RECORD_IN_FLIGHT, &finding, amount);
+void clpad_count_often(clpad_counters *counters, clpad_record record, const char *kernel, int amount) {
+    _Atomic int64_t *counter = counters->at[record];
+    if (counter) {
+        *counter += amount;
+        return;
+    }
+    clpad_finding finding = {.kind = "", .kernel = kernel, .message = ""};
+    if (record == CLPAD_RECORD_IN_FLIGHT)
+        finding = (clpad_finding){.kind = CLPAD_KIND_UNCHECKED,
+                                  .severity = CLPAD_NOTE,
+                                  .kernel = kernel,
+                                  .message = "not checked: the process ended without waiting for the launch",
+                                  .site = "in flight"};
+    counters->at[record] = clpad_journal_add(clpad_settings.journal, record, &finding, amount);
 }

@@ -26,11 +26,17 @@ extern _Thread_local bool clpad_failure_is_told;
 /* Counts a launch as one of the records from CLPAD_RECORD_CHECKED to CLPAD_RECORD_REFUSED. */
 void clpad_count_launch(clpad_record record, const char *kernel);
 
+/* Where one kernel's launches are counted; zeros at first. Threads may share it. */
+typedef struct {
+    _Atomic int64_t *_Atomic at[CLPAD_RECORD_REFUSED + 1];
+} clpad_counters;
+
+/* The same, faster. It also takes CLPAD_RECORD_IN_FLIGHT, for launches that are unchecked unless they are taken back,
+ * with a negative amount, before the run ends. */
+void clpad_count_often(clpad_counters *counters, clpad_record record, const char *kernel, int amount);
+
 /* Counts a launch as unchecked. `fix` may be NULL. */
 void clpad_count_unchecked(const char *kernel, clpad_location place, const char *reason, const char *fix);
-
-/* Counts launches that are unchecked unless they are taken back, with a negative amount, before the run ends. */
-void clpad_count_in_flight(const char *kernel, int amount);
 
 /* With 1, says that the application is waiting for a kernel's twin, and with -1 that it no longer is. PoCL does most of
  * its compiling at the `first_run`. */

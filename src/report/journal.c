@@ -140,17 +140,19 @@ static bool append_line(clpad_journal *journal, clpad_record record, const clpad
     return written;
 }
 
-void clpad_journal_add(clpad_journal *journal, clpad_record record, const clpad_finding *finding, int64_t amount) {
+_Atomic int64_t *clpad_journal_add(clpad_journal *journal, clpad_record record, const clpad_finding *finding,
+                                   int64_t amount) {
     clpad_finding current;
     if (record == CLPAD_RECORD_FINDING) current = in_round(journal, finding), finding = &current;
     uint64_t key = record_key(record, finding);
     counter *slot = find_counter(journal->tally, key, false);
-    if (!slot && !append_line(journal, record, finding, 0)) return;
+    if (!slot && !append_line(journal, record, finding, 0)) return NULL;
     if (!slot) slot = find_counter(journal->tally, key, true);
     if (slot)
         slot->count += amount;
     else
         append_line(journal, record, finding, amount);
+    return slot ? &slot->count : NULL;
 }
 
 static counter *counter_of_finding(clpad_journal *journal, const clpad_finding *finding) {

@@ -24,8 +24,10 @@ clpad_journal *clpad_journal_create(const char *folder);
 clpad_journal *clpad_journal_join(const char *folder);
 void clpad_journal_close(clpad_journal *journal);
 
-/* Adds `amount` to a record, in place of the finding's own count. Takes no lock and keeps no descriptor. */
-void clpad_journal_add(clpad_journal *journal, clpad_record record, const clpad_finding *finding, int64_t amount);
+/* Adds `amount` to a record, in place of the finding's own count. Takes no lock and keeps no descriptor.
+ * Returns a counter of the record's that later amounts can be added to, or NULL. */
+_Atomic int64_t *clpad_journal_add(clpad_journal *journal, clpad_record record, const clpad_finding *finding,
+                                   int64_t amount);
 
 /* Whether a finding has been added before. */
 bool clpad_journal_has(clpad_journal *journal, const clpad_finding *finding);

@@ -50,7 +50,10 @@ int main(int argc, char **argv) {
     cl_mem out = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof zeros, zeros, NULL); /* creation */
     error |= clSetKernelArg(kernel, 0, sizeof(cl_mem), &out);
     error |= clSetKernelArg(kernel, 2, sizeof(cl_float2), (float[]){0.1f, -2});
-    for (int step = 1; step <= 100; step++) error |= advance(queue, kernel, step == 58); /* loop */
+    for (int step = 1; step <= 100; step += 2) {
+        error |= advance(queue, kernel, 0);
+        error |= advance(queue, kernel, step + 1 == 58); /* loop */
+    }
     error |= clFinish(queue);
     clReleaseMemObject(out);
     clReleaseKernel(kernel);

@@ -111,14 +111,13 @@ static void place_shadows(shadow *shadows, clpad_binding *binding) {
         if (s->witness_bytes) s->witnesses = binding->stamp_bytes, binding->stamp_bytes += s->witness_bytes;
 }
 
-static bool is_used(const clpad_global_part *part, size_t argument, bool to_write) {
-    for (const clpad_global_use *use = part->uses; use < part->uses + part->use_count; use++)
-        if (use->argument == argument && (!to_write || part->sites[use->site].kind > __CK_LOADS)) return true;
+static bool is_used(const clpad_global_part *part, size_t argument) {
+    for (size_t i = 0; i < part->use_count; i++)
+        if (part->uses[i].argument == argument) return true;
     return false;
 }
 
-/* The general variant has a shade for each argument, if only an empty one. A stand-in, which must be quick to build,
- * takes it that those which are only read overlap no other. */
+/* The general variant has a shade for each argument, if only an empty one. */
 static const char *pass_shades(const clpad_twin_plan *plan, const clpad_launch_facts *facts, const clpad_need *needs,
                                const shadow *shadows, clpad_binding *binding) {
     uint64_t stamped = 0;
@@ -127,8 +126,7 @@ static const char *pass_shades(const clpad_twin_plan *plan, const clpad_launch_f
         if (bit_of(plan, i) == SHADES) continue;
         const shadow *s = &shadows[bit_of(plan, needs[i].family)];
         bool has_sites = i == plan->argument_count ? plan->follows_pointers || plan->home_bytes
-                                                   : is_used(plan->parts[CLPAD_CHECK_global], i,
-                                                             !s->length && facts->spares & CLPAD_SPARE_STAMPS);
+                                                   : is_used(plan->parts[CLPAD_CHECK_global], i);
         if (!has_sites || (!s->length && !facts->general)) continue;
         if (binding->word_count + __CK_SHADE_WORDS > CLPAD_MAX_WORDS)
             return "the kernel has too many pointer arguments";

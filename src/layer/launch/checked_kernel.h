@@ -9,7 +9,7 @@
 #include "layer/launch/verdicts.h"
 
 #include "layer/state/kernel.h"
-#include "report/finding.h"
+#include "layer/tell.h"
 
 #include <stdatomic.h>
 
@@ -21,6 +21,7 @@ typedef struct clpad_checked_kernel {
     clpad_device_state *state;
     clpad_build_source *source;
     char *name;
+    clpad_counters counters;
 
     pthread_mutex_t mutex; /* guards the rest, and the twins' arguments */
     bool prepared;

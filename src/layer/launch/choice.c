@@ -16,9 +16,11 @@
 enum {
     MOST_SPECIAL_TWINS = 4, /* after these, one twin serves all further local sizes */
     FEW_LAUNCHES = 16,
-    SOME_LAUNCHES = 64,     /* repay a builder's work */
-    MANY_LAUNCHES = 1024,   /* repay the application's wait, even if they are small or watched */
-    PATIENT_LAUNCHES = 128, /* after an order, the next waits for it. A short run would otherwise never get warm */
+    SOME_LAUNCHES = 64,   /* repay a builder's work */
+    MANY_LAUNCHES = 1024, /* repay the application's wait, even if they are small or watched */
+    SLOW_LAUNCHES =
+        128, /* on a stand-in after an order, and the next waits for it; or a short run would never get warm */
+    PATIENT_LAUNCHES = 1 << 14, /* on any other twin, in case the builders have gone */
     LOOK_EVERY_MS = 20,
     CACHED_BUILD_MS = 500, /* no longer than this */
 };
@@ -89,8 +91,8 @@ static clpad_twin *build(chooser *c, clpad_twin *twin) {
     return twin;
 }
 
-static bool is_worth_waiting_for(const chooser *c) {
-    return c->checked->twin_launches >= MANY_LAUNCHES ||
+static bool repays_own_twin(const chooser *c) {
+    return c->checked->twin_launches >= (clpad_has_builders(c->checked->state) ? SOME_LAUNCHES : MANY_LAUNCHES) ||
            (clpad_launch_is_large(c->checked->plan, c->facts) && !c->facts->watch_bytes);
 }
 
@@ -110,8 +112,7 @@ static clpad_twin *bind_own(chooser *c, bool is_exact) {
         if ((c->choice.refusal = bind_as(c, c->own))) return NULL;
         twin = find_bound(c);
     }
-    if (twin || is_exact || c->facts->has_maps || !c->checked->state->has_met_maps || is_worth_waiting_for(c))
-        return twin;
+    if (twin || is_exact || c->facts->has_maps || !c->checked->state->has_met_maps || repays_own_twin(c)) return twin;
     c->own.spares = CLPAD_SPARE_MAPS;
     if (bind_as(c, c->own)) c->own.spares = 0, bind_as(c, c->own);
     return find_bound(c);
@@ -138,9 +139,10 @@ static clpad_twin *build_stand_in(chooser *c) {
     return twin && twin->kernel ? twin : NULL;
 }
 
-static bool is_order_due(const chooser *c, clpad_twin *own) {
+static bool is_order_due(const chooser *c, const clpad_twin *other, clpad_twin *own) {
     uint64_t now = clpad_milliseconds();
-    if (c->checked->twin_launches >= own->order.launch + PATIENT_LAUNCHES) return true;
+    if (c->checked->twin_launches >= own->order.launch + (is_stand_in(other) ? SLOW_LAUNCHES : PATIENT_LAUNCHES))
+        return true;
     if (now < own->order.next_look) return false;
     own->order.next_look = now + LOOK_EVERY_MS;
     return clpad_order_is_over(clpad_settings.folder, CLPAD_ORDER_BUILD, own->order.key);
@@ -150,10 +152,10 @@ static bool is_order_due(const chooser *c, clpad_twin *own) {
  * large launches of one kernel gets their own at once. */
 static bool is_own_due(const chooser *c, const clpad_twin *other, clpad_twin **own) {
     uint64_t launches = c->checked->twin_launches;
-    bool is_worth_it = is_worth_waiting_for(c);
-    if (*own) return is_order_due(c, *own);
+    bool is_worth_it = repays_own_twin(c);
+    if (*own) return is_order_due(c, other, *own);
     if (!clpad_has_builders(c->checked->state) || (launches < FEW_LAUNCHES && !is_stand_in(other))) return is_worth_it;
-    if (launches < (is_worth_it ? 1 : SOME_LAUNCHES)) return false;
+    if (!is_worth_it || !launches) return false;
     if (bind_as(c, c->own) || !(*own = add_bound(c, c->own))) return false;
     (*own)->order.launch = launches;
     return !clpad_order_twin(c->checked->state, c->checked->plan, (*own)->variant, c->room, &(*own)->order.key);

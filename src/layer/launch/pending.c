@@ -184,8 +184,8 @@ static void record(clpad_pending *p) {
     if (reason)
         clpad_count_unchecked(checked->name, clpad_checked_kernel_place(checked, NULL), reason, NULL);
     else
-        clpad_count_launch(CLPAD_RECORD_CHECKED, checked->name);
-    clpad_count_in_flight(checked->name, -1);
+        clpad_count_often(&checked->counters, CLPAD_RECORD_CHECKED, checked->name, 1);
+    clpad_count_often(&checked->counters, CLPAD_RECORD_IN_FLIGHT, checked->name, -1);
     free(failure);
     clpad_current_witness = outer;
     p->recorded = true;
@@ -366,7 +366,7 @@ void clpad_pending_submit(clpad_pending *pending, clpad_checked_kernel *checked,
     unrecorded++;
     clpad_checked_kernel_retain(checked);
     clpad_hidden_enter_again(checked->state);
-    clpad_count_in_flight(checked->name, 1);
+    clpad_count_often(&checked->counters, CLPAD_RECORD_IN_FLIGHT, checked->name, 1);
     pthread_mutex_lock(&listing);
     *end = pending;
     end = &pending->next;

@@ -254,7 +254,7 @@ static outcome launch_original(swap *s, clpad_record how) {
     if (s->error) return give_up(s, HOPELESS, "the driver refused it at first (%s)", clpad_opencl_error_name(s->error));
     if (s->loan && how == CLPAD_RECORD_PROVED) clpad_loan_settle(s->loan, s->launch->queue, NULL);
     commit(s, NULL);
-    clpad_count_launch(how, s->checked->name);
+    clpad_count_often(&s->checked->counters, how, s->checked->name, 1);
     return LAUNCHED;
 }
 

@@ -1,9 +1,11 @@
-/* Unwinding costs for each frame, so it stops early. The table of stacks needs no lock, as nothing leaves it. */
+/* Unwinding costs for each frame, so it stops early, and is not done again for a call that has come the same way. The
+ * table of stacks needs no lock, as nothing leaves it. */
 #include "layer/stack/stack.h"
 
 #include "base/hash.h"
 #include "layer/settings.h"
 #include "layer/stack/python.h"
+#include "layer/stack/ways.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -27,6 +29,7 @@ typedef struct {
     clpad_frame frames[MOST_FRAMES];
     size_t count, most;
     const struct link_map *own;
+    clpad_way *way;
 } trace;
 
 static const struct link_map *module_at(void *address) {
@@ -44,6 +47,7 @@ static _Unwind_Reason_Code add_native(struct _Unwind_Context *context, void *dat
     trace *t = data;
     int is_exact = 0;
     uintptr_t address = _Unwind_GetIPInfo(context, &is_exact);
+    clpad_way_add(t->way, _Unwind_GetCFA(context), address);
     address -= !is_exact;                                       /* into the call */
     const struct link_map *module = module_at((void *)address); /* NOLINT(performance-no-int-to-ptr) */
     if (module && !is_between(t, module))
@@ -101,12 +105,16 @@ const clpad_stack *clpad_stack_take(bool is_whole) {
     if (clpad_settings.is_replay) return NULL;
     trace t;
     t.count = clpad_python_frames(t.frames, MOST_FRAMES);
-    if (!t.count) {
-        t.most = is_whole || clpad_settings.full_stacks ? MOST_FRAMES : FEW_FRAMES;
-        t.own = module_at(table);
-        _Unwind_Backtrace(add_native, &t);
-    }
-    return t.count ? intern(&t) : NULL;
+    if (t.count) return intern(&t);
+    t.most = is_whole || clpad_settings.full_stacks ? MOST_FRAMES : FEW_FRAMES;
+    const clpad_stack *stack = t.most == FEW_FRAMES ? clpad_way_find(__builtin_frame_address(0)) : NULL;
+    if (stack) return stack;
+    clpad_way way = {.start = __builtin_frame_address(0)};
+    t.own = module_at(table), t.way = &way;
+    _Unwind_Backtrace(add_native, &t);
+    stack = t.count ? intern(&t) : NULL;
+    if (t.most == FEW_FRAMES) clpad_way_keep(&way, stack);
+    return stack;
 }
 
 const clpad_stack *clpad_stack_of_creation(void) {
