@@ -15,7 +15,7 @@ add_library(clpad_layer MODULE hooks/entry.c next.c stdin.c state/names.c
   launch/arguments.c launch/boxes.c launch/build_errors.c launch/checked_kernel.c launch/checker.c launch/device_state.c launch/group.c
   launch/extras.c launch/hidden.c launch/homes.c launch/inquiry.c launch/launch.c launch/local_memory.c launch/logs.c
   launch/orders.c launch/pending.c launch/refusals.c launch/rehearsals.c launch/scene.c launch/values.c launch/waiting.c
-  launch/aftermath.c launch/bells.c launch/catalog.c launch/choice.c launch/foresight.c launch/swap.c launch/twin.c launch/twin_cache.c launch/verdicts.c
+  launch/aftermath.c launch/bells.c launch/catalog.c launch/choice.c launch/editions.c launch/foresight.c launch/swap.c launch/twin.c launch/twin_cache.c launch/verdicts.c
   capture/save.c capture/snapshot.c
   written/buffers.c written/carrier.c written/inspections.c written/loans.c written/observer.c
   dynamic/lowered.c dynamic/observer.c dynamic/runner.c)

@@ -12,16 +12,34 @@ from seeds import write_seeds
 GROUP, GROUPS = 16, 8
 ITEMS = GROUP * GROUPS
 
+# Ways to make the first element of `source` 1.
+CHANGES = [
+    "source = buffer(1024, value=1)",
+    "cl.enqueue_fill_buffer(queue, source, ONE, 0, 4)",
+    "cl.enqueue_copy(queue, source, buffer(1, value=1), byte_count=4)",
+    "cl.enqueue_copy(queue, source.get_sub_region(0, 4), ONE)",
+    "cl.enqueue_copy(queue, source, ONE, buffer_origin=(0, 0), host_origin=(0, 0), region=(4, 1))",
+    "cl.enqueue_copy(cl.CommandQueue(context), source, ONE)",
+    "view = cl.enqueue_map_buffer(queue, source, cl.map_flags.WRITE, 0, 1, np.int32)[0]; view[0] = 1; view.base.release()",
+    "setter('p[0] = 1;')(queue, (1,), None, source)",
+    "setter('atomic_inc(p);')(queue, (1,), None, source.get_sub_region(0, 4))",
+    "setter('p[p[1]] = 1;')(queue, (1,), None, source)",
+    "setter('vstore2((int2)(1, 0), 0, p);')(queue, (1,), None, source)",
+    "gate = cl.UserEvent(context); waits = [gate]",
+]
+
 # What differs: an expression that is 1 in the odd launch and else 0, and what the host does before that launch.
 SOURCES = [
     ("flag", "flag = 1"),
     ("(int)scale", "scale = 1"),
     ("pair.second", "pair[1] = 1"),
     ("lanes.y", "lanes[1] = 1"),
-    ("in[0]", "cl.enqueue_copy(queue, source, np.ones(1, np.int32))"),
-    ("vload2(0, in).x", "cl.enqueue_copy(queue, source, np.ones(1, np.int32))"),
-    ("table[0]", "cl.enqueue_copy(queue, table, np.ones(1, np.int32))"),
-    ("atomic_or(counter, 0)", "cl.enqueue_copy(queue, counter, np.ones(1, np.int32))"),
+    ("in[0]", "cl.enqueue_copy(queue, source, ONE)"),
+    ("vload2(0, in).x", "cl.enqueue_copy(queue, source, ONE)"),
+    ("table[0]", "cl.enqueue_copy(queue, table, ONE)"),
+    ("*(__global const int *)(__global const char *)(flag ? other : in)", "cl.enqueue_copy(queue, source, ONE)"),
+    *(("in[0]", change) for change in CHANGES),
+    ("atomic_or(counter, 0)", "cl.enqueue_copy(queue, counter, ONE)"),
     (f"get_num_groups(0) != {GROUPS}", f"size = ({ITEMS - GROUP},)"),
     (f"get_local_size(0) != {GROUP}", f"group = ({GROUP // 2},)"),
     ("get_global_offset(0)", "offset = (1,)"),
@@ -51,6 +69,12 @@ CARRIERS = [
     "int {y} = jump({x});",
     "int {y} = 0; put(&{y}, {x});",
     "int {y} = 0, *{y}p = &{y}; *{y}p = {x};",
+    "couple {y}c = {{0, 0}}, *{y}p = &{y}c; if ({x}) {y}p->second++; int {y} = {y}c.second;",
+    "int {y}a = 0, {y}b = 1, *{y}p = {x} ? &{y}b : &{y}a; int {y} = *{y}p;",
+    "int {y} = 0, {y}a = 0; *({x} ? &{y} : &{y}a) = 1;",
+    "int {y}a = {x}; int {y} = get(&{y}a);",
+    "int {y}s[2] = {{0, 0}}; vstore2((int2)(0, {x}), 0, {y}s); int {y} = {y}s[1];",
+    "int {y}s[2] = {{0, {x}}}; int {y} = vload2(0, {y}s).y;",
     "int {y}s[2] = {{0, 0}}; {y}s[{x}] = 1; int {y} = {y}s[1];",
     "int {y}s[2] = {{0, 1}}; int {y} = {y}s[{x}];",
     "int {y} = bits[{x}];",
@@ -111,6 +135,7 @@ int same(int x) {{ return x; }}
 int sign_of(int x) {{ if (x) return 1; return 0; }}
 int jump(int x) {{ int y = 0; if (!x) goto end; y = 1; end: return y; }}
 void put(int *to, int x) {{ *to = x; }}
+int get(const int *from) {{ return (*from); }}
 void overrun(__global float *out) {{ out[4096] = 0; }}{mark}
 __kernel void k(__global const int *in, __global const int *other, __constant int *table, __global int *counter,
                 __global float *out, __local int *tile, __read_only image2d_t picture, int flag, float scale,
@@ -123,11 +148,16 @@ __kernel void k(__global const int *in, __global const int *other, __constant in
 
 context = cl.create_some_context(interactive=False)
 queue = cl.CommandQueue(context)
+ONE, waits = np.ones(1, np.int32), None
 kernel = cl.Program(context, SOURCE).build("-w", cache_dir=False).k
 
 
-def buffer(count, flags=0):
-    return cl.Buffer(context, flags | cl.mem_flags.COPY_HOST_PTR, hostbuf=np.zeros(count, np.int32))
+def buffer(count, flags=0, value=0):
+    return cl.Buffer(context, flags | cl.mem_flags.COPY_HOST_PTR, hostbuf=np.full(count, value, np.int32))
+
+
+def setter(statement):
+    return cl.Program(context, "__kernel void set(__global int *p) {{" + statement + "}}").build(cache_dir=False).set
 
 
 def image(width):
@@ -141,8 +171,12 @@ pair, lanes, size, group, offset = np.zeros(2, np.int32), np.zeros(2, np.int32),
 for turn in range({turns}):
     if turn == {turns} - 1:
         {change}
-    kernel(queue, size, group, source, other, table, counter, out, tile, picture, np.int32(flag), np.float32(scale),
-           pair, lanes, np.float32(turn), global_offset=offset).wait()
+    done = kernel(queue, size, group, source, other, table, counter, out, tile, picture, np.int32(flag),
+                  np.float32(scale), pair, lanes, np.float32(turn), global_offset=offset, wait_for=waits)
+    if waits:
+        cl.enqueue_copy(cl.CommandQueue(context), source, ONE)
+        gate.set_status(0)
+    done.wait()
 print("done")
 '''
 

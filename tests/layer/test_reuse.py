@@ -49,6 +49,25 @@ for _ in range(4): move(b, a).wait(), use(c, b).wait()
 %s
 queue.finish()
 """
+GATHERS = """
+import numpy as np, pyopencl as cl
+context = cl.create_some_context(False)
+queue = cl.CommandQueue(context)
+program = cl.Program(context, '''
+__kernel void gather(__global int *out, __global int *index) { out[get_global_id(0)] = index[index[get_global_id(0)]]; }
+__kernel void put(__global int *to) { *to = 99; }
+''').build()
+kernels = {kernel.function_name: kernel for kernel in program.all_kernels()}
+near, far = np.zeros(16, np.int32), np.full(16, 99, np.int32)
+index, out = (cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=near) for _ in range(2))
+def put(to): kernels["put"](queue, (1,), (1,), to)
+def gather(): kernels["gather"](queue, (16,), (16,), out, index).wait()
+%s
+for _ in range(3): gather()
+%s
+gather()
+print("done")
+"""
 
 
 class Reuse(RunTest):
@@ -110,10 +129,46 @@ class Reuse(RunTest):
                 self.assertEqual(self.series("if (!id) out[out[0] + n] = 0;", launches,
                                              CLPAD_DRIVER_FACTS="writes_to_host=1"), (0, [(min(odd), len(odd))]))
 
-    def test_what_depends_on_data_is_checked_each_time(self) -> None:
-        for body in ("out[id] = in[in[id]];", "out[id] = n / (in[id] + 1);", "tile[0] = in[0];", "out[0] = in[0];"):
+    def test_what_depends_on_the_launch_itself_is_checked_each_time(self) -> None:
+        for body in ("out[id] = in[out[id] % 64];", "tile[0] = in[0];", "out[0] = in[0];",
+                     MIRROR + " out[id] = in[tile[me]];", "out[id] = in[atomic_inc(&out[id]) % 64];"):
             with self.subTest(body):
                 self.assertEqual(self.settled(body), (0, 0))
+
+    def test_a_verdict_holds_while_its_inputs_stay(self) -> None:
+        for body in ("out[id] = in[in[id]];", "out[id] = n / (in[id] + 1);",
+                     "int at, *p = &at; *p = vload2(me, in).y; out[id] = in[at];"):
+            with self.subTest(body):
+                self.assertEqual(self.settled(body), (0, LAUNCHES - 1))
+
+    def gathers(self, start: str, change: str, *options: str) -> tuple[int, list[int]]:
+        """Three clean launches, the change, and a fourth: how many were reused, and which ran out of bounds."""
+        if SANITIZED:
+            self.skipTest("the interpreter is not built for that")
+        outcome = self.checked(*options, PYTHON, "-c", GATHERS % (start, change), PYOPENCL_NO_CACHE=1)
+        self.assertEqual(outcome.stdout, "done\n", outcome.stderr)
+        return outcome.report["settled"]["reused"], [
+            f["launch"]["number"] for f in outcome.findings if f["kind"] == "out-of-bounds" and f["kernel"] == "gather"]
+
+    def test_it_ends_when_an_input_may_have_changed(self) -> None:
+        self.assertEqual(self.gathers("", "cl.enqueue_copy(queue, out, far); put(out)"), (3, []))
+        for change in "cl.enqueue_copy(queue, index, far)", "put(index)", "put(index.get_sub_region(0, 4))":
+            with self.subTest(change):
+                self.assertEqual(self.gathers("", change), (2, [4]))
+
+    def test_a_launch_that_may_stray_ends_every_such_verdict(self) -> None:
+        for options in ("--skip-kernel", "put"), ("--no-drop", "put"):
+            with self.subTest(options):
+                self.assertEqual(self.gathers("", "put(out)", *options), (2, []))
+
+    def test_there_is_none_where_a_change_could_come_unseen(self) -> None:
+        for start, options in (
+                ("index = cl.Buffer(context, cl.mem_flags.USE_HOST_PTR, hostbuf=near)", ()),
+                ("view = cl.enqueue_map_buffer(queue, index, cl.map_flags.READ, 0, 1, np.int32)", ()),
+                ("gate = cl.UserEvent(context)", ()), ("out = index", ("--checks", "memory")),
+                ("second = cl.CommandQueue(context)", ("--checks", "memory"))):
+            with self.subTest(start):
+                self.assertEqual(self.gathers(start, "", *options), (0, []))
 
     def padded(self, steps: str) -> tuple[int, list[tuple[str, int]]]:
         """After eight launches on buffers that are written in part: how many were reused, and where the errors are."""

@@ -16,6 +16,7 @@ static void list_term_arguments(program *p, clpad_reuse_part *part) {
 static void plan(program *p) {
     clpad_reuse_part *part = p->check_state[CLPAD_CHECK_reuse] = NEW(p, clpad_reuse_part);
     list_term_arguments(p, part);
+    part->read_only = find_read_only(p) / of_argument(0);
     if (p->recalls || p->moves->home_bytes || json_object_get(p->request, "profile")) return;
     part->can_be_proved = !p->needs.always_runs;
     part->minds_groups = p->needs.minds_groups;
@@ -30,6 +31,7 @@ static void plan(program *p) {
         if (found.verdict & of_argument(i) && !p->objects.at[i]->space)
             PUSH(p, arguments, (clpad_steering_argument){i});
     part->can_repeat = true;
+    part->inputs = found.verdict / of_argument(0) & part->read_only;
     part->minds_addresses = found.verdict & OF_ADDRESSES;
     part->has_fixed_flow = !(found.flow & ~found.verdict);
     part->arguments = arguments.at, part->argument_count = arguments.count;

@@ -7,7 +7,7 @@
 
 static bool vet(const clpad_twin_plan *plan, void *data) {
     const clpad_reuse_part *part = data;
-    bool sound = true;
+    bool sound = plan->argument_count >= 64 || !(part->inputs >> plan->argument_count);
     for (size_t i = 0; i < part->argument_count; i++) sound &= part->arguments[i].argument < plan->argument_count;
     for (size_t i = 0; i < part->term_argument_count; i++)
         sound &= part->term_arguments[i].argument < plan->argument_count;

@@ -4,6 +4,8 @@
 #include "checks/reuse/steering.h"
 
 #include "checks/flow/taints.h"
+#include "frontend/analysis/objects.h"
+#include "frontend/analysis/sites.h"
 #include "frontend/ir/builtins.h"
 
 typedef struct {
@@ -15,7 +17,7 @@ typedef struct {
     program *p;
     influence *variables, *loops; /* by id; the latter also of switches */
     function_influences *functions;
-    influence verdict, flow;
+    influence verdict, flow, read_only;
     bool changed;
 } walker;
 
@@ -32,15 +34,40 @@ static influence walk_children(walker *w, const node *n, influence guard) {
     return all;
 }
 
-static bool is_followed(const variable *v) {
-    return v->owner && !v->is_static && !v->addressed && (!v->type->space || v->type->space == __CK_PRIVATE);
+static influence of_variable(const walker *w, const variable *v) {
+    if (v->type->space == __CK_CONSTANT) return 0;
+    bool is_private = v->owner && !v->is_static && (!v->type->space || v->type->space == __CK_PRIVATE);
+    return is_private ? w->variables[v->id] : OF_DATA;
+}
+
+/* The variable that a target is; NULL for the memory behind an argument, and for what has no name. */
+static const variable *variable_at(const program *p, size_t target) {
+    const object *o = target == TARGET_UNKNOWN ? NULL : target_object(p, target);
+    return o && o->variable && !o->carved && !(o->is_argument && is_pointer(o->variable->type)) ? o->variable : NULL;
+}
+
+/* What other work-items write may depend on how they are scheduled. */
+static influence of_targets(const walker *w, const site *s) {
+    if (!s || set_is_empty(&s->targets)) return OF_DATA;
+    influence all = 0;
+    FOR_MEMBERS(target, &s->targets) {
+        const variable *v = variable_at(w->p, target);
+        bool is_input = target != TARGET_UNKNOWN && w->read_only & of_argument(target - 1);
+        all |= v ? of_variable(w, v) : is_input ? of_argument(target - 1) : OF_DATA;
+    }
+    return all;
 }
 
 static influence of_contents(const walker *w, const node *lvalue) {
     const variable *v = root_variable(lvalue);
-    if (!v) return OF_DATA;
-    if (v->type->space == __CK_CONSTANT) return 0;
-    return is_followed(v) ? w->variables[v->id] : OF_DATA;
+    return v ? of_variable(w, v) : of_targets(w, strip_parens(lvalue)->site);
+}
+
+static void store_at(walker *w, const site *s, influence stored) {
+    if (!s || set_has(&s->aliases, TARGET_UNKNOWN)) w->verdict |= OF_DATA;
+    if (!s) return;
+    FOR_MEMBERS(target, &s->aliases)
+    if (variable_at(w->p, target)) widen(w, &w->variables[variable_at(w->p, target)->id], stored);
 }
 
 static influence walk_address(walker *w, const node *n, influence guard) {
@@ -63,7 +90,10 @@ static influence walk_change(walker *w, const node *n, influence guard) {
     /* In `i += x` it is the sum that is converted. */
     if (right && right->type->kind != T_INTEGER && is_tested(w->p, right)) w->verdict |= value;
     const variable *v = root_variable(n->left);
-    if (v) widen(w, &w->variables[v->id], guard | address | value);
+    if (v)
+        widen(w, &w->variables[v->id], guard | address | value);
+    else
+        store_at(w, strip_parens(n->left)->site, guard | address | value);
     return value;
 }
 
@@ -84,7 +114,9 @@ static influence walk_call(walker *w, const node *n, influence guard) {
         if (n->callee && i < n->callee->parameters.count)
             widen(w, &w->variables[n->callee->parameters.at[i]->id], argument);
         if (n->builtin && is_steering_argument(n, i)) w->verdict |= argument;
-        all |= argument;
+        const site *s = n->children.at[i]->site;
+        if (s && s->call == n && site_writes(s)) store_at(w, s, OF_DATA);
+        all |= argument | (s && s->call == n ? of_targets(w, s) : 0);
     }
     if (n->callee) {
         widen(w, &w->functions[n->callee->id].entry, guard);
@@ -93,7 +125,9 @@ static influence walk_call(walker *w, const node *n, influence guard) {
     /* A compare-and-swap writes only if it finds what it expects. */
     if (builtin_is(n, B_POINTERS) && swap_kind_of(n)) w->verdict |= OF_DATA;
     if (n->control || builtin_syncs(n->builtin) || builtin_is(n, B_FENCE)) w->verdict |= guard;
-    return builtin_is(n, B_PLAIN) || builtin_is(n, B_CONVERT) || is_work_item_query(n) ? all : OF_DATA;
+    return builtin_is(n, B_PLAIN) || builtin_is(n, B_CONVERT) || builtin_is(n, B_VECTOR) || is_work_item_query(n)
+               ? all
+               : OF_DATA;
 }
 
 static influence walk_loop(walker *w, const node *n, influence guard) {
@@ -157,8 +191,20 @@ static influence walk(walker *w, const node *n, influence guard) {
     return value;
 }
 
+influence find_read_only(const program *p) {
+    influence all = 0;
+    for (size_t i = 0; i < p->kernel->parameters.count && i < LAST_ARGUMENT; i++)
+        if (p->objects.at[i]->space == __CK_GLOBAL || p->objects.at[i]->space == __CK_CONSTANT) all |= of_argument(i);
+    for (size_t i = 0; i < p->sites.count; i++) {
+        if (!site_writes(p->sites.at[i])) continue;
+        FOR_MEMBERS(target, &p->sites.at[i]->aliases) all &= target == TARGET_UNKNOWN ? 0 : ~of_argument(target - 1);
+    }
+    return all;
+}
+
 steering find_steering(program *p) {
     walker w = {.p = p,
+                .read_only = find_read_only(p),
                 .variables = allocate(p, p->variable_count + 1, sizeof(influence)),
                 .loops = allocate(p, p->node_count + 1, sizeof(influence)),
                 .functions = allocate(p, p->reachable.count, sizeof *w.functions),

@@ -4,16 +4,23 @@
 
 #include "frontend/ir/program.h"
 
-/* A set of the two below, and of arguments. */
+/* A set of the two below, and of arguments. A buffer stands for what it holds. */
 typedef uint64_t influence;
 
 enum {
-    OF_DATA = 1,      /* what memory holds, or anything else that the host does not know */
+    OF_DATA =
+        1, /* what the launch has written to memory that it shares, or anything else that the host does not know */
     OF_ADDRESSES = 2, /* where memory lies */
 };
 
-/* The last bit stands for all further arguments. */
-static inline influence of_argument(size_t index) { return UINT64_C(4) << (index < 61 ? index : 61); }
+enum { LAST_ARGUMENT = 60 }; /* which stands for all further ones too */
+
+static inline influence of_argument(size_t index) {
+    return UINT64_C(4) << (index < LAST_ARGUMENT ? index : LAST_ARGUMENT);
+}
+
+/* The buffers that the kernel does not write. */
+influence find_read_only(const program *p);
 
 typedef struct {
     influence verdict;

@@ -36,7 +36,8 @@ typedef struct clpad_checked_kernel {
     const char *fix;
     uint64_t calls, launches; /* that launch it; and those of them that were checked */
     uint64_t twin_launches;
-    uint64_t doubted_launches; /* that had a verdict, and ran a twin since their buffers might have lost bytes */
+    uint64_t doubted_launches;    /* that had a verdict, and ran a twin since their buffers might have lost bytes */
+    atomic_uint leaning_launches; /* that excused equal stores, and so left no verdict */
     atomic_bool has_faults, is_captured;
     void *memory[CLPAD_CHECK_COUNT]; /* what binding keeps between launches */
     struct clpad_boxes *boxes;

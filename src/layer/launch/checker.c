@@ -6,6 +6,7 @@
 #include "layer/launch/aftermath.h"
 #include "layer/launch/arguments.h"
 #include "layer/launch/build_errors.h"
+#include "layer/launch/editions.h"
 #include "layer/launch/foresight.h"
 #include "layer/launch/group.h"
 #include "layer/launch/hidden.h"
@@ -23,8 +24,11 @@
 #include <stdlib.h>
 
 static cl_int pass_on(const clpad_launch *l) {
+    clpad_editions_mark_all(CLPAD_CHANGE_BEGINS);
     cl_int error = clpad_launch_enqueue(l, l->handle, l->event);
-    return clpad_made_room_after(error) ? clpad_launch_enqueue(l, l->handle, l->event) : error;
+    if (clpad_made_room_after(error)) error = clpad_launch_enqueue(l, l->handle, l->event);
+    clpad_editions_mark_all(CLPAD_CHANGE_ENDS);
+    return error;
 }
 
 /* OpenCL 2.1 allows an NDRange with nothing in it. */
@@ -137,7 +141,7 @@ static cl_int run(clpad_launch *l, clpad_kernel_record *kernel) {
 
 static bool before(clpad_command *c) {
     const clpad_kernel_call *n = c->ndrange;
-    if (!n) return false;
+    if (!n) return clpad_editions_mark_command(c, CLPAD_CHANGE_BEGINS), false;
     clpad_launch launch = {.queue = c->queue,
                            .handle = n->handle,
                            .dimensions = n->dimensions,
@@ -153,6 +157,10 @@ static bool before(clpad_command *c) {
                            .kernel = n->kernel};
     c->error = run(&launch, n->kernel);
     return true;
+}
+
+static void after(const clpad_command *c) {
+    if (!c->ndrange) clpad_editions_mark_command(c, CLPAD_CHANGE_ENDS);
 }
 
 /* Whatever has ended is harvested, not only what the application asked about. */
@@ -203,6 +211,8 @@ static bool yield(void) {
 
 const clpad_observer clpad_checker = {.released = released,
                                       .before = before,
+                                      .after = after,
+                                      .bypassed = clpad_editions_bypass,
                                       .completed = completed,
                                       .argument_set = argument_set,
                                       .built = built,

@@ -36,7 +36,7 @@ typedef struct clpad_device_state {
     void *suggest_local_size;       /* clGetKernelSuggestedLocalWorkSizeKHR, or NULL */
 
     pthread_mutex_t mutex; /* guards the rest, briefly */
-    struct clpad_log *free_logs;
+    struct clpad_log *free_logs[2];
     struct clpad_bells *bells; /* NULL if there are none */
     struct {
         clpad_key source;

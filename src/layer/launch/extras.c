@@ -12,7 +12,7 @@ cl_int clpad_extras_borrow(clpad_extras *x, const clpad_watch *watch, const uint
     const clpad_launch *l = x->launch;
     clpad_device_state *state = l->checked->state;
     cl_int error;
-    x->log = clpad_log_take(state, x->binding->log_bytes, watch, &error);
+    x->log = clpad_log_take(state, x->binding->log_bytes, watch, x->seeks_verdict, &error);
     if (!error) clpad_log_begin(x->log, l->order);
     if (!error && svm)
         x->svm_table = clpad_next.clCreateBuffer(state->context, CL_MEM_COPY_HOST_PTR, (1 + 2 * svm[0]) * sizeof *svm,

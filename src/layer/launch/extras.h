@@ -6,12 +6,13 @@
 #include "layer/launch/logs.h"
 #include "layer/written/loans.h"
 
-/* The caller sets the first three, and the rest to zeros. */
+/* The caller sets those before the log, and the rest to zeros. */
 typedef struct {
     const clpad_launch *launch;
     const clpad_binding *binding;
     const clpad_loan *loan; /* may be NULL */
     cl_mem home;            /* NULL if the twin takes none */
+    bool seeks_verdict;
     clpad_log *log;
     cl_mem svm_table;
     clpad_pool *pools[CLPAD_POOL_COUNT];

@@ -92,8 +92,7 @@ static clpad_pool *take_pool(const clpad_context_record *context) {
 static clpad_log *take_log(const clpad_context_record *context) {
     clpad_log *log = NULL;
     clpad_records_lock();
-    for (clpad_device_state *s = idle_states(context); s && !log; s = s->next)
-        if ((log = s->free_logs)) s->free_logs = log->next;
+    for (clpad_device_state *s = idle_states(context); s && !log; s = s->next) log = clpad_log_take_spare(s);
     clpad_records_unlock();
     return log;
 }

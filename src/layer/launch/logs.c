@@ -18,6 +18,7 @@ static void free_shared(cl_mem buffer, void *memory) {
 
 void clpad_log_wipe(const clpad_log *log, void *memory) {
     memset(memory, 0, CLPAD_LOG_BYTES);
+    ((uint32_t *)memory)[__CK_LOG_LEANS] = !log->seeks_verdict;
     memcpy((uint32_t *)memory + __CK_LOG_BELL, &log->bell.address, sizeof log->bell.address);
 }
 
@@ -38,14 +39,15 @@ static cl_mem make_buffer(const clpad_device_state *state, clpad_log *log, const
     return buffer;
 }
 
-clpad_log *clpad_log_take(clpad_device_state *state, size_t size, const clpad_watch *watch, cl_int *error) {
+clpad_log *clpad_log_take(clpad_device_state *state, size_t size, const clpad_watch *watch, bool seeks_verdict,
+                          cl_int *error) {
     pthread_mutex_lock(&state->mutex);
-    clpad_log *log = size == CLPAD_LOG_BYTES ? state->free_logs : NULL;
-    if (log) state->free_logs = log->next;
+    clpad_log *log = size == CLPAD_LOG_BYTES ? state->free_logs[seeks_verdict] : NULL;
+    if (log) state->free_logs[seeks_verdict] = log->next;
     pthread_mutex_unlock(&state->mutex);
     *error = log ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
     if (log || !(log = calloc(1, sizeof *log))) return log;
-    log->size = size;
+    log->size = size, log->seeks_verdict = seeks_verdict;
     if (size == CLPAD_LOG_BYTES) log->bell = clpad_bell_take(state);
     if ((log->buffer = make_buffer(state, log, watch, error))) return log;
     free(log);
@@ -66,16 +68,19 @@ void clpad_log_return(clpad_device_state *state, clpad_log *log, bool clean) {
     if (log->shared) log->shared[__CK_LOG_SIZE] = 0;
     if (log->bell.word) *log->bell.word = 0;
     pthread_mutex_lock(&state->mutex);
-    log->next = state->free_logs;
-    state->free_logs = log;
+    log->next = state->free_logs[log->seeks_verdict];
+    state->free_logs[log->seeks_verdict] = log;
     pthread_mutex_unlock(&state->mutex);
 }
 
+clpad_log *clpad_log_take_spare(clpad_device_state *state) {
+    clpad_log **list = &state->free_logs[!state->free_logs[0]], *log = *list;
+    if (log) *list = log->next;
+    return log;
+}
+
 void clpad_logs_free(clpad_device_state *state) {
-    for (clpad_log *log; (log = state->free_logs);) {
-        state->free_logs = log->next;
-        clpad_log_release(log);
-    }
+    for (clpad_log *log; (log = clpad_log_take_spare(state));) clpad_log_release(log);
     clpad_bells_free(state);
 }
 

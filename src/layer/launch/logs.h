@@ -10,6 +10,7 @@ typedef struct clpad_log {
     struct clpad_log *next;
     cl_mem buffer;
     size_t size;
+    bool seeks_verdict;              /* else __CK_LOG_LEANS is set from the start, so that equal stores cost no read */
     uint32_t *shared;                /* the buffer's own memory, if the device is expected to work in the host's */
     clpad_bell bell;                 /* else this may say whether it is used */
     uint64_t queue, begun, enqueued; /* of its launch: the serial of an in-order queue or 0, and two moments */
@@ -18,9 +19,11 @@ typedef struct clpad_log {
 
 /* A log of zeros but for the `watch`, if that is not NULL; or NULL with `error` set. Return it as `clean` only if it
  * can be used again, which a traced or watched one never can. */
-clpad_log *clpad_log_take(clpad_device_state *state, size_t size, const clpad_watch *watch, cl_int *error);
+clpad_log *clpad_log_take(clpad_device_state *state, size_t size, const clpad_watch *watch, bool seeks_verdict,
+                          cl_int *error);
 void clpad_log_return(clpad_device_state *state, clpad_log *log, bool clean);
-void clpad_log_release(clpad_log *log); /* takes NULL */
+void clpad_log_release(clpad_log *log);                     /* takes NULL */
+clpad_log *clpad_log_take_spare(clpad_device_state *state); /* of a state that nobody else is in; or NULL */
 void clpad_logs_free(clpad_device_state *state);
 
 /* For before its launch is enqueued, and after. */

@@ -154,6 +154,7 @@ static const char *read_log(clpad_pending *p) {
     if (names && log &&
         (at_hand || !clpad_next.clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, p->log->size, log, 0, NULL, NULL))) {
         p->has_verdict = clpad_notes_would_repeat(p->checked->plan, log);
+        p->checked->leaning_launches += p->log->seeks_verdict && ((const uint32_t *)log)[__CK_LOG_LEANS];
         p->has_lost_nothing = !((const uint32_t *)log)[__CK_LOG_LOSES];
         reason = clpad_twin_decode(p->checked->plan, log, p->log->size, names, tell, p);
         clpad_watch_conclude(p->watch, log, p->log->size);

@@ -10,6 +10,7 @@
 #include "layer/launch/arguments.h"
 #include "layer/launch/boxes.h"
 #include "layer/launch/choice.h"
+#include "layer/launch/editions.h"
 #include "layer/launch/extras.h"
 #include "layer/launch/group.h"
 #include "layer/launch/homes.h"
@@ -28,7 +29,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEW_DOUBTS = 16 /* which pass without a pause */ };
+enum {
+    FEW_DOUBTS = 16, /* which pass without a pause */
+    FEW_LEANS = 8,   /* each costs a read of its log, and after these a kernel gets no more verdicts */
+};
 
 typedef enum { LAUNCHED, REFUSED, REVISED, HOPELESS } outcome;
 
@@ -49,8 +53,8 @@ typedef struct {
     bool has_other_twin; /* the last try did not */
     cl_mem home;
     clpad_extras extras;
-    uint64_t layout, verdict_key; /* the latter 0 for none */
-    cl_int error;                 /* of the last try to launch */
+    uint64_t layout, editions, verdict_key; /* the last 0 for none */
+    cl_int error;                           /* of the last try to launch */
 } swap;
 
 CLPAD_PRINTF(3, 4) static outcome give_up(swap *s, outcome result, const char *format, ...) {
@@ -216,7 +220,9 @@ static outcome launch_twin(swap *s, clpad_twin *twin) {
     if (!pending) return give_up(s, HOPELESS, "too many launches were waiting at once");
     cl_event event = NULL;
     clpad_aftermath_prepare(s->launch);
-    s->extras = (clpad_extras){.launch = s->launch, .binding = s->binding, .loan = s->loan, .home = s->home};
+    if (s->checked->leaning_launches >= FEW_LEANS) s->verdict_key = 0;
+    s->extras = (clpad_extras){
+        .launch = s->launch, .binding = s->binding, .loan = s->loan, .home = s->home, .seeks_verdict = s->verdict_key};
     cl_int shortage = *s->binding->gap && !clpad_pending_note_gap(pending, s->binding->gap)
                           ? CL_OUT_OF_HOST_MEMORY
                           : clpad_extras_borrow(&s->extras, is_watched(s) ? s->watch : NULL, s->svm);
@@ -254,7 +260,12 @@ static outcome launch_original(swap *s, clpad_record how) {
     if (s->error) return give_up(s, HOPELESS, "the driver refused it at first (%s)", clpad_opencl_error_name(s->error));
     if (s->loan && how == CLPAD_RECORD_PROVED) clpad_loan_settle(s->loan, s->launch->queue, NULL);
     commit(s, NULL);
-    clpad_count_often(&s->checked->counters, how, s->checked->name, 1);
+    if (how == CLPAD_RECORD_REUSED && clpad_editions_digest(s->launch) != s->editions)
+        clpad_count_unchecked(s->checked->name, clpad_checked_kernel_place(s->checked, NULL),
+                              "another thread wrote to its buffers just as it was taken for a repeat",
+                              "use --no-reuse");
+    else
+        clpad_count_often(&s->checked->counters, how, s->checked->name, 1);
     return LAUNCHED;
 }
 
@@ -323,9 +334,10 @@ static outcome attempt_with_less(swap *s) {
  * one. */
 static bool repeats_clean_launch(swap *s, clpad_eras eras) {
     clpad_checked_kernel *checked = s->checked;
-    if (!clpad_settings.reuses_verdicts) return false;
-    s->verdict_key =
-        clpad_verdict_key(checked->plan, s->launch->kernel, s->launch->dimensions, &s->facts, s->layout, eras.digest);
+    s->verdict_key = 0;
+    if (!clpad_settings.reuses_verdicts || !(s->editions = clpad_editions_digest(s->launch))) return false;
+    s->verdict_key = clpad_verdict_key(checked->plan, s->launch->kernel, s->launch->dimensions, &s->facts,
+                                       s->layout + s->editions, eras.digest);
     if (s->facts.watch_bytes) return false; /* it needs its twin, but may leave a verdict */
     if (!s->verdict_key || !checked->verdicts || !clpad_verdicts_have(checked->verdicts, s->verdict_key)) return false;
     if (!eras.is_in_doubt) return true;
@@ -351,7 +363,10 @@ static outcome attempt_plan(swap *s) {
     clpad_eras eras = {0};
     if (clpad_settings.checks_buffers) s->loan = clpad_loan_begin(s->launch->kernel, s->checked->plan, &eras);
     s->is_followed = s->loan != NULL;
+    uint64_t written = clpad_editions_written(s->launch);
+    clpad_editions_mark_launch(s->launch, written, CLPAD_CHANGE_BEGINS);
     outcome result = repeats_clean_launch(s, eras) ? launch_original(s, CLPAD_RECORD_REUSED) : attempt_with_less(s);
+    clpad_editions_mark_launch(s->launch, written, CLPAD_CHANGE_ENDS);
     clpad_watch_conclude(s->watch, NULL, 0);
     s->watch = NULL;
     clpad_loan_end(s->loan, false);

@@ -31,7 +31,7 @@ static void describe_image(cl_mem handle, clpad_memory_record *m) {
 }
 
 void clpad_memory_track(cl_mem handle) {
-    clpad_memory_record *m = calloc(1, sizeof *m);
+    clpad_memory_record *m = calloc(1, sizeof *m + sizeof *m->edition);
     cl_mem parent = NULL;
     if (!m || QUERY(handle, CL_MEM_CONTEXT, m->context) || QUERY(handle, CL_MEM_TYPE, m->type) ||
         QUERY(handle, CL_MEM_FLAGS, m->flags) || QUERY(handle, CL_MEM_SIZE, m->size) ||
@@ -45,6 +45,7 @@ void clpad_memory_track(cl_mem handle) {
     m->parent = clpad_find(CLPAD_MEMORY, parent);
     if (m->type != CL_MEM_OBJECT_BUFFER && m->type != CL_MEM_OBJECT_PIPE) describe_image(handle, m);
     m->root = m->parent ? clpad_memory_root(m->parent) : 0;
+    m->edition = m->parent ? m->parent->edition : parent ? NULL : (void *)(m + 1);
     m->root_offset = m->parent ? m->parent->root_offset + m->offset : 0;
     /* NVIDIA's driver makes a sub-buffer that leaves its parent. */
     if (m->parent && m->type == CL_MEM_OBJECT_BUFFER && m->size > m->parent->size - m->offset)

@@ -17,6 +17,7 @@ typedef struct clpad_memory_record {
     size_t offset;                      /* in that */
     uint64_t root;                      /* the serial of the one at the end of that chain, or 0 for this one */
     size_t root_offset, root_size;
+    _Atomic uint64_t *edition;   /* for launch/editions.c; the root's. NULL if that is not known */
     const clpad_stack *creation; /* may be NULL */
 
     /* Of an image. An array's layer is the last of the sizes that is used, and the others are 1. */
