@@ -59,7 +59,7 @@ void clpad_tell_failure(const clpad_finding *finding) {
 }
 
 void clpad_count_launch(clpad_record record, const char *kernel) {
-    clpad_count_often(&(clpad_counters){0}, record, kernel, 1);
+    clpad_count_often(&(clpad_counters){{NULL}}, record, kernel, 1);
 }
 
 void clpad_count_unchecked(const char *kernel, clpad_location place, const char *reason, const char *fix) {

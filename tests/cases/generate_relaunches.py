@@ -20,7 +20,8 @@ CHANGES = [
     "cl.enqueue_copy(queue, source.get_sub_region(0, 4), ONE)",
     "cl.enqueue_copy(queue, source, ONE, buffer_origin=(0, 0), host_origin=(0, 0), region=(4, 1))",
     "cl.enqueue_copy(cl.CommandQueue(context), source, ONE)",
-    "view = cl.enqueue_map_buffer(queue, source, cl.map_flags.WRITE, 0, 1, np.int32)[0]; view[0] = 1; view.base.release()",
+    "view = cl.enqueue_map_buffer(queue, source, cl.map_flags.WRITE, 0, 1, np.int32)[0]; "
+    "view[0] = 1; view.base.release()",
     "setter('p[0] = 1;')(queue, (1,), None, source)",
     "setter('atomic_inc(p);')(queue, (1,), None, source.get_sub_region(0, 4))",
     "setter('p[p[1]] = 1;')(queue, (1,), None, source)",

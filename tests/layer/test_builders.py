@@ -39,8 +39,8 @@ def keeper():
     for name in filter(str.isdigit, os.listdir("/proc")):
         try:
             parent, group = map(int, open(f"/proc/{name}/stat").read().rpartition(")")[2].split()[1:3])
-            if (parent, group) == (command, int(name)) and os.path.samefile(f"/proc/{name}/exe", f"/proc/{command}/exe"):
-                return group
+            is_same = os.path.samefile(f"/proc/{name}/exe", f"/proc/{command}/exe")
+            if is_same and (parent, group) == (command, int(name)): return group
         except OSError: pass
 
 exec(sys.argv[1])
