@@ -38,6 +38,7 @@ typedef enum {
     TERM_RISING,     /* a counter that starts at a, and adds b while it is at most c */
     TERM_FALLING,    /* a counter that starts at a, and subtracts b while it is at least c */
     TERM_SHRINKING,  /* a counter that starts at a, and is divided by b */
+    TERM_GROWING,    /* one that starts at a, and is multiplied by b while it is at most c */
     TERM_KINDS,
 } clpad_term_kind;
 

@@ -52,6 +52,13 @@ class Slices(unittest.TestCase):
         for step in "j = (j + 1) & 63;", "j = (j + 1) & 31; if (i) j++;", "if (i) j++; else j = x & 31;":
             self.assertFalse(is_sliced(loop.format(step), 32), step)
 
+    def test_a_scan_inside_a_warp(self):
+        scan = "for (int d = {}; d < 32; {}) if ({} >= d) t[me] += t[me - d];"
+        for step in "d *= 2", "d <<= 1":
+            self.assertTrue(is_sliced(scan.format(1, step, "(int)lane"), 32), step)
+        for parts in (1, "d *= 2", "(int)me"), (-1, "d *= 2", "(int)lane"), (1, "d *= -2", "(int)lane"):
+            self.assertFalse(is_sliced(scan.format(*parts), 32), parts)
+
     def test_what_is_not_followed(self):
         self.assertTrue(is_sliced("t[2 * me] = t[2 * me + 1];"))
         for body in ("t[2 * me] = t[x];", "t[2 * me] = vload2(0, t + 2 * me + 1).y;", "t[(uchar)me] = me;",

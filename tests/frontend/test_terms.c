@@ -96,6 +96,21 @@ static void counters_hold_every_turn(void **unused) {
     }
 }
 
+static void multiplied_counters_hold_every_turn(void **unused) {
+    (void)unused;
+    for (int round = 0; round < 20000; round++) {
+        bool is_signed = round % 2;
+        clpad_values operands[] = {random_values(is_signed), random_values(is_signed), random_values(is_signed)};
+        clpad_values result = evaluate(TERM_GROWING, is_signed, operands);
+        FOR_VALUES(start, operands[0])
+        FOR_VALUES(factor, operands[1])
+        for (int64_t turn = 0, counter = start; turn < 10; turn++, counter = wrap(counter * factor, is_signed)) {
+            assert_true(has(result, counter));
+            if (counter > operands[2].high) break;
+        }
+    }
+}
+
 static void a_stepped_counter_stops_short_of_its_bound(void **unused) {
     (void)unused;
     clpad_values counter = evaluate(TERM_RISING, false, (clpad_values[]){{0, 0, 0}, {16, 16, 0}, {64, 64, 0}});
@@ -106,6 +121,7 @@ static void a_stepped_counter_stops_short_of_its_bound(void **unused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(operators_hold_every_result), cmocka_unit_test(conditions_keep_what_passes),
-        cmocka_unit_test(counters_hold_every_turn), cmocka_unit_test(a_stepped_counter_stops_short_of_its_bound)};
+        cmocka_unit_test(counters_hold_every_turn), cmocka_unit_test(multiplied_counters_hold_every_turn),
+        cmocka_unit_test(a_stepped_counter_stops_short_of_its_bound)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -95,6 +95,11 @@ static values rising(values start, values step, values bound) {
                   clpad_gcd(start.step, clpad_gcd(step.low, step.step)));
 }
 
+static values growing(values start, values factor, values bound) {
+    if (start.low < 0 || factor.low < 1) return anything;
+    return between(start.low, most(start.high, multiply(one(bound.high), one(factor.high)).high));
+}
+
 static values of_launch(const clpad_term *term, const clpad_launch_facts *facts) {
     if (term->kind == TERM_ARGUMENT) {
         wide count = (wide)1 << term->bits, value = facts->arguments[term->number].value % count;
@@ -138,6 +143,7 @@ static values of_operands(const clpad_term *term, values a, values b, values c) 
     case TERM_RISING: return rising(a, b, c);
     case TERM_FALLING: return negate(rising(negate(a), b, negate(c)));
     case TERM_SHRINKING: return a.low >= 0 && b.low > 0 ? between(0, a.high) : anything;
+    case TERM_GROWING: return growing(a, b, c);
     default: return a;
     }
 }

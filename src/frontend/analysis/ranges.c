@@ -281,7 +281,9 @@ static unsigned count_term(runner *r, node *loop, const variable *v, unsigned st
     unsigned by = step->kind == N_ASSIGN ? evaluate(r, step->right).term : number(r, 1);
     if (step->op == OP_DIVIDE || step->op == OP_SHIFT_RIGHT)
         return make(r, TERM_SHRINKING, v->type, start, step->op == OP_DIVIDE ? by : number(r, 1), 0, 0);
-    bool rises = arithmetic_of(step->op) == OP_ADD;
+    if (step->op == OP_SHIFT_LEFT) by = make(r, TERM_SHIFT_LEFT, v->type, number(r, 1), by, 0, 0);
+    bool grows = step->op == OP_MULTIPLY || step->op == OP_SHIFT_LEFT,
+         rises = grows || arithmetic_of(step->op) == OP_ADD;
     bool is_bounded =
         rises ? test->op == OP_LESS || test->op == OP_AT_MOST : test->op == OP_GREATER || test->op == OP_AT_LEAST;
     if ((!rises && arithmetic_of(step->op) != OP_SUBTRACT) || !is_comparison(test) || !is_bounded ||
@@ -293,7 +295,11 @@ static unsigned count_term(runner *r, node *loop, const variable *v, unsigned st
         if (!rises) return 0;
         start = make(r, TERM_CONVERT, compared, start, 0, 0, 0);
     }
-    return make(r, rises ? TERM_RISING : TERM_FALLING, v->type, start, by, evaluate(r, test->right).term, 0);
+    return make(r,
+                grows   ? TERM_GROWING
+                : rises ? TERM_RISING
+                        : TERM_FALLING,
+                v->type, start, by, evaluate(r, test->right).term, 0);
 }
 
 static bool breaks_from(const node *n, const void *loop) { return n->kind == N_BREAK && n->target == loop; }
