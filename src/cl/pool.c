@@ -223,10 +223,8 @@ void clpad_pool_discard(clpad_pool *pool, clpad_lease *lease) {
     pthread_mutex_unlock(&pool->mutex);
 }
 
-uint64_t clpad_resident_groups(cl_device_id device, const clpad_facts *facts, size_t group_size, uint64_t local_bytes) {
-
+uint64_t clpad_resident_groups(uint64_t units, const clpad_facts *facts, size_t group_size, uint64_t local_bytes) {
     enum { LANES = 32, MOST_GROUPS = 32, MOST_LOCAL = 256 << 10 };
-    uint64_t units = clpad_device_number(device, CL_DEVICE_MAX_COMPUTE_UNITS);
     if (!units) units = 1;
     if (facts->is_cpu) return units;
     uint64_t groups = facts->resident_items / LANES / (group_size ? (group_size - 1) / LANES + 1 : 1);

@@ -48,8 +48,8 @@ void clpad_pool_return(clpad_pool *pool, clpad_lease *lease, cl_event last_use);
 /* Ends a lease whose buffer must not be used again, as it is dirty or its last use is unknown. Takes a NULL lease. */
 void clpad_pool_discard(clpad_pool *pool, clpad_lease *lease);
 
-/* The most groups of this size and this much local memory that the device runs at once; at least 1.
+/* The most groups of this size and this much local memory that so many compute units run at once; at least 1.
  * OpenCL has no such query: this is an estimate from above, so code that needs a slot must still claim one. */
-uint64_t clpad_resident_groups(cl_device_id device, const clpad_facts *facts, size_t group_size, uint64_t local_bytes);
+uint64_t clpad_resident_groups(uint64_t units, const clpad_facts *facts, size_t group_size, uint64_t local_bytes);
 
 #endif

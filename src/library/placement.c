@@ -83,11 +83,12 @@ static clpad_form form_of(const clpad_kernel *k, const clpad_placement *p) {
 
 static void size_pool(const clpad_kernel *k, const clpad_choice *choice, clpad_placement *p) {
     if (!p->layout.spilled) return;
-    clpad_slot_request request = {
-        .units = k->limits.units,
-        .resident = clpad_resident_groups(k->device, &k->source.facts, p->group_size, p->layout.local_total),
-        .per_unit = choice ? choice->slots_per_unit : 0,
-        .pool_limit = k->limits.pool};
+    clpad_slot_request request = {.units = k->limits.units,
+                                  .resident =
+                                      clpad_resident_groups(clpad_device_number(k->device, CL_DEVICE_MAX_COMPUTE_UNITS),
+                                                            &k->source.facts, p->group_size, p->layout.local_total),
+                                  .per_unit = choice ? choice->slots_per_unit : 0,
+                                  .pool_limit = k->limits.pool};
     p->slots = p->open_slots = clpad_plan_slots(&p->layout, &request);
     if (!request.per_unit && k->source.facts.ptx_capability >= FIRST_WITH_SPARES &&
         clpad_plan_misses_cache(&p->layout)) {

@@ -75,11 +75,18 @@ static void read_limits(clpad_checked_kernel *checked, const clpad_kernel_record
     clpad_next.clReleaseKernel(fresh);
 }
 
+size_t clpad_checked_kernel_true_limit(clpad_checked_kernel *checked, const clpad_kernel_record *kernel) {
+    if (!checked->knows_true_limit)
+        checked->true_limit =
+            checked->state->driver.true_group_limit(kernel->program->handle, checked->state->device, kernel->name);
+    checked->knows_true_limit = true;
+    return checked->true_limit;
+}
+
 void clpad_checked_kernel_settle_limit(clpad_checked_kernel *checked, const clpad_kernel_record *kernel,
                                        size_t group_size) {
     if (!checked->limit_is_nominal || group_size <= checked->largest_group) return;
-    checked->largest_group =
-        checked->state->driver.true_group_limit(kernel->program->handle, checked->state->device, kernel->name);
+    checked->largest_group = clpad_checked_kernel_true_limit(checked, kernel);
     checked->limit_is_nominal = false;
 }
 

@@ -29,6 +29,8 @@ typedef struct clpad_checked_kernel {
     uint64_t static_local; /* as the driver counts it, with what it keeps for itself */
     size_t largest_group;  /* 0 if the driver does not tell */
     bool limit_is_nominal; /* it may be more than `largest_group` */
+    bool knows_true_limit;
+    size_t true_limit;
     size_t required[3];    /* zeros if the kernel requires no size */
     clpad_inquiry inquiry; /* ends when a twin has built; the plan is constant from then on */
     clpad_twin_plan *plan; /* NULL if not even the arguments are known */
@@ -56,6 +58,9 @@ void clpad_checked_kernel_unlock(clpad_checked_kernel *checked);
 void clpad_checked_kernel_retain(clpad_checked_kernel *checked);
 void clpad_checked_kernel_release(clpad_checked_kernel *checked);
 void clpad_checked_kernels_free(clpad_device_state *state);
+
+/* What its registers allow, on a driver that has a `nominal_group_limit`; or 0. */
+size_t clpad_checked_kernel_true_limit(clpad_checked_kernel *checked, const clpad_kernel_record *kernel);
 
 /* Makes `largest_group` the true limit, if a group of this size needs to know. */
 void clpad_checked_kernel_settle_limit(clpad_checked_kernel *checked, const clpad_kernel_record *kernel,

@@ -18,8 +18,8 @@ enum {
     FEW_LAUNCHES = 16,
     SOME_LAUNCHES = 64,   /* repay a builder's work */
     MANY_LAUNCHES = 1024, /* repay the application's wait, even if they are small or watched */
-    SLOW_LAUNCHES =
-        128, /* on a stand-in after an order, and the next waits for it; or a short run would never get warm */
+    /* After so many on a stand-in, a launch waits for its order; or a short run would never get warm. */
+    SLOW_LAUNCHES = 128,
     PATIENT_LAUNCHES = 1 << 14, /* on any other twin, in case the builders have gone */
     LOOK_EVERY_MS = 20,
     CACHED_BUILD_MS = 500, /* no longer than this */
@@ -31,6 +31,7 @@ typedef struct {
     const clpad_launch_facts *facts;
     clpad_binding *binding;
     const char *room;
+    bool needs_room; /* else that only makes the twin faster */
     clpad_twin_traits own;
     clpad_chosen_twin choice;
 } chooser;
@@ -44,13 +45,13 @@ static const char *bind_as(const chooser *c, clpad_twin_traits traits) {
     return clpad_twin_bind(c->checked->plan, &facts, c->binding);
 }
 
-static bool is_bound(const chooser *c, const clpad_twin *twin) {
-    return !strcmp(twin->variant, c->binding->variant) && !strcmp(twin->room, c->room);
+static bool is_bound(const chooser *c, const clpad_twin *twin, bool minds_room) {
+    return !strcmp(twin->variant, c->binding->variant) && (!minds_room || !strcmp(twin->room, c->room));
 }
 
 static clpad_twin *find_bound(const chooser *c) {
     clpad_twin *twin = c->checked->twins;
-    while (twin && !is_bound(c, twin)) twin = twin->next;
+    while (twin && !is_bound(c, twin, true)) twin = twin->next;
     return twin;
 }
 
@@ -121,21 +122,24 @@ static clpad_twin *bind_own(chooser *c, bool is_exact) {
 /* These two leave the binding changed. */
 static clpad_twin *find_other(const chooser *c) {
     for (clpad_twin *twin = c->checked->twins; twin; twin = twin->next)
-        if (twin->kernel && !bind_as(c, twin->traits) && is_bound(c, twin)) return twin;
+        if (twin->kernel && !bind_as(c, twin->traits) && is_bound(c, twin, c->needs_room)) return twin;
     return NULL;
 }
 
 static clpad_twin *build_stand_in(chooser *c) {
     const clpad_device_state *state = c->checked->state;
     clpad_twin_traits traits = {.is_general = true, .spares = clpad_stand_in_spares()};
-    if (!c->checked->catalog.is_open || c->checked->twins || *c->room) return NULL;
+    if (!c->checked->catalog.is_open || c->checked->twins || c->needs_room) return NULL;
     clpad_binding ahead;
     bool has_room = c->launch->kernel->drops_faults;
     bool fits = clpad_twin_bind_stand_in(c->checked->plan, traits.spares, has_room ? state->local_size : 0,
                                          has_room ? state->driver.facts.likely_static_limit : 0, &ahead) &&
                 !bind_as(c, traits) && !strcmp(ahead.variant, c->binding->variant);
-    if (!fits || (!is_cached(c) && !settle(c, c->checked->catalog.key))) return NULL;
-    clpad_twin *twin = build(c, add_bound(c, traits));
+    const char *room = c->room;
+    c->room = "";
+    clpad_twin *twin =
+        fits && (is_cached(c) || settle(c, c->checked->catalog.key)) ? build(c, add_bound(c, traits)) : NULL;
+    c->room = room;
     return twin && twin->kernel ? twin : NULL;
 }
 
@@ -178,24 +182,23 @@ static clpad_twin *choose(chooser *c, bool is_exact) {
     return other ? other : build(c, own ? own : add_bound(c, c->own));
 }
 
-/* The twin must launch with any group that its original would. One that fails to build so may fit as it is. */
-static void make_room(const clpad_launch *l, clpad_text *options) {
-    const clpad_device_state *state = l->checked->state;
-    size_t items = clpad_group_to_allow(l), limit = l->checked->largest_group;
-    if (!l->local && limit && items > limit) items = limit;
-    if (items > state->driver.facts.nominal_group_limit && state->driver.make_room_for_group)
-        state->driver.make_room_for_group(state->device, items, options);
-}
-
+/* One that fails to build with room may fit as it is. */
 clpad_chosen_twin clpad_choose_twin(const clpad_launch *launch, const clpad_launch_facts *facts, bool is_exact,
                                     clpad_binding *binding) {
     clpad_text room = {0};
-    make_room(launch, &room);
-    chooser c = {launch,  launch->checked,          facts,
-                 binding, clpad_text_string(&room), .own.is_rehearsed = facts->rehearsal};
+    bool is_tuned = (binding->shadow_bytes || binding->has_static_shadow) && !facts->rehearsal &&
+                    clpad_has_builders(launch->checked->state) && launch->checked->twin_launches >= SOME_LAUNCHES;
+    bool needs_room = clpad_make_room(launch, is_tuned, &room);
+    chooser c = {launch,
+                 launch->checked,
+                 facts,
+                 binding,
+                 clpad_text_string(&room),
+                 needs_room,
+                 .own.is_rehearsed = facts->rehearsal};
     c.choice.twin = choose(&c, is_exact);
     if (room.length && c.choice.twin && !c.choice.twin->kernel) {
-        c.room = "";
+        c.room = "", c.needs_room = false;
         if (!bind_as(&c, c.own)) c.choice.twin = choose(&c, is_exact);
     }
     clpad_text_free(&room);

@@ -19,6 +19,7 @@ static void read_limits(clpad_device_state *state) {
     state->constant_size = clpad_device_number(device, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
     state->constant_count = clpad_device_number(device, CL_DEVICE_MAX_CONSTANT_ARGS);
     state->largest_buffer = clpad_device_number(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    state->compute_units = clpad_device_number(device, CL_DEVICE_MAX_COMPUTE_UNITS);
     state->largest_group = clpad_device_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
     state->address_bits = (unsigned)clpad_device_number(device, CL_DEVICE_ADDRESS_BITS);
     state->driver = clpad_driver_of(device);

@@ -24,7 +24,7 @@ typedef struct clpad_device_state {
     cl_command_queue queue; /* hidden; nothing on it ever waits for the application */
     uint64_t local_size;    /* the device's own, whatever --local-mem-size says */
     uint64_t constant_size, constant_count;
-    uint64_t largest_buffer;
+    uint64_t largest_buffer, compute_units;
     size_t largest_group, largest_sizes[3];
     unsigned address_bits;
     clpad_driver driver;

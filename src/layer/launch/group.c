@@ -33,6 +33,29 @@ size_t clpad_group_to_allow(const clpad_launch *l) {
     return 0;
 }
 
+/* Following a shadow's values can take all the registers that there are, and so few work-items hide no latency. A
+ * kernel that needs a quarter of them itself is better off with half, if it has the work-items for that. */
+static size_t crowd_for(const clpad_launch *l) {
+    clpad_checked_kernel *checked = l->checked;
+    const clpad_device_state *state = checked->state;
+    size_t crowd = state->largest_group / 2;
+    double items = 1;
+    for (cl_uint d = 0; d < l->dimensions; d++) items *= (double)l->global[d];
+    if (items < (double)(crowd * state->compute_units)) return 0;
+    return clpad_checked_kernel_true_limit(checked, l->kernel) >= state->largest_group ? crowd : 0;
+}
+
+bool clpad_make_room(const clpad_launch *l, bool is_tuned, clpad_text *options) {
+    const clpad_device_state *state = l->checked->state;
+    if (!state->driver.make_room_for_group) return false;
+    size_t items = clpad_group_to_allow(l), limit = l->checked->largest_group;
+    if (!l->local && limit && items > limit) items = limit;
+    bool is_needed = items > state->driver.facts.nominal_group_limit;
+    if (!is_needed) items = is_tuned ? crowd_for(l) : 0;
+    if (items) state->driver.make_room_for_group(state->device, items, options);
+    return is_needed && options->length;
+}
+
 /* The driver's threads have the default size, which src/relay/stack.c has raised. */
 static size_t stack_size(const clpad_device_state *state) {
     pthread_attr_t attributes;

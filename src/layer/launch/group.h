@@ -18,4 +18,8 @@ bool clpad_twin_fits_stack(const clpad_launch *launch);
 /* That of the original or a twin in this launch; 0 if the kernel does not mind it, or the driver does not tell. */
 size_t clpad_sub_group_size(const clpad_launch *launch, cl_kernel kernel);
 
+/* Appends the build options that limit a twin's registers, if any. Returns whether it needs them to launch with any
+ * group that its original would. Else they are for one with a shadow that `is_tuned`, and make it faster. */
+bool clpad_make_room(const clpad_launch *launch, bool is_tuned, clpad_text *options);
+
 #endif

@@ -138,7 +138,7 @@ static void gather_facts(swap *s) {
     if (l->kernel->drops_faults)
         clpad_leave_room(&s->facts, s->checked->static_local, used, s->state->local_size,
                          s->state->driver.facts.likely_static_limit);
-    s->facts.slots = clpad_resident_groups(s->state->device, &s->state->driver.facts, s->group_size, used);
+    s->facts.slots = clpad_resident_groups(s->state->compute_units, &s->state->driver.facts, s->group_size, used);
 }
 
 static void prepare_watch(swap *s) {
@@ -186,7 +186,7 @@ static cl_int start(swap *s, const clpad_twin *twin, cl_event *event) {
 static void describe(const swap *s) {
     clpad_text table = {0};
     uint64_t bytes = clpad_twin_lay_out(s->checked->plan, s->extents, &table);
-    uint64_t units = clpad_device_number(s->state->device, CL_DEVICE_MAX_COMPUTE_UNITS);
+    uint64_t units = s->state->compute_units;
     uint64_t limit = clpad_settings.local_mem_size ? clpad_settings.local_mem_size : s->state->local_size;
     char *site = clpad_format("%zu %" PRIu64 " %s", s->group_size, s->facts.slots, clpad_text_string(&table));
     clpad_tell(&(clpad_finding){.kind = CLPAD_KIND_KERNEL,
