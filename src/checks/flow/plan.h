@@ -30,6 +30,7 @@ typedef struct {
 
     LIST(clpad_flow_place) places;
     map numbers; /* of those */
+    map shapes;  /* algebra.c's, by the address of an expression */
 } flow;
 
 flow *flow_of(const program *p);

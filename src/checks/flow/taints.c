@@ -6,59 +6,13 @@
 #include "frontend/ir/builtins.h"
 
 #include <fnmatch.h>
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-
-#define SPREAD "__ck_spread("
-#define IN_ORDER UINT64_C(0xFEDCBA9876543210)
 
 const char *own_taint(emitter *e, const node *n) { return TEXT(e, "__ck_ft$id", WITH(id, n->id)); }
 const char *variable_taint(emitter *e, const variable *v) { return TEXT(e, "__ck_fv$id", WITH(id, v->id)); }
 
-/* Most taints come from arithmetic, and are spread. Compilers do not see that once for a whole expression will do.
- * Returns the lanes over which this one is spread, and what it is spread from; or 0. */
-static uint64_t take_apart(emitter *e, const char *taint, const char **inner) {
-    if (!clpad_starts_with(taint, SPREAD)) return 0;
-    char *rest;
-    uint64_t lanes = strtoul(taint + strlen(SPREAD), &rest, 10);
-    *inner = format(e->p, "%.*s", (int)strlen(rest) - 3, rest + 2);
-    return lanes;
-}
-
-const char *spread(emitter *e, const char *taint, uint64_t lanes) {
-    uint64_t before = taint ? take_apart(e, taint, &taint) : 0;
-    return taint ? format(e->p, SPREAD "%" PRIu64 ", %s)", before && before < lanes ? before : lanes, taint) : NULL;
-}
-
-const char *join(emitter *e, const char *a, const char *b) {
-    if (!a || !b) return a ? a : b;
-    const char *left, *right;
-    uint64_t lanes = take_apart(e, a, &left);
-    if (!lanes || lanes != take_apart(e, b, &right)) return TEXT(e, "__ck_join($a, $b)", WITH(a, a), WITH(b, b));
-    if (!strcmp(left, right)) return a;
-    return spread(e, TEXT(e, lanes == 1 ? "__ck_either($a, $b)" : "__ck_join($a, $b)", WITH(a, left), WITH(b, right)),
-                  lanes);
-}
-
-static const char *only(emitter *e, const char *taint, uint64_t bits) {
-    return taint ? TEXT(e, "__ck_only($taint, $bits)", WITH(taint, taint), HEX(bits, bits)) : NULL;
-}
-
-static const char *spoil(emitter *e, const char *taint) {
-    if (taint && clpad_starts_with(taint, SPREAD)) return taint;
-    return taint ? TEXT(e, "__ck_spoil($taint)", WITH(taint, taint)) : NULL;
-}
-
 static const char *route(emitter *e, const char *taint, uint64_t count, uint64_t from, const type *from_type,
                          uint64_t to, const type *to_type) {
-    uint64_t used = count < MOST_LANES ? (UINT64_C(1) << 4 * count) - 1 : UINT64_MAX, lanes = lanes_in(to_type);
-    if (lanes_in(from_type) == lanes && (from & used) == (IN_ORDER & used) && (to & used) == (IN_ORDER & used))
-        return count >= lanes ? taint : only(e, taint, (UINT64_C(1) << 16 / lanes * count) - 1);
-    return taint ? TEXT(e, "__ck_move_lanes($taint, $count, ${from}ul, $lanes, ${to}ul, $room)", WITH(taint, taint),
-                        WITH(count, count), HEX(from, from), WITH(lanes, lanes_in(from_type)), HEX(to, to),
-                        WITH(room, lanes_in(to_type)))
-                 : NULL;
+    return move_lanes(e, taint, count, from, lanes_in(from_type), to, lanes_in(to_type));
 }
 
 static uint64_t count_lanes(const type *t) { return t->kind == T_VECTOR ? t->count : 1; }
@@ -67,10 +21,9 @@ static uint64_t count_lanes(const type *t) { return t->kind == T_VECTOR ? t->cou
 static const type *pack_lanes(const node *n, uint64_t *packed, uint64_t *bits) {
     unsigned lanes[MOST_LANES] = {0};
     const type *vector = list_lanes(n, lanes);
-    uint64_t width = 16 / lanes_in(vector);
-    *packed = *bits = 0;
-    for (uint64_t i = 0; i < count_lanes(n->type); i++)
-        *packed |= (uint64_t)lanes[i] << 4 * i, *bits |= ((UINT64_C(1) << width) - 1) << width * lanes[i];
+    *packed = 0;
+    for (uint64_t i = 0; i < count_lanes(n->type); i++) *packed |= (uint64_t)lanes[i] << 4 * i;
+    *bits = bits_of_lanes(*packed, count_lanes(n->type), lanes_in(vector));
     return vector;
 }
 

@@ -11,6 +11,9 @@ __CK_HOT uint __ck_only(uint taint, uint bits) { return __ck_with_bits(taint, ta
 
 __CK_HOT uint __ck_spoil(uint taint) { return taint ? taint | __CK_SPOILT : 0; }
 
+/* Like the next, for what is about to be spread over one lane. */
+__CK_HOT uint __ck_pick(uint taint, uint bits) { return taint & bits ? taint : 0; }
+
 /* A join that is about to be spread over one lane, so that only its origin matters. */
 __CK_HOT uint __ck_either(uint a, uint b) { return a > b ? a : b; }
 
