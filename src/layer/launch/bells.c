@@ -40,7 +40,6 @@ static uint64_t try_out(const clpad_device_state *state, const bells *all) {
                  seen[1] == seen[0];
     if (kernel) clpad_next.clReleaseKernel(kernel);
     clpad_next.clReleaseProgram(program);
-    if (getenv("CK_SAY")) dprintf(2, "DBG bells %d\n", rings); // DBG
     return rings ? seen[0] : 0;
 }
 
