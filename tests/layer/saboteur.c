@@ -60,6 +60,24 @@ static cl_mem on_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t s
     return made;
 }
 
+static cl_mem (*create_buffer_nv)(cl_context, cl_mem_flags, cl_bitfield, size_t, void *, cl_int *);
+
+static cl_mem on_clCreateBufferNV(cl_context context, cl_mem_flags flags, cl_bitfield where, size_t size, void *host,
+                                  cl_int *error) {
+    if (error) *error = CL_OUT_OF_HOST_MEMORY;
+    cl_mem made = strikes() ? NULL : create_buffer_nv(context, flags, where, size, host, error);
+    references += made != NULL;
+    bytes += made ? (long)size : 0;
+    return made;
+}
+
+static void *on_clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name) {
+    void *found = next.clGetExtensionFunctionAddressForPlatform(platform, name);
+    if (!found || strcmp(name, "clCreateBufferNV") != 0) return found;
+    create_buffer_nv = found;
+    return on_clCreateBufferNV;
+}
+
 static cl_int on_clReleaseMemObject(cl_mem buffer) {
     size_t size = 0;
     next.clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof size, &size, NULL);
@@ -136,6 +154,7 @@ EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uin
     HOOK(clReleaseCommandQueue), HOOK(clReleaseMemObject), HOOK(clReleaseKernel), HOOK(clReleaseProgram);
     HOOK(clReleaseEvent), HOOK(clRetainEvent), HOOK(clBuildProgram), HOOK(clSetKernelArg);
     HOOK(clEnqueueNDRangeKernel), HOOK(clEnqueueReadBuffer), HOOK(clCreateProgramWithBinary), HOOK(clEnqueueFillBuffer);
+    HOOK(clGetExtensionFunctionAddressForPlatform);
     *own = &table;
     return CL_SUCCESS;
 }

@@ -58,6 +58,7 @@ class Ahead(RunTest):
         return {(path.name, path.stat().st_ino) for path in self.cache.glob("replies/" + "?" * 32)}
 
     def test_a_later_kernel_finds_its_plan_ready(self) -> None:
+        self.env["CLPAD_DRIVER_FACTS"] = "builders=0"  # which would make the plan too
         process = self.start("--no-drop", "first", HOST, "siblings", 1)
         self.assertEqual(process.stdout.readline(), "sum 0\n")
         deadline = time.monotonic() + HANG

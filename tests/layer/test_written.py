@@ -150,7 +150,8 @@ class Written(RunTest):
             lines = ["queue 0 0", "buffer 0 64", f"fill {NOW} 0 0 32", launch, f"fill {NOW} 0 0 64",
                      *[launch] * more_launches, f"launch {NOW} {KNOWN} 0 0 60 8", "clear\n"]
             (self.folder / "steps").write_text("\n".join(lines))
-            outcome = self.sabotaged("builds", "steps", host=COMMANDS, options=("--no-shortcuts",))
+            outcome = self.sabotaged("builds", "steps", host=COMMANDS, options=("--no-shortcuts",),
+                                     CLPAD_DRIVER_FACTS="builders=0")
             self.assertEqual(self.errors(outcome), [("out-of-bounds", "known", 4)])
             return outcome.stderr.count("saboteur: a build")
 
