@@ -18,6 +18,10 @@ void clpad_key_add(clpad_key *key, const void *bytes, size_t length) {
 
 void clpad_key_add_string(clpad_key *key, const char *string) { clpad_key_add(key, string, strlen(string)); }
 
+uint64_t clpad_digest(uint64_t seed, const void *bytes, size_t length) {
+    return XXH3_64bits_withSeed(bytes, length, seed);
+}
+
 void clpad_key_name(clpad_key key, char name[CLPAD_KEY_NAME_SIZE]) {
     snprintf(name, CLPAD_KEY_NAME_SIZE, "%016" PRIx64 "%016" PRIx64, key.high, key.low);
 }

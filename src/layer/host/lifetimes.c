@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GRAVES = 4096 };
+enum { GRAVES = 4096, PLOT_BITS = 15 };
 
 typedef struct {
     const void *handle;
@@ -24,10 +24,14 @@ typedef struct {
 static grave graves[GRAVES];
 static size_t next_grave;
 static clpad_map buried;
-static atomic_uint unseen_kinds; /* a bit for each of which an extension may make objects */
-static atomic_uint links;        /* going on; their callbacks get programs that the layer has not seen yet */
+static atomic_ushort plots[1 << PLOT_BITS]; /* the graves for each spread of a handle, so that most need no search */
+static atomic_uint unseen_kinds;            /* a bit for each of which an extension may make objects */
+static atomic_uint links;                   /* going on; their callbacks get programs that the layer has not seen yet */
+
+static atomic_ushort *plot_of(const void *handle) { return &plots[clpad_spread(handle, PLOT_BITS)]; }
 
 static void dig_up(const void *handle) {
+    if (!*plot_of(handle)) return;
     clpad_host_lock();
     clpad_map_remove(&buried, clpad_key_of((uintptr_t)handle));
     clpad_host_unlock();
@@ -41,6 +45,8 @@ void clpad_lifetimes_released(const clpad_tracked *record) {
     grave *g = &graves[next_grave++ % GRAVES];
     clpad_key old = clpad_key_of((uintptr_t)g->handle);
     if (clpad_map_get(&buried, old) == g) clpad_map_remove(&buried, old);
+    if (g->handle) --*plot_of(g->handle);
+    ++*plot_of(record->handle);
     *g = (grave){record->handle, record->kind,
                  record->kind == CLPAD_MEMORY ? ((const clpad_memory_record *)record)->size : 0};
     if (clpad_records_have_missed(g->kind) || !clpad_map_put(&buried, clpad_key_of((uintptr_t)g->handle), g))
@@ -78,9 +84,8 @@ static bool is_kept_alive(void *context) {
 }
 
 static bool find_grave(clpad_object_kind kind, void *handle, grave *found) {
-    clpad_tracked living;
     if (!handle || unseen_kinds >> kind & 1 || (kind == CLPAD_PROGRAM && links) ||
-        clpad_copy_record(kind, handle, &living, sizeof living))
+        clpad_peek_record(kind, handle, sizeof(clpad_tracked)))
         return false;
     clpad_host_lock();
     const grave *g = clpad_map_get(&buried, clpad_key_of((uintptr_t)handle));
@@ -132,7 +137,7 @@ bool clpad_lifetimes_calling(const clpad_call *call) {
         void *const *handles = is_list ? call->words[i].pointer : &call->words[i].pointer;
         cl_uint count = is_list ? (cl_uint)call->words[i - 1].number : 1;
         for (cl_uint k = 0; handles && k < count && count <= LONGEST_LIST; k++)
-            found |= judge(call, i, kinds[letter] - 1, handles[k]);
+            found |= *plot_of(handles[k]) && judge(call, i, kinds[letter] - 1, handles[k]);
     }
     if (is_link(call)) links++;
     return found;

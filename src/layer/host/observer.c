@@ -14,9 +14,11 @@
 #include <unistd.h>
 
 static pid_t process;
-static _Thread_local unsigned depth;        /* of calls, since a callback may make one inside another */
-static _Thread_local uint64_t told_outside; /* a bit for each of those around this one: its failure is told */
-static _Thread_local clpad_text cause;      /* why the command in hand has failed */
+static _Thread_local struct {
+    unsigned depth;        /* of calls, since a callback may make one inside another */
+    uint64_t told_outside; /* a bit for each of those around this one: its failure is told */
+    clpad_text cause;      /* why the command in hand has failed */
+} own;
 
 static void made(clpad_tracked *record) {
     clpad_lifetimes_made(record);
@@ -35,19 +37,19 @@ static void released(clpad_tracked *record) {
 }
 
 static void calling(const clpad_call *call) {
-    if (!depth++) clpad_transfers_pause(true);
-    told_outside = told_outside << 1 | clpad_failure_is_told;
+    if (!own.depth++) clpad_transfers_pause(true);
+    own.told_outside = own.told_outside << 1 | clpad_failure_is_told;
     clpad_failure_is_told = clpad_lifetimes_calling(call);
 }
 
 static void called(const clpad_call *call) {
     bool has_failed = call->signature->returns == CLPAD_RETURNS_POINTER ? !call->made : call->error != CL_SUCCESS;
     clpad_lifetimes_called(call);
-    if (has_failed && !clpad_failure_is_told) clpad_report_failure(call, cause.data);
-    clpad_text_free(&cause);
-    clpad_failure_is_told = told_outside & 1;
-    told_outside >>= 1;
-    if (!--depth) clpad_transfers_pause(false);
+    if (has_failed && !clpad_failure_is_told) clpad_report_failure(call, own.cause.data);
+    if (own.cause.data) clpad_text_free(&own.cause);
+    clpad_failure_is_told = own.told_outside & 1;
+    own.told_outside >>= 1;
+    if (!--own.depth) clpad_transfers_pause(false);
 }
 
 static bool before(clpad_command *command) {
@@ -56,7 +58,7 @@ static bool before(clpad_command *command) {
 }
 
 static void after(const clpad_command *command) {
-    if (command->error && depth && !cause.length) clpad_explain_command(command, &cause);
+    if (command->error && own.depth && !own.cause.length) clpad_explain_command(command, &own.cause);
     if (command->deed) clpad_deed_end(command->deed, command);
 }
 
@@ -82,7 +84,7 @@ static void bypassed(const char *function) {
  * made none of this, and a signal handler that exits from inside a call may have interrupted a holder of the lock. */
 __attribute__((destructor)) static void conclude(void) {
     static const clpad_witness nobody;
-    if (process != getpid() || depth) return;
+    if (process != getpid() || own.depth) return;
     clpad_current_witness = &nobody;
     clpad_host_lock();
     clpad_transfers_conclude();

@@ -30,7 +30,7 @@ struct clpad_watch {
     watched_argument arguments[];
 };
 
-static uint64_t map_bytes_in_flight;
+static _Atomic uint64_t map_bytes_in_flight;
 
 /* libclpad shares its pool between launches in ways of its own. */
 static bool locate(const clpad_deed *deed, const clpad_object *object, const clpad_argument_record *argument,
@@ -150,21 +150,26 @@ void clpad_watch_seed(const clpad_watch *w, void *log, size_t log_bytes) {
     if (w->fence_count) memcpy(entries + w->count, w->fences, w->fence_count * sizeof *w->fences);
 }
 
+static void free_watch(clpad_watch *w) {
+    if (w->map_bytes) map_bytes_in_flight -= w->map_bytes;
+    free(w->fences);
+    free(w);
+}
+
+/* No other thread knows the touches yet. */
 clpad_watch *clpad_watch_commit(clpad_watch *w, clpad_deed *deed, bool is_watched) {
     deed->is_described = true;
-    clpad_host_lock();
     for (size_t i = w->count; i--;) {
         clpad_touch *touch = w->arguments[i].touch;
         if (!touch) continue;
         touch->is_awaited = is_watched && w->arguments[i].word_count;
         touch->next = deed->touches;
-        deed->touches = clpad_touch_retain(touch);
+        deed->touches = is_watched ? clpad_touch_retain(touch) : touch;
     }
-    clpad_host_unlock();
     if (is_watched) return w;
     if (w->map_bytes) clpad_tell_gap("missing-dependency", "the bytes that a launch touches could not be recorded");
     if (w->fence_count) clpad_tell_gap("access-violation", "a launch could not be held to its memory's flags and maps");
-    clpad_watch_conclude(w, NULL, 0);
+    free_watch(w);
     return NULL;
 }
 
@@ -190,8 +195,6 @@ void clpad_watch_conclude(clpad_watch *w, const void *log, size_t log_bytes) {
         clpad_judge_suspects(a->touch);
         clpad_touch_release(a->touch);
     }
-    map_bytes_in_flight -= w->map_bytes;
     clpad_host_unlock();
-    free(w->fences);
-    free(w);
+    free_watch(w);
 }

@@ -188,14 +188,14 @@ static clpad_checked_kernel *create(clpad_device_state *state, uint64_t key, clp
     return checked;
 }
 
-static clpad_checked_kernel *acquire(clpad_device_state *state, clpad_key key, clpad_build_source *source,
+static clpad_checked_kernel *acquire(clpad_device_state *state, uint64_t key, clpad_build_source *source,
                                      const clpad_kernel_record *kernel) {
     clpad_checked_kernel *victim = NULL;
     pthread_mutex_lock(&state->mutex);
-    clpad_checked_kernel *checked = clpad_map_get(&state->kernels, clpad_key_of(key.low | 1));
+    clpad_checked_kernel *checked = clpad_map_get(&state->kernels, clpad_key_of(key | 1));
     if (!checked) {
         victim = evict(state);
-        checked = create(state, key.low | 1, source, kernel->name);
+        checked = create(state, key | 1, source, kernel->name);
     }
     if (checked) {
         checked->users++;
@@ -212,14 +212,12 @@ static clpad_checked_kernel *acquire(clpad_device_state *state, clpad_key key, c
 clpad_checked_kernel *clpad_checked_kernel_acquire(clpad_device_state *state, const clpad_kernel_record *kernel) {
     clpad_build_source *source = clpad_program_source(kernel->program, state->device);
     if (!source) return NULL;
-    clpad_key key = source->key;
-    clpad_key_add_string(&key, kernel->name);
+    uint64_t key = clpad_digest(source->key.low, kernel->name, strlen(kernel->name));
     clpad_checked_kernel *checked = acquire(state, key, source, kernel);
     if (checked && checked->source != source && !checked->shareable) {
         clpad_checked_kernel_unlock(checked);
         clpad_checked_kernel_release(checked);
-        clpad_key_add(&key, &source->serial, sizeof source->serial);
-        checked = acquire(state, key, source, kernel);
+        checked = acquire(state, clpad_digest(key, &source->serial, sizeof source->serial), source, kernel);
     }
     clpad_source_release(source);
     return checked;
@@ -227,18 +225,9 @@ clpad_checked_kernel *clpad_checked_kernel_acquire(clpad_device_state *state, co
 
 void clpad_checked_kernel_unlock(clpad_checked_kernel *checked) { pthread_mutex_unlock(&checked->mutex); }
 
-void clpad_checked_kernel_retain(clpad_checked_kernel *checked) {
-    pthread_mutex_lock(&checked->state->mutex);
-    checked->users++;
-    pthread_mutex_unlock(&checked->state->mutex);
-}
+void clpad_checked_kernel_retain(clpad_checked_kernel *checked) { checked->users++; }
 
-void clpad_checked_kernel_release(clpad_checked_kernel *checked) {
-    pthread_mutex_t *mutex = &checked->state->mutex;
-    pthread_mutex_lock(mutex);
-    checked->users--;
-    pthread_mutex_unlock(mutex);
-}
+void clpad_checked_kernel_release(clpad_checked_kernel *checked) { checked->users--; }
 
 bool clpad_checked_kernel_build(clpad_checked_kernel *checked, clpad_twin *twin) {
     clpad_count_delay(checked->name, false, 1);

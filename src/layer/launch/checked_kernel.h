@@ -16,7 +16,7 @@
 typedef struct clpad_checked_kernel {
     struct clpad_checked_kernel *next; /* this and the next three are guarded by the device state's mutex */
     uint64_t key, last_used;
-    unsigned users;
+    atomic_uint users; /* which rise from 0 only under that mutex */
 
     clpad_device_state *state;
     clpad_build_source *source;

@@ -104,26 +104,31 @@ static cl_int run_locked(const clpad_launch *given, clpad_kernel_record *kernel)
     return error;
 }
 
+/* For a launch that has no checked kernel, as it has none on a device for which its program was not built. */
+static cl_int run_unknown(const clpad_launch *l, cl_device_id device, const char *reason) {
+    cl_int error = clpad_refuse_other_device(l->kernel, device);
+    return error ? error : run_unchecked(l, reason);
+}
+
 static cl_int run_wanted(clpad_launch *l, clpad_kernel_record *kernel) {
     clpad_context_record *context = kernel->program->context;
     cl_context owner = NULL;
     cl_device_id device = NULL;
     clpad_queue_locate(l->queue, &owner, &device, &l->order);
     if (owner != context->handle) return run_unchecked(l, "its queue belongs to another context");
-    cl_int error = clpad_refuse_other_device(kernel, device);
-    if (error) return error;
     clpad_device_state *state = clpad_hidden_enter(context, device);
-    if (!state) return run_unchecked(l, "the driver gave clpad no queue of its own");
+    if (!state) return run_unknown(l, device, "the driver gave clpad no queue of its own");
 
     if (!kernel->is_launched) kernel->is_launched = true;
     clpad_pending_make_room(l->queue);
     pthread_mutex_lock(&kernel->mutex);
     l->checked = clpad_checked_kernel_acquire(state, kernel);
+    cl_int error;
     if (l->checked) {
         error = run_locked(l, kernel);
         clpad_checked_kernel_release(l->checked);
     } else {
-        error = run_unchecked(l, "clpad did not see how its program was made");
+        error = run_unknown(l, device, "clpad did not see how its program was made");
         pthread_mutex_unlock(&kernel->mutex);
     }
     clpad_hidden_leave(state);

@@ -34,6 +34,7 @@ static uint64_t argument_bytes(const clpad_launch *l, cl_uint index) {
 
 static uint64_t sum_arguments(const clpad_launch *l, uint64_t sum, bool padded) {
     for (cl_uint i = 0; i < l->kernel->argument_count; i++) {
+        if (l->kernel->arguments[i].form != CLPAD_NO_BYTES) continue;
         const clpad_object *object = clpad_checked_kernel_argument(l->checked, i);
         uint64_t bytes = argument_bytes(l, i), align = padded && object && object->align ? object->align : 1;
         if (bytes) sum = add(add(sum, (align - sum % align) % align), bytes);

@@ -13,7 +13,7 @@ struct clpad_rehearsals {
     size_t count;
     struct {
         clpad_rehearsal answer;
-        clpad_key key;
+        uint64_t key;
     } at[MOST_REHEARSALS];
 };
 
@@ -22,12 +22,11 @@ static uint64_t value_at(const clpad_twin_plan *plan, const clpad_launch_facts *
     return i < CLPAD_REHEARSED_ARGUMENTS && integers >> i & 1 ? facts->arguments[i].value : 0;
 }
 
-static clpad_key key_of(const clpad_twin_plan *plan, const clpad_launch_facts *facts, uint64_t integers) {
-    clpad_key key = {0};
-    clpad_key_add(&key, facts->local_size, sizeof facts->local_size);
+static uint64_t key_of(const clpad_twin_plan *plan, const clpad_launch_facts *facts, uint64_t integers) {
+    uint64_t key = clpad_digest(0, facts->local_size, sizeof facts->local_size);
     for (size_t i = 0; i < plan->argument_count; i++) {
         uint64_t pair[] = {i, value_at(plan, facts, integers, i)};
-        if (pair[1]) clpad_key_add(&key, pair, sizeof pair);
+        if (pair[1]) key = clpad_digest(key, pair, sizeof pair);
     }
     return key;
 }
@@ -69,7 +68,7 @@ const clpad_rehearsal *clpad_rehearsal_for(clpad_checked_kernel *checked, const 
     if (!part->is_useful || facts->reads_maps || !clpad_has_equal_groups(facts)) return NULL;
     struct clpad_rehearsals *all = checked->rehearsals;
     for (size_t i = 0; all && i < all->count; i++)
-        if (clpad_key_equal(all->at[i].key, key_of(checked->plan, facts, all->at[i].answer.arguments)))
+        if (all->at[i].key == key_of(checked->plan, facts, all->at[i].answer.arguments))
             return all->at[i].answer.is_clean ? &all->at[i].answer : NULL;
     if (!is_worth_asking(checked, facts)) return NULL;
     if (!all) all = checked->rehearsals = calloc(1, sizeof *all);

@@ -29,15 +29,15 @@ bool clpad_verdicts_have(const clpad_verdicts *verdicts, uint64_t key) {
 
 /* Takes words in runs, since each call of the hash has a price. */
 typedef struct {
-    clpad_key key;
+    uint64_t key;
     size_t count;
     uint64_t words[64];
 } digest;
 
 static uint64_t end_run(digest *d) {
-    clpad_key_add(&d->key, d->words, d->count * sizeof *d->words);
+    d->key = clpad_digest(d->key, d->words, d->count * sizeof *d->words);
     d->count = 0;
-    return d->key.low | 1;
+    return d->key | 1;
 }
 
 static void add(digest *d, uint64_t word) {
@@ -46,7 +46,7 @@ static void add(digest *d, uint64_t word) {
 }
 
 static void begin(digest *d, uint64_t first) {
-    d->key = (clpad_key){0}, d->count = 0;
+    d->key = 0, d->count = 0;
     add(d, first);
 }
 
@@ -99,7 +99,7 @@ uint64_t clpad_verdict_key(const clpad_twin_plan *plan, const clpad_kernel_recor
         const clpad_argument_record *argument = &kernel->arguments[part->arguments[i].argument];
         if (argument->form != CLPAD_BYTES) return 0;
         if (argument->size > sizeof(uint64_t))
-            clpad_key_add(&d.key, argument->bytes, argument->size);
+            d.key = clpad_digest(d.key, argument->bytes, argument->size);
         else
             add(&d, facts->arguments[part->arguments[i].argument].value);
     }

@@ -26,6 +26,8 @@ typedef struct clpad_memory_record {
     size_t pixel, row, slice; /* in bytes, and as tight as can be unless it is a view of a buffer */
 } clpad_memory_record;
 
+_Static_assert(sizeof(clpad_memory_record) <= CLPAD_LARGEST_COPY, "it is the largest record that is copied");
+
 static inline uint64_t clpad_memory_root(const clpad_memory_record *m) { return m->root ? m->root : m->tracked.serial; }
 
 /* For one that the application has just made. */

@@ -58,31 +58,35 @@ void *clpad_find(clpad_object_kind kind, const void *handle) {
     return record;
 }
 
-/* A launch asks for the same few records many times, so each thread keeps its copies of what stays as it is, until one
- * of their kind goes or changes. That is the start of any record, and all of a queue's or a memory object's. */
-bool clpad_copy_record(clpad_object_kind kind, const void *handle, void *copy, size_t size) {
-    enum { KEPT_BITS = 5, KEPT_BYTES = 240 };
-    static _Thread_local struct kept {
-        uint64_t changes;
-        size_t size;
-        union {
-            clpad_tracked start;
-            char bytes[KEPT_BYTES];
-        };
-    } all[1 << KEPT_BITS];
-    struct kept *kept = &all[(uint64_t)(uintptr_t)handle * UINT64_C(0x9E3779B97F4A7C15) >> (64 - KEPT_BITS)];
-    size_t steady = kind == CLPAD_MEMORY || kind == CLPAD_QUEUE ? KEPT_BYTES : sizeof kept->start;
-    bool may_keep = handle && kind != CLPAD_EVENT && size <= steady;
-    if (may_keep && kept->start.handle == handle && kept->start.kind == kind && kept->size >= size &&
-        kept->changes == changes[kind])
-        return memcpy(copy, kept->bytes, size);
+typedef struct {
+    uint64_t changes;
+    size_t size; /* 0 if it may be stale */
+    union {
+        clpad_tracked start;
+        char bytes[CLPAD_LARGEST_COPY];
+    };
+} kept_copy;
+
+/* What stays as it is: the start of any record but an event's, and all of a queue's or a memory object's. */
+__attribute__((noinline)) static const void *copy_afresh(clpad_object_kind kind, const void *handle, size_t size,
+                                                         kept_copy *kept) {
+    bool is_steady = kind == CLPAD_MEMORY || kind == CLPAD_QUEUE || (kind != CLPAD_EVENT && size <= sizeof kept->start);
     clpad_records_lock();
-    const clpad_tracked *record = clpad_map_get(&tables[kind], key_of(handle));
-    if (record) memcpy(copy, record, size);
-    uint64_t then = changes[kind];
+    const clpad_tracked *record = size <= sizeof kept->bytes ? clpad_map_get(&tables[kind], key_of(handle)) : NULL;
+    if (record) memcpy(kept->bytes, record, size), kept->changes = changes[kind], kept->size = is_steady ? size : 0;
     clpad_records_unlock();
-    if (record && may_keep) kept->changes = then, kept->size = size, memcpy(kept->bytes, copy, size);
-    return record;
+    return record ? kept->bytes : NULL;
+}
+
+/* A launch asks for the same few records many times, so each thread keeps its copies until one of their kind goes or
+ * changes. */
+const void *clpad_peek_record(clpad_object_kind kind, const void *handle, size_t size) {
+    enum { KEPT_BITS = 7 };
+    static _Thread_local kept_copy all[1 << KEPT_BITS];
+    kept_copy *kept = &all[clpad_spread(handle, KEPT_BITS)];
+    bool is_kept = kept->start.handle == handle && kept->start.kind == kind && kept->size >= size &&
+                   kept->changes == changes[kind];
+    return is_kept ? kept->bytes : copy_afresh(kind, handle, size, kept);
 }
 
 void clpad_records_change(clpad_object_kind kind) { changes[kind]++; }

@@ -7,6 +7,8 @@
 
 #include "layer/next.h"
 
+#include <string.h>
+
 typedef enum {
     CLPAD_CONTEXT,
     CLPAD_QUEUE,
@@ -42,8 +44,17 @@ void *clpad_track_once(clpad_tracked *fresh);
 /* With a new reference; or NULL. */
 void *clpad_find(clpad_object_kind kind, const void *handle);
 
-/* Copies a record, or its start. The counts in the copy may be stale, but for an event's. False if there is none. */
-bool clpad_copy_record(clpad_object_kind kind, const void *handle, void *copy, size_t size);
+enum { CLPAD_LARGEST_COPY = 240 };
+
+/* This thread's own copy of a record, or of its start, which holds until its next call. The counts in it may be stale,
+ * but for an event's. NULL if there is none. */
+const void *clpad_peek_record(clpad_object_kind kind, const void *handle, size_t size);
+
+/* The same, to keep. It is inline so that only what the caller uses is copied. */
+static inline bool clpad_copy_record(clpad_object_kind kind, const void *handle, void *copy, size_t size) {
+    const void *record = clpad_peek_record(kind, handle, size);
+    return record && memcpy(copy, record, size);
+}
 
 /* With the lock, after a change to a memory object's or a queue's record that copies must show. */
 void clpad_records_change(clpad_object_kind kind);

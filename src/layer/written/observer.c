@@ -126,6 +126,7 @@ static bool before(clpad_command *c) {
 
 /* What was not followed counts as written: by a kernel, by graphics, or by a copy that failed after all. */
 static void after(const clpad_command *c) {
+    if (c->is_followed && !c->error && !c->lacks_ranges) return;
     bool is_copy = range_with(c, CLPAD_READS, CLPAD_WRITES);
     bool is_shared = c->type == CL_COMMAND_ACQUIRE_GL_OBJECTS || c->type == CL_COMMAND_ACQUIRE_EGL_OBJECTS_KHR;
     unsigned excused = c->error         ? (is_copy ? CLPAD_WRITES : 0)
