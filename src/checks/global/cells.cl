@@ -244,8 +244,9 @@ __CK_HOT void __ck_enter_cell(__ck_visit v, __ck_stamp me, ulong2 value) {
         __ck_change next = {__ck_pack(me, v.format), 0, me.kind == __CK_STORES, false};
         if (word && !__ck_is_forgotten(v, __ck_unpack(word, v.format), me))
             next = __ck_join_history(v, word, me, value);
-        is_entered = !next.is_stale && ((next.head == word && !next.stores) ||
-                                        __ck_commit(v, word, next.head, next.witness, next.stores, value));
+        is_entered = !next.is_stale &&
+                     ((next.head == word && !next.stores) ||
+                      (!__ck_gives_way(v.head) && __ck_commit(v, word, next.head, next.witness, next.stores, value)));
     }
 }
 

@@ -283,6 +283,7 @@ __CK_HOT void __ck_lean_on_values(volatile __global uint *log) {
 
 /* In warp.cl. */
 __CK_HOT void __ck_count_in(volatile __global __ck_record *record, uint key);
+__CK_HOT bool __ck_gives_way(volatile __global void *lock);
 
 __CK_COLD void __ck_report(__global uint *log, uint key, ulong who, uint tag, uint align, ulong offset, ulong bytes,
                            ulong size, ulong address) {
@@ -298,7 +299,7 @@ __CK_COLD void __ck_report(__global uint *log, uint key, ulong who, uint tag, ui
     if (is_race && align & ~record->align) atomic_or(&record->align, align);
     /* The attempts are bounded: work-items in lockstep may keep the holder of the lock from running. */
     for (uint attempt = 0; attempt < 1 << 12 && __ck_comes_first(record, who, offset); attempt++) {
-        if (record->lock || atomic_cmpxchg(&record->lock, 0, 1)) continue;
+        if (record->lock || __ck_gives_way(record) || atomic_cmpxchg(&record->lock, 0, 1)) continue;
         if (__ck_comes_first(record, who, offset)) {
             record->who = who;
             record->tag = tag;

@@ -34,7 +34,18 @@ __CK_HOT void __ck_count_in(volatile __global __ck_record *record, uint key) {
     if (!__ck_place_in(alike)) atomic_add(&record->count, __builtin_popcount(alike));
 }
 
+/* Whether to let the first of the company try for a lock alone, as it wants the same one. Only one could get it. */
+__CK_HOT bool __ck_gives_way(volatile __global void *lock) {
+    uint company = __ck_company(), own = (uint)(size_t)lock, first;
+    __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, %3;"
+                     : "=r"(first)
+                     : "r"(own), "r"(__builtin_popcount(company - 1 & ~company)), "r"(company)
+                     : "memory");
+    return first == own && __ck_place_in(company);
+}
+
 #else
+__CK_HOT bool __ck_gives_way(volatile __global void *lock) { return false; }
 __CK_HOT void __ck_count_in(volatile __global __ck_record *record, uint key) { atomic_inc(&record->count); }
 #define __ck_company() 1u
 #define __ck_place_in(company) 0u
