@@ -9,8 +9,7 @@
 /* An application may ask for no error, but the observers want it. */
 static uintptr_t guard(clpad_call *call) {
     const clpad_prototype *signature = call->signature;
-    const char *error_at = signature->returns == CLPAD_RETURNS_POINTER ? strchr(signature->types, 'R') : NULL;
-    clpad_call_value *error = error_at ? &call->words[error_at - signature->types] : NULL;
+    clpad_call_value *error = signature->errors ? &call->words[__builtin_ctz(signature->errors)] : NULL;
     if (error && !error->pointer) error->pointer = &call->error;
     FOR_OBSERVERS(observer, calling) observer->calling(call);
     clpad_call_value result = signature->invoke(call->words);
@@ -33,18 +32,29 @@ static uintptr_t guard(clpad_call *call) {
         return (clpad_call_value){                                                                                     \
             ((uintptr_t(*)(CLPAD_WORDS_##count(TYPE, )))function)(CLPAD_WORDS_##count(GIVEN, ))};                      \
     }                                                                                                                  \
+    static clpad_prototype signature_of_##name = {#name, types, names, CLPAD_RETURNS_##returns,                        \
+                                                  .invoke = invoke_##name};                                            \
     static uintptr_t guard_##name(CLPAD_WORDS_##count(PARAMETER, )) {                                                  \
-        static const clpad_prototype signature = {#name, types, names, CLPAD_RETURNS_##returns, invoke_##name};        \
-        return guard(&(clpad_call){.signature = &signature, .words = {CLPAD_WORDS_##count(OWN, )}});                   \
+        return guard(&(clpad_call){.signature = &signature_of_##name, .words = {CLPAD_WORDS_##count(OWN, )}});         \
     }
 #include "layer/hooks/calls.def"
 #undef CALL
 
 static cl_icd_dispatch guards;
 
+static void mark_parameters(clpad_prototype *signature) {
+    for (unsigned i = 0; signature->types[i]; i++) {
+        char type = signature->types[i];
+        if (strchr("CQEMPKSemg", type)) signature->objects |= 1u << i;
+        if (type == 'R' && signature->returns == CLPAD_RETURNS_POINTER) signature->errors |= 1u << i;
+        if (type == 'v') signature->answers |= 1u << i;
+    }
+}
+
 static void fill(void) {
     guards = clpad_hooks;
 #define CALL(name, ...)                                                                                                \
+    mark_parameters(&signature_of_##name);                                                                             \
     if (clpad_next.name) guards.name = (void *)guard_##name;
 #include "layer/hooks/calls.def"
 }

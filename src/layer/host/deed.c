@@ -11,6 +11,7 @@
 
 /* What may change or take away the host's memory must not be taken for the application's doing. */
 static void warn_transfers(const clpad_deed *deed, const clpad_command *c) {
+    if (c->ndrange) return;
     if (c->type == CL_COMMAND_NATIVE_KERNEL) clpad_transfers_yield((clpad_span){0, UINT64_MAX});
     for (const clpad_range *range = c->ranges; range < c->ranges + c->range_count; range++) {
         clpad_area area;

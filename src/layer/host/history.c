@@ -30,7 +30,7 @@ static bool supersedes(const clpad_touch *touch, const clpad_touch *old) {
     bool is_repeat = touch->kernel == old->kernel && touch->argument == old->argument && !old->is_awaited;
     for (unsigned way = 0; way < 2; way++) {
         bool is_covered = !old->bytes[way].width;
-        for (unsigned own = way; own < 2; own++)
+        for (unsigned own = way; own < 2 && !is_covered; own++)
             is_covered |=
                 (touch->certainty[own] == CLPAD_EXACT || (is_repeat && touch->certainty[own] == old->certainty[way])) &&
                 (!touch->atomics[own] || (touch->atomics[own] <= old->atomics[way] && touch->device == old->device)) &&

@@ -94,7 +94,8 @@ static bool find_grave(clpad_object_kind kind, void *handle, grave *found) {
     return g && found->kind == kind && !clpad_host_has_given_up && (kind != CLPAD_CONTEXT || !is_kept_alive(handle));
 }
 
-static bool judge(const clpad_call *call, size_t index, clpad_object_kind kind, void *handle) {
+__attribute__((noinline)) static bool judge(const clpad_call *call, size_t index, clpad_object_kind kind,
+                                            void *handle) {
     grave g;
     if (!find_grave(kind, handle, &g)) return false;
     int length;
@@ -125,30 +126,28 @@ static bool is_link(const clpad_call *call) {
 bool clpad_lifetimes_calling(const clpad_call *call) {
     enum { LONGEST_LIST = 4096 };
     static const unsigned char kinds[128] = {
-        /* plus 1 */
-        ['C'] = 1 + CLPAD_CONTEXT, ['Q'] = 1 + CLPAD_QUEUE,  ['E'] = 1 + CLPAD_EVENT,   ['M'] = 1 + CLPAD_MEMORY,
-        ['P'] = 1 + CLPAD_PROGRAM, ['K'] = 1 + CLPAD_KERNEL, ['S'] = 1 + CLPAD_SAMPLER, ['e'] = 1 + CLPAD_EVENT,
-        ['m'] = 1 + CLPAD_MEMORY,  ['g'] = 1 + CLPAD_PROGRAM};
+        ['C'] = CLPAD_CONTEXT, ['Q'] = CLPAD_QUEUE,   ['E'] = CLPAD_EVENT, ['M'] = CLPAD_MEMORY, ['P'] = CLPAD_PROGRAM,
+        ['K'] = CLPAD_KERNEL,  ['S'] = CLPAD_SAMPLER, ['e'] = CLPAD_EVENT, ['m'] = CLPAD_MEMORY, ['g'] = CLPAD_PROGRAM};
     bool found = false;
-    for (size_t i = 0; call->signature->types[i]; i++) {
+    for (unsigned rest = call->signature->objects; rest; rest &= rest - 1) {
+        size_t i = (size_t)__builtin_ctz(rest);
         unsigned char letter = (unsigned char)call->signature->types[i];
-        if (!kinds[letter]) continue;
         bool is_list = letter >= 'a';
         void *const *handles = is_list ? call->words[i].pointer : &call->words[i].pointer;
         cl_uint count = is_list ? (cl_uint)call->words[i - 1].number : 1;
         for (cl_uint k = 0; handles && k < count && count <= LONGEST_LIST; k++)
-            found |= *plot_of(handles[k]) && judge(call, i, kinds[letter] - 1, handles[k]);
+            found |= *plot_of(handles[k]) && judge(call, i, kinds[letter], handles[k]);
     }
     if (is_link(call)) links++;
     return found;
 }
 
 void clpad_lifetimes_called(const clpad_call *call) {
-    const char *types = call->signature->types, *answer = strchr(types, 'v');
+    unsigned answers = call->signature->answers;
+    const clpad_call_value *answer = answers ? &call->words[__builtin_ctz(answers)] : NULL;
     void *handle = call->made;
-    if (answer && !call->error && call->words[answer - types].pointer &&
-        call->words[answer - types - 1].number >= sizeof handle)
-        memcpy(&handle, call->words[answer - types].pointer, sizeof handle);
+    if (answer && !call->error && answer->pointer && answer[-1].number >= sizeof handle)
+        memcpy(&handle, answer->pointer, sizeof handle);
     if (handle) dig_up(handle);
     if (is_link(call)) links--;
 }

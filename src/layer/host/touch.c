@@ -62,7 +62,7 @@ bool clpad_locate_range(cl_context context, const clpad_range *range, clpad_area
 
 clpad_touch *clpad_touch_make(const clpad_area *area) {
     clpad_touch *touch = clpad_host_allocate(1, sizeof *touch);
-    if (touch) *touch = (clpad_touch){.references = 1, .area = *area};
+    if (touch) touch->references = 1, touch->area = *area;
     return touch;
 }
 

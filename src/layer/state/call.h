@@ -25,6 +25,9 @@ typedef struct {
     const char *name, *types, *names;
     enum { CLPAD_RETURNS_STATUS, CLPAD_RETURNS_POINTER, CLPAD_RETURNS_NOTHING } returns;
     clpad_call_value (*invoke)(const clpad_call_value *words); /* calls the hook, or the driver if there is none */
+
+    /* What follows from `types`: a bit for each parameter that is an object or a list of them, an R, and a v. */
+    unsigned objects, errors, answers;
 } clpad_prototype;
 
 typedef struct {

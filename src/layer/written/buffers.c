@@ -10,6 +10,7 @@
 static pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static clpad_map buffers;
 static uint64_t eras;
+atomic_size_t clpad_partial_buffers;
 
 void clpad_buffers_lock(void) { pthread_mutex_lock(&mutex); }
 void clpad_buffers_unlock(void) { pthread_mutex_unlock(&mutex); }
@@ -25,7 +26,10 @@ static const char no_room[] = "a buffer counts as written, as there was no memor
 clpad_buffer_state *clpad_buffer_add(uint64_t serial, uint64_t size, bool is_allocation) {
     clpad_buffer_state *b = malloc(sizeof *b);
     if (b) *b = (clpad_buffer_state){.serial = serial, .size = size, .is_allocation = is_allocation, .era = ++eras};
-    if (b && clpad_map_put(&buffers, clpad_key_of(serial), b)) return b;
+    if (b && clpad_map_put(&buffers, clpad_key_of(serial), b)) {
+        clpad_partial_buffers++;
+        return b;
+    }
     free(b);
     give_up(NULL, no_room);
     return NULL;
@@ -47,6 +51,7 @@ void clpad_buffer_make_whole(clpad_buffer_state *b) {
     if (!b) return;
     free(b->bits);
     if (b->map) clpad_next.clReleaseMemObject(b->map);
+    if (b->state != CLPAD_WHOLE) clpad_partial_buffers--;
     b->state = CLPAD_WHOLE, b->bits = NULL, b->map = NULL, b->era = 0;
 }
 
@@ -80,7 +85,10 @@ bool clpad_buffers_make_whole(clpad_buffer_choice which) {
 bool clpad_buffer_put_on_host(clpad_buffer_state *b) {
     if (b->bits) return true;
     if (!(b->bits = calloc(1, clpad_map_bytes(b->size)))) return give_up(b, no_room);
-    if (b->state == CLPAD_WHOLE) memset(b->bits, 0xFF, clpad_map_bytes(b->size));
+    if (b->state == CLPAD_WHOLE) {
+        clpad_partial_buffers++;
+        memset(b->bits, 0xFF, clpad_map_bytes(b->size));
+    }
     if (b->size % 32) b->bits[b->size / 32] |= ~0U << b->size % 32;
     b->state = CLPAD_ON_HOST;
     b->whole_words = 0;

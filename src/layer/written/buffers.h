@@ -8,6 +8,8 @@
 
 #include "layer/host/touch.h"
 
+#include <stdatomic.h>
+
 typedef struct {
     uint64_t serial, size;
     bool is_allocation;
@@ -22,6 +24,9 @@ typedef struct {
     unsigned doubts; /* the launches that may have lost some, and are not harvested yet */
     bool is_noted;   /* a download of it has been reported */
 } clpad_buffer_state;
+
+/* How many are not whole. */
+extern atomic_size_t clpad_partial_buffers;
 
 /* All below need this lock. It may be taken twice, as some drivers call back from inside an enqueue. */
 void clpad_buffers_lock(void);

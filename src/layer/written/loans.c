@@ -42,6 +42,7 @@ clpad_loan *clpad_loan_begin(const clpad_kernel_record *kernel, const clpad_twin
     clpad_loan *loan = clpad_zeros(1, sizeof *loan + part->buffer_count * sizeof *loan->at);
     if (!loan) return NULL;
     loan->context = kernel->program->context->handle, loan->part = part, loan->count = part->buffer_count;
+    if (!clpad_partial_buffers) return loan;
     clpad_buffers_lock();
     excuse_the_rest(loan, kernel, plan);
     clpad_key key = {0};
@@ -99,6 +100,7 @@ static void release_maps(clpad_loan *loan) {
 }
 
 bool clpad_loan_settle(clpad_loan *loan, cl_command_queue queue, cl_event launch) {
+    if (!loan->meets_maps) return false;
     clpad_buffers_lock();
     for (size_t i = 0; i < loan->part->buffer_count; i++) {
         clpad_buffer_state *b = loan->part->buffers[i].is_written ? clpad_buffer_find(loan->at[i].area.whole) : NULL;

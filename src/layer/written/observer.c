@@ -107,6 +107,7 @@ static const clpad_range *range_with(const clpad_command *c, unsigned use, unsig
 
 /* A map for writing is taken to write all that it covers. */
 static bool before(clpad_command *c) {
+    if (c->ndrange && !clpad_partial_buffers) return false;
     const clpad_range *read = range_with(c, CLPAD_READS, CLPAD_WRITES), *written = range_with(c, CLPAD_WRITES, 0);
     clpad_queue_record queue = {0};
     if ((read || written) && !clpad_queue_copy(c->queue, &queue))
