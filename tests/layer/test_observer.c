@@ -160,10 +160,10 @@ static void a_part_keeps_the_record_of_its_whole(void **state) {
     cl_mem whole = buffer;
     buffer = clpad_hooks.clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){4096, 10}, NULL);
     OK(clpad_hooks.clReleaseMemObject(whole));
-    clpad_memory_record part;
-    assert_true(clpad_copy_record(CLPAD_MEMORY, buffer, &part, sizeof part));
-    assert_true(part.offset == 4096 && part.size == 10 && part.parent->size == 8192);
-    assert_ptr_equal(part.parent->tracked.handle, whole);
+    const clpad_memory_record *part = clpad_peek_record(CLPAD_MEMORY, buffer, sizeof *part);
+    assert_non_null(part);
+    assert_true(part->offset == 4096 && part->size == 10 && part->parent->size == 8192);
+    assert_ptr_equal(part->parent->tracked.handle, whole);
 }
 
 int main(void) {

@@ -9,30 +9,11 @@
 
 enum { MOST_AT_ONCE = 64 /* an application may make hundreds, and launch a few */, RANK_NS = 1000 };
 
-typedef struct {
-    uint64_t serial;
-    cl_kernel handle;
-} candidate;
-
-typedef struct {
-    cl_context context;
-    uint64_t after;
-    candidate *at;
-    size_t count, capacity;
-} candidates;
-
-static bool add_candidate(const void *record, void *user) {
+static bool is_candidate(const void *record, const void *user) {
     const clpad_kernel_record *kernel = record;
-    candidates *all = user;
-    if (kernel->tracked.serial > all->after && kernel->wanted && !kernel->is_launched &&
-        kernel->program->context->handle == all->context)
-        all->at[all->count++] = (candidate){kernel->tracked.serial, kernel->handle};
-    return all->count == all->capacity;
-}
-
-static int by_age(const void *left, const void *right) {
-    const candidate *a = left, *b = right;
-    return (a->serial > b->serial) - (a->serial < b->serial);
+    const clpad_device_state *state = user;
+    return kernel->tracked.serial > state->foreseen && kernel->wanted && !kernel->is_launched &&
+           kernel->program->context->handle == state->context;
 }
 
 /* An empty catalog keeps later runs from ordering what may never be launched. */
@@ -53,16 +34,13 @@ static bool foresee(clpad_device_state *state, const clpad_kernel_record *kernel
  * probe, which blocks. */
 void clpad_foresee_launches(clpad_device_state *state) {
     if (!clpad_has_builders(state) || clpad_callback_depth) return;
-    candidates all = {state->context, state->foreseen, .capacity = clpad_count_records(CLPAD_KERNEL)};
-    if (!all.capacity || !(all.at = calloc(all.capacity, sizeof *all.at))) return;
-    clpad_visit_records(CLPAD_KERNEL, add_candidate, &all);
-    qsort(all.at, all.count, sizeof *all.at, by_age);
+    clpad_tracked *all = clpad_list_records(CLPAD_KERNEL, is_candidate, state);
     int64_t now = clpad_now();
-    for (size_t i = 0, ordered = 0; i < all.count && ordered < MOST_AT_ONCE; i++) {
-        clpad_kernel_record *kernel = clpad_find(CLPAD_KERNEL, all.at[i].handle);
-        state->foreseen = all.at[i].serial;
+    for (size_t i = 0, ordered = 0; all && all[i].serial && ordered < MOST_AT_ONCE; i++) {
+        clpad_kernel_record *kernel = clpad_find(CLPAD_KERNEL, all[i].handle);
+        state->foreseen = all[i].serial;
         ordered += kernel && foresee(state, kernel, now - (int64_t)i * RANK_NS);
         clpad_drop(kernel);
     }
-    free(all.at);
+    free(all);
 }

@@ -70,39 +70,21 @@ bool clpad_dismiss_builders(void) {
     return !atomic_exchange(&are_dismissed, true) && clpad_seats_withdraw(clpad_settings.folder);
 }
 
-typedef struct {
-    uint64_t serial;
-    json_t *fields;
-} sibling;
-
-typedef struct {
-    const clpad_kernel_record *kernel;
-    sibling *at;
-    size_t count, capacity;
-} siblings;
-
-static bool add_sibling(const void *record, void *user) {
-    const clpad_kernel_record *other = record;
-    siblings *all = user;
-    if (other->program == all->kernel->program && other->wanted && strcmp(other->name, all->kernel->name) != 0)
-        all->at[all->count++] = (sibling){other->tracked.serial, clpad_inquiry_kernel_fields(other->name)};
-    return all->count == all->capacity;
-}
-
-static int by_age(const void *left, const void *right) {
-    const sibling *a = left, *b = right;
-    return (a->serial > b->serial) - (a->serial < b->serial);
+static bool is_sibling(const void *record, const void *user) {
+    const clpad_kernel_record *other = record, *kernel = user;
+    return other->program == kernel->program && other->wanted && strcmp(other->name, kernel->name) != 0;
 }
 
 /* Kernels tend to be launched in the order in which they were made. */
 static json_t *list_siblings(const clpad_kernel_record *kernel) {
-    siblings all = {kernel, .capacity = clpad_count_records(CLPAD_KERNEL)};
-    if (all.capacity < 2 || !(all.at = calloc(all.capacity, sizeof *all.at))) return NULL;
-    clpad_visit_records(CLPAD_KERNEL, add_sibling, &all);
-    qsort(all.at, all.count, sizeof *all.at, by_age);
+    clpad_tracked *all = clpad_list_records(CLPAD_KERNEL, is_sibling, kernel);
     json_t *list = json_array();
-    for (size_t i = 0; i < all.count; i++) json_array_append_new(list, all.at[i].fields);
-    free(all.at);
+    for (size_t i = 0; all && all[i].serial; i++) {
+        clpad_kernel_record *other = clpad_find(CLPAD_KERNEL, all[i].handle);
+        if (other) json_array_append_new(list, clpad_inquiry_kernel_fields(other->name));
+        clpad_drop(other);
+    }
+    free(all);
     return list;
 }
 

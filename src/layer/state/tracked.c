@@ -4,6 +4,7 @@
 #include "layer/state/observer.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -137,6 +138,24 @@ bool clpad_visit_records(clpad_object_kind kind, bool (*visit)(const void *recor
     while (record && !visit(record, user));
     clpad_records_unlock();
     return record;
+}
+
+static int by_age(const void *left, const void *right) {
+    const clpad_tracked *a = left, *b = right;
+    return (a->serial > b->serial) - (a->serial < b->serial);
+}
+
+clpad_tracked *clpad_list_records(clpad_object_kind kind, bool (*is_wanted)(const void *record, const void *user),
+                                  const void *user) {
+    size_t room = counts[kind], count = 0, at = 0;
+    clpad_tracked *list = calloc(room + 1, sizeof *list);
+    if (!list) return NULL;
+    clpad_records_lock();
+    for (const clpad_tracked *record; count < room && (record = clpad_map_next(&tables[kind], &at));)
+        if (is_wanted(record, user)) list[count++] = *record;
+    clpad_records_unlock();
+    qsort(list, count, sizeof *list, by_age);
+    return list;
 }
 
 void clpad_records_age(void) { age++; }

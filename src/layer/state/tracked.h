@@ -76,6 +76,11 @@ size_t clpad_count_records(clpad_object_kind kind);
 /* Shows `visit` the records of a kind, with the lock held, until it returns true. Returns whether it did. */
 bool clpad_visit_records(clpad_object_kind kind, bool (*visit)(const void *record, void *user), void *user);
 
+/* The starts of those that `is_wanted` takes, which is called likewise: oldest first, and then one of zeros. The caller
+ * frees them. NULL if memory runs out. */
+clpad_tracked *clpad_list_records(clpad_object_kind kind, bool (*is_wanted)(const void *record, const void *user),
+                                  const void *user);
+
 /* Moves on the time that `born` is counted in. */
 void clpad_records_age(void);
 
