@@ -4,7 +4,8 @@
 
 #include "frontend/ir/program.h"
 
-/* Adds the id of each variable that may be used, in any way, before it has been assigned as a whole. */
+/* Adds the id of each variable that may be used, in any way, before it has been assigned: as a whole, or
+ * for a vector in the lanes that are used. */
 void find_early_uses(program *p, const function *f, set *found);
 
 #endif
