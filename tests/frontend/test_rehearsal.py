@@ -63,7 +63,7 @@ DOUBTED = [
 
 SET = [
     "int own[4]; for (int i = 0; i < 4; i++) own[i] = d; sum = own[d];",
-    "int2 v; v.y = 1; v.x = 2; int2 w = v; sum = w.x;",
+    "int2 v; v.y = 1; if (me < 64) v.x = 2; int2 w = v; sum = w.x;",
     "int own[2]; vstore2((int2)(d), 0, own); sum = *(own + 1);",
     "entry e; e.count = 1; sum = e.count;",
     "int x; if (n > 1) x = 1; sum = x;",
