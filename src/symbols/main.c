@@ -5,6 +5,7 @@
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,10 +66,15 @@ static Dwarf_Die *find_unit(Dwfl_Module *module, Dwarf_Addr address, Dwarf_Addr 
     return unit;
 }
 
+/* The C library and Python's interpreter. Their lines would pass for the user's own, and take long to unpack. */
+static bool is_runtime(const char *path) {
+    return !fnmatch("@(libc.so*|?(lib)python[0-9]*)", basename(path), FNM_EXTMATCH);
+}
+
 static json_t *describe(Dwfl_Module *module, clpad_frame frame) {
     json_t *list = json_array();
     Dwarf_Addr bias = 0;
-    Dwarf_Die *unit = find_unit(module, frame.address, &bias);
+    Dwarf_Die *unit = is_runtime(frame.module) ? NULL : find_unit(module, frame.address, &bias);
     Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, frame.address - bias) : NULL;
     int number = 0;
     if (line && !dwarf_lineno(line, &number)) {
@@ -80,12 +86,19 @@ static json_t *describe(Dwfl_Module *module, clpad_frame frame) {
     return list;
 }
 
+static int find_nothing(Dwfl_Module *module, void **user, const char *name, Dwarf_Addr base, const char *file,
+                        const char *link, GElf_Word checksum, char **found) {
+    (void)module, (void)user, (void)name, (void)base, (void)file, (void)link, (void)checksum, (void)found;
+    return -1;
+}
+
 /* Each module has a session of its own, in which it lies at the addresses that its file gives. */
 static Dwfl_Module *open_module(Dwfl **session, const char *path) {
-    static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo};
+    static const Dwfl_Callbacks thorough = {.find_debuginfo = dwfl_standard_find_debuginfo},
+                                brief = {.find_debuginfo = find_nothing};
     struct stat status;
     dwfl_end(*session);
-    *session = !stat(path, &status) && S_ISREG(status.st_mode) ? dwfl_begin(&callbacks) : NULL;
+    *session = !stat(path, &status) && S_ISREG(status.st_mode) ? dwfl_begin(is_runtime(path) ? &brief : &thorough) : NULL;
     Dwfl_Module *module = *session ? dwfl_report_elf(*session, path, path, -1, 0, true) : NULL;
     return module && !dwfl_report_end(*session, NULL, NULL) ? module : NULL;
 }

@@ -71,6 +71,12 @@ class Trail(RunTest):
         frame = self.assert_only(self.checked("./bare"), "out-of-bounds")["host_stack"][0]
         self.assertEqual((Path(frame["module"]).name, frame["address"] > 0, "line" in frame), ("bare", True, False))
 
+    def test_an_interpreter_is_not_the_users_code(self) -> None:
+        for name, has_lines in (("python3.11", False), ("python_tool", True)):
+            shutil.copy(TRAIL_HOST, self.folder / name)
+            frame = self.assert_only(self.checked(f"./{name}"), "out-of-bounds")["host_stack"][0]
+            self.assertEqual((frame["function"], "line" in frame), ("advance", has_lines))
+
     @unittest.skipIf(SANITIZED, "Python is not built with the sanitizer")
     def test_python(self) -> None:
         finding = self.assert_only(self.checked(PYTHON, self.write("app.py", PROGRAM)), "out-of-bounds", file="app.py",
