@@ -96,9 +96,10 @@ static int find_nothing(Dwfl_Module *module, void **user, const char *name, Dwar
 static Dwfl_Module *open_module(Dwfl **session, const char *path) {
     static const Dwfl_Callbacks thorough = {.find_debuginfo = dwfl_standard_find_debuginfo},
                                 brief = {.find_debuginfo = find_nothing};
+    const Dwfl_Callbacks *callbacks = is_runtime(path) ? &brief : &thorough;
     struct stat status;
     dwfl_end(*session);
-    *session = !stat(path, &status) && S_ISREG(status.st_mode) ? dwfl_begin(is_runtime(path) ? &brief : &thorough) : NULL;
+    *session = !stat(path, &status) && S_ISREG(status.st_mode) ? dwfl_begin(callbacks) : NULL;
     Dwfl_Module *module = *session ? dwfl_report_elf(*session, path, path, -1, 0, true) : NULL;
     return module && !dwfl_report_end(*session, NULL, NULL) ? module : NULL;
 }
