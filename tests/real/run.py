@@ -7,7 +7,8 @@ programs come from Debian's packages, which `scripts/setup.sh real` installs, an
 
 They take the loader's first platform; OCL_ICD_VENDORS picks another. For copies that are not Debian's, PIGLIT names
 piglit's folder, and PYTHON the interpreter that has PyOpenCL and OpenCV, and perhaps pyclesperanto and OpenMM.
-CASE_PLATFORM, which tests/gpu.sh sets, gives OpenMM a job that fills a GPU.
+CASE_PLATFORM, which tests/gpu.sh sets, gives OpenMM a job that fills a GPU. A run that is not over in
+REAL_TIMEOUT seconds, an hour by default, is stopped and fails.
 """
 
 import argparse
@@ -15,6 +16,7 @@ import json
 import os
 import re
 import shlex
+import signal
 import subprocess
 import sys
 import sysconfig
@@ -27,6 +29,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 PYTHON = os.environ.get("PYTHON") or "/usr/bin/python3"
 PIGLIT = Path(os.environ.get("PIGLIT") or Path("/usr/lib", sysconfig.get_config_var("MULTIARCH") or "", "piglit"))
+TIMEOUT = os.environ.get("REAL_TIMEOUT") or "3600"
 
 
 @dataclass
@@ -119,8 +122,10 @@ SUITES = {
 def run(command, program, home):
     """Each way of running has caches of its own, but for the driver's."""
     environment = {**os.environ, "XDG_CACHE_HOME": home, "XDG_DATA_HOME": home, "HOME": home}
-    done = subprocess.run(command, env=environment, cwd=home, stdin=subprocess.DEVNULL, capture_output=True, text=True,
-                          errors="replace", check=False)
+    done = subprocess.run(["timeout", "-k", "5", TIMEOUT, *command], env=environment, cwd=home, check=False,
+                          stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+    if done.returncode in (124, -signal.SIGKILL):
+        raise TimeoutError(f"{command[0]} was killed, or was not over in {TIMEOUT} s\n{done.stderr[-1500:]}")
     return Outcome(done.returncode, Counter(re.findall(program.result, done.stdout, re.MULTILINE)), done.stderr)
 
 
@@ -137,8 +142,7 @@ def run_checked(program, clpad, home, *options):
     return outcome, json.loads(path.read_text())
 
 
-def judge(program, clpad):
-    """The verdict, what there is to say about it, and the number of launches checked."""
+def compare(program, clpad):
     with tempfile.TemporaryDirectory() as plain_home, tempfile.TemporaryDirectory() as home:
         plain, remark = run(program.command, program, plain_home), ""
         if not plain.results or (program.strict and plain.status):
@@ -159,6 +163,14 @@ def judge(program, clpad):
                 return ("failed", "\n".join(f"{f.get('file')}:{f.get('line')}: {f.get('kernel')}: {f['message']} "
                                             f"[{f['kind']}]" for f in findings[:20]) or "no launch", count)
     return ("passed", remark, count)
+
+
+def judge(program, clpad):
+    """The verdict, what there is to say about it, and the number of launches checked."""
+    try:
+        return compare(program, clpad)
+    except TimeoutError as error:
+        return ("failed", str(error), 0)
 
 
 def main():
