@@ -56,3 +56,6 @@ bool evaluate_integer(CXCursor clang, int64_t *value) {
     clang_EvalResult_dispose(result);
     return is_integer;
 }
+
+/* clang_isCursorDefinition says no for a variable that follows anything else in its declaration. */
+bool is_definition(CXCursor declared) { return clang_equalCursors(clang_getCursorDefinition(declared), declared); }

@@ -22,6 +22,7 @@ cursor_list children_of(program *p, CXCursor parent);
 unsigned offset_of(CXSourceLocation location);
 unsigned name_offset(CXCursor declared);
 token extent_of(CXCursor clang);
+bool is_definition(CXCursor declared);
 
 /* False unless it is a constant integer, or a variable that starts as one. */
 bool evaluate_integer(CXCursor clang, int64_t *value);

@@ -126,7 +126,7 @@ variable_list local_variables_of(program *p, function *f) {
 
 bool is_defined(const variable *v) { return !clang_Cursor_isNull(clang_getCursorDefinition(v->cursor->clang)); }
 
-bool stands_at_definition(const variable *v) { return clang_isCursorDefinition(v->cursor->clang); }
+bool stands_at_definition(const variable *v) { return is_definition(v->cursor->clang); }
 
 token_list alignment_attributes_of(program *p, const variable *v) {
     token_list found = {0};

@@ -62,7 +62,7 @@ static void add_variable(search *s, CXCursor declared, function *owner, token st
     variable *v = variable_of(s->p, s->u, NULL, &(cursor){declared});
     for (size_t i = 0; i < s->found.count; i++)
         if (s->found.at[i].variable == v) return;
-    if (clang_Cursor_hasVarDeclExternalStorage(declared) && !clang_isCursorDefinition(declared)) return;
+    if (clang_Cursor_hasVarDeclExternalStorage(declared) && !is_definition(declared)) return;
     lasting_variable own = {.variable = v, .owner = owner, .statement = statement};
     list_mentioned(s, clang_getCursorDefinition(declared), &own);
     PUSH(s->p, s->found, own);
