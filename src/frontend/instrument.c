@@ -28,10 +28,10 @@ static void analyse(program *p) {
     trace_pointers(p);
     find_seeds(p);
     find_uniformity(p);
+    raise_alignments(p);
     FOR_CHECKS(check, p, plan) check->plan(p);
     plan_lockstep(p);
     plan_workarounds(p);
-    raise_alignments(p);
     plan_lookup(p);
     add_branch_sites(p);
 }

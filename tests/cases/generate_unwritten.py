@@ -17,14 +17,16 @@ class Element:
     size: int
     parts: list[str]
     scalar: str  # that any part can be compared as
-    is_struct: bool = False
+    members: str = ""  # an initialiser, if it is a struct
 
 
 ELEMENTS = [Element("int", 4, [""], "int"), Element("uchar", 1, [""], "int"), Element("float", 4, [""], "float"),
             Element("ulong", 8, [""], "int"), Element("int4", 16, [".x", ".y", ".z", ".w"], "int"),
             Element("float3", 16, [".x", ".y", ".z"], "float"), Element("short2", 4, [".x", ".y"], "int"),
-            Element("record", 24, [".tag", ".value", ".pair[0]", ".pair[1]", ".wide"], "int", True)]
-RECORD = "typedef struct { char tag; int value; short pair[2]; long wide; } record;"
+            Element("record", 24, [".tag", ".value", ".pair[0]", ".pair[1]", ".wide"], "int", "{1, 2, {3, 4}, 5}"),
+            Element("triple", 12, [".a", ".b", ".c"], "int", "{1, 2, 3}")]
+STRUCTS = ["typedef struct { char tag; int value; short pair[2]; long wide; } record;",
+           "typedef struct { int a, b, c; } triple;"]
 SLOTS = 4
 
 
@@ -49,17 +51,23 @@ class Kernel:
         return f"{stem}{self.serial}"
 
     def local_array(self) -> str:
+        """An element, with {} for its index. Some lie in packed structs, at any distance."""
         name = self.name("tile")
-        self.locals.append(f"__local {self.type} {name}[{self.items}];")
-        return name
+        if self.random.random() < 0.6:
+            self.locals.append(f"__local {self.type} {name}[{self.items}];")
+            return name + "[{}]"
+        members = [f"{self.type} inner;", f"char gap[{self.random.choice([1, 2, 4, 4, 8])}];"]
+        self.random.shuffle(members)
+        self.locals.append(f"__local struct __attribute__((packed)) {{ {' '.join(members)} }} {name}[{self.items}];")
+        return name + "[{}].inner"
 
     def source(self) -> list[str]:
         count = SLOTS if self.space == "private" else self.items
         hole, turn = self.random.randrange(count), self.random.randrange(count)
-        array = self.local_array() if self.space == "local" else "slots"
+        array = self.local_array() if self.space == "local" else "slots[{}]"
         at = "i" if self.space == "private" else "me"
         guard = f"if ({at} != {hole}) " * self.has_hole
-        stores = [guard * (part == self.part) + f"{array}[{at}]{part} = in[id] % 50;"
+        stores = [guard * (part == self.part) + f"{array.format(at)}{part} = in[id] % 50;"
                   for part in self.element.parts]
         if self.has_hole:
             self.holders = {me for me in range(self.items) if (me + turn) % count == hole}
@@ -67,7 +75,7 @@ class Kernel:
                  "local": [*stores, "barrier(CLK_LOCAL_MEM_FENCE);"],
                  "global": [f"__global {self.type} *slots = fresh + id - me;", *stores,
                             "barrier(CLK_GLOBAL_MEM_FENCE);"]}[self.space]
-        return [*start, f"{self.type} x = {array}[(me + {turn}) % {count}];" + " // <-" * self.has_hole]
+        return [*start, f"{self.type} x = {array.format(f'(me + {turn}) % {count}')};" + " // <-" * self.has_hole]
 
     def by_value(self, y: str) -> list[str]:
         helper = self.name("pass")
@@ -91,8 +99,8 @@ class Kernel:
     def by_neighbour(self, y: str) -> list[str]:
         tile, turn = self.local_array(), self.random.randrange(self.items)
         self.holders = {(me - turn) % self.items for me in self.holders}
-        return [f"{tile}[me] = {self.x};", "barrier(CLK_LOCAL_MEM_FENCE);",
-                f"{self.type} {y} = {tile}[(me + {turn}) % {self.items}];"]
+        return [f"{tile.format('me')} = {self.x};", "barrier(CLK_LOCAL_MEM_FENCE);",
+                f"{self.type} {y} = {tile.format(f'(me + {turn}) % {self.items}')};"]
 
     def chosen(self, y: str) -> list[str]:
         period = self.random.choice([3, 5, 7])
@@ -134,7 +142,7 @@ class Kernel:
     def text(self) -> str:
         ways: list[Callable[[str], list[str]]] = [self.by_value, self.by_pointer, self.in_array, self.in_struct,
                                                   self.by_neighbour, self.chosen, self.part_replaced]
-        if not self.element.is_struct:
+        if not self.element.members:
             ways += [self.computed] + [self.reversed] * (len(self.element.parts) > 1)
         body = self.source()
         for way in self.random.choices(ways, k=self.random.randint(0, 4)):
@@ -144,12 +152,12 @@ class Kernel:
         use, matters = self.sink()
         count = self.items * self.groups
         expect = "uninitialized error" if matters else "uninitialized note\n//! same" if self.has_hole else "clean"
-        good = "{1, 2, {3, 4}, 5}" if self.element.is_struct else f"({self.type})(2)"
+        good = self.element.members or f"({self.type})(2)"
         return "\n".join([
             f"// Generated use of {self.space} memory.", "//! kernel k", f"//! global {count}",
             f"//! local {self.items}",
             f"//! arg buffer int {count} iota", f"//! arg buffer char {count * self.element.size} unwritten",
-            f"//! arg buffer int {count}", f"//! expect {expect}", RECORD, *self.helpers,
+            f"//! arg buffer int {count}", f"//! expect {expect}", *STRUCTS, *self.helpers,
             f"__kernel void k(__global const int *in, __global {self.type} *fresh, __global int *out) {{",
             *(f"    {line}" for line in [*self.locals, "int me = get_local_id(0), id = get_global_id(0);",
                                          f"{self.type} good = {good};", *body, *use]), "}", ""])

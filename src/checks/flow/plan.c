@@ -185,7 +185,7 @@ static uint64_t edges_in(program *p, const function *f) {
         const node *n = f->nodes.at[i];
         unsigned where = n->site ? where_is(p, n->site) : 0;
         if (where & __CK_IN_PRIVATE || (where && is_aggregate(n->site->type)))
-            edges |= edges_of(p, n->site->type) | n->site->align;
+            edges |= edges_of(p, n->site->type) | n->site->twin_align;
         if (is_tainted(p, n) && n->type && n->type->kind == T_RECORD) edges |= edges_of(p, n->type);
     }
     return edges;

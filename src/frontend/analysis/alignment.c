@@ -1,6 +1,9 @@
 /* Aligns the program's variables for their widest access. A compiler that sees such an access often does the same, but
  * it cannot see one through the checks; the twin would then drop what works in the original. The finding still goes by
- * what the declaration promises. */
+ * what the declaration promises.
+ *
+ * A local array of packed structs is aligned for its members too, where they lie as in one that is not packed. Else
+ * each of its bytes would need a cell of shadow, and each access the code for as many cells as it has bytes. */
 #include "frontend/analysis/alignment.h"
 
 #include "frontend/analysis/objects.h"
@@ -15,9 +18,25 @@ static void raise_alignment(program *p, object *o, unsigned align) {
     if (stands_at_definition(v) && !alignment_attributes_of(p, v).count) o->raised_align = align;
 }
 
+/* The most of its type's alignment that an lvalue has in its variable, whatever the indices are. */
+static unsigned alignment_in_variable(const node *n) {
+    uint64_t all = n->type->align;
+    for (; enclosing_lvalue(n); n = enclosing_lvalue(n)) all |= n->kind == N_INDEX ? n->type->size : n->offset;
+    return (unsigned)(all & -all);
+}
+
+static unsigned align_member(program *p, const site *s) {
+    if (!s->root || s->space != __CK_LOCAL) return s->align;
+    object *o = object_of(p, s->root);
+    unsigned wanted = alignment_in_variable(s->node);
+    raise_alignment(p, o, wanted);
+    return wanted > s->align && (wanted <= o->align || wanted <= o->raised_align) ? wanted : s->align;
+}
+
 void raise_alignments(program *p) {
     for (size_t i = 0; i < p->sites.count; i++) {
-        const site *s = p->sites.at[i];
+        site *s = p->sites.at[i];
+        s->twin_align = align_member(p, s);
         FOR_MEMBERS(target, &s->targets)
         if (s->pointer && target != TARGET_UNKNOWN) raise_alignment(p, target_object(p, target), s->align);
     }

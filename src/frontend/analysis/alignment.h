@@ -11,7 +11,7 @@ typedef struct {
 
 typedef LIST(raising) raising_list;
 
-/* Gives objects their `raised_align`. */
+/* Gives objects their `raised_align`, and sites their `twin_align`. */
 void raise_alignments(program *p);
 
 /* In the order of the text. */

@@ -63,7 +63,7 @@ void list_runs(program *p, const type *t, run_list *runs) { add_runs(p, t, 0, ru
 unsigned divide_into_runs(program *p, site *s) {
     if (!s->runs.count && s->call) PUSH(p, s->runs, (run){RUN_DATA, 0, 0, s->bytes});
     if (!s->runs.count) list_runs(p, s->type, &s->runs);
-    uint64_t all = LARGEST_GRANULE | s->align;
+    uint64_t all = LARGEST_GRANULE | s->twin_align;
     for (size_t i = 0; i < s->runs.count; i++) all |= s->runs.at[i].offset | s->runs.at[i].length;
     return (unsigned)(all & -all);
 }

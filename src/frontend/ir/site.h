@@ -45,6 +45,7 @@ struct site {
     variable *root; /* the variable that it names */
     const type *type;
     unsigned space, align;
+    unsigned twin_align;   /* of its offset and its address in the twin, if it is let through; at least `align` */
     unsigned block_align;  /* what the pointer of a sub-group's block needs; else 0 */
     uint64_t start, bytes; /* the lanes that are touched may start after the aligned address */
     uint64_t rewritten; /* of a store to several lanes: the whole vector's bytes, which compilers load and store back */
