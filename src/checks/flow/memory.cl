@@ -3,10 +3,11 @@
  * touch. */
 #if __CK_FLOWS
 
+#define __CK_IS_IN_GROUP(ref, where) (__CK_GROUP && !__CK_LIGHT && (where)&__CK_IN_GROUP && (ref).tag & __CK_SHADOWED)
+#define __CK_UNIT_OF(ref) (1u << ((ref).tag >> __CK_GRANULE_SHIFT))
+
 #if __CK_GROUP
 #define __CK_TAINT_AT(context, cell) (*__CK_AT(context, __CK_VALUE_PLANE + __CK_VALUE_WORDS, cell))
-#define __CK_IS_IN_GROUP(ref, where) (!__CK_LIGHT && (where)&__CK_IN_GROUP && (ref).tag & __CK_SHADOWED)
-#define __CK_UNIT_OF(ref) (1u << ((ref).tag >> __CK_GRANULE_SHIFT))
 
 /* A driver that runs one work-item at a time does not keep the lockstep that the user assumes. */
 #define __CK_UNLESS_OUT_OF_STEP(place) (__CK_RUNS_ITEMS_IN_TURN && __CK_WARP_BITS ? 0 : (place))
@@ -121,11 +122,28 @@ __CK_HOT void __ck_deposit(__ck_context *context, __ck_ref ref, uint where, size
 #endif
 }
 
-/* The same for a part of a struct, whose `states` start `at` bytes before it. */
+/* The same for a part of a struct, whose `states` start `at` bytes before it. Where the memory has a state for each of
+ * those, they are copied, and one report serves all: a call for each would be most of a twin's code. */
 __CK_HOT void __ck_fetch_states(__ck_context *context, __ck_ref ref, uint where, size_t offset, uint at, uint bytes,
                                 __private ushort *states, uint place) {
-    for (uint end = at + bytes; at < end; at += __CK_GRAIN)
+    bool in_group = __CK_IS_IN_GROUP(ref, where);
+    bool is_alike = in_group ? __CK_UNIT_OF(ref) == __CK_GRAIN : !(__CK_MAPPED && where & __CK_IN_BUFFER);
+    uint end = at + bytes, fresh = end, cell = 0;
+    for (; !is_alike && at < end; at += __CK_GRAIN)
         states[at / __CK_GRAIN] = __ck_fetch(context, ref, where, offset + at, __CK_GRAIN, 0, __CK_GRAIN, place) >> 16;
+    for (; is_alike && at < end; at += __CK_GRAIN) {
+        uint state = where & __CK_IN_PRIVATE && ref.states ? ref.states[(offset + at) / __CK_GRAIN] : 0;
+#if __CK_GROUP
+        if (in_group) state = __CK_TAINT_AT(context, __ck_cell(ref, offset + at)) >> 16;
+#endif
+        if (state == __CK_NEVER_WRITTEN) fresh = min(fresh, at);
+        states[at / __CK_GRAIN] = state == __CK_NEVER_WRITTEN ? __ck_born_at(place) >> 16 : state;
+    }
+    if (!__CK_RARELY(fresh < end)) return;
+#if __CK_GROUP
+    if (in_group) cell = __ck_cell(ref, offset + fresh);
+#endif
+    __ck_originate(context->log, context->who, ~0u, place, ref.tag, offset + fresh, ref.size, cell);
 }
 
 __CK_HOT void __ck_deposit_states(__ck_context *context, __ck_ref ref, uint where, size_t offset, uint at, uint bytes,

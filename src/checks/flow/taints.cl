@@ -70,13 +70,16 @@ __CK_HOT void __ck_use(__ck_context *context, uint taint, uint place) {
                     context->who, 0, 0, 0, 0, 0, 0);
 }
 
-/* Makes this place the origin of what nobody has read before. The place 0 takes that for written. */
+/* The upper half of a taint with this origin. The place 0 takes what it reads for written. */
+__CK_HOT uint __ck_born_at(uint place) { return place ? place << __CK_ORIGIN_SHIFT | __CK_SPOILT : 0; }
+
+/* Makes this place the origin of what nobody has read before. */
 __CK_HOT uint __ck_originate(__global uint *log, ulong who, uint taint, uint place, uint tag, size_t offset,
                              size_t size, uint cell) {
     if (!__CK_RARELY(taint >> 16 == __CK_NEVER_WRITTEN)) return taint;
     if (!place) return 0;
     __ck_report(log, __CK_KEY(__CK_FLOW_READ, place), who, tag, 0, offset, 0, size, cell);
-    return place << __CK_ORIGIN_SHIFT | __CK_SPOILT | taint & __CK_ALL_BITS;
+    return __ck_born_at(place) | taint & __CK_ALL_BITS;
 }
 
 #endif
