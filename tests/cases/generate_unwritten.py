@@ -43,6 +43,7 @@ class Kernel:
         self.holders: set[int] = set()
         self.helpers: list[str] = []
         self.locals: list[str] = []
+        self.limits: list[str] = []
         self.serial = 0
         self.x = "x"
 
@@ -56,7 +57,10 @@ class Kernel:
         if self.random.random() < 0.6:
             self.locals.append(f"__local {self.type} {name}[{self.items}];")
             return name + "[{}]"
-        members = [f"{self.type} inner;", f"char gap[{self.random.choice([1, 2, 4, 4, 8])}];"]
+        gap = self.random.choice([1, 2, 4, 4, 8])
+        if self.element.members and gap % (8 if self.type == "record" else 4):
+            self.limits = ["//! not on NVIDIA"]  # which may copy the inner struct as if it were aligned
+        members = [f"{self.type} inner;", f"char gap[{gap}];"]
         self.random.shuffle(members)
         self.locals.append(f"__local struct __attribute__((packed)) {{ {' '.join(members)} }} {name}[{self.items}];")
         return name + "[{}].inner"
@@ -157,7 +161,7 @@ class Kernel:
             f"// Generated use of {self.space} memory.", "//! kernel k", f"//! global {count}",
             f"//! local {self.items}",
             f"//! arg buffer int {count} iota", f"//! arg buffer char {count * self.element.size} unwritten",
-            f"//! arg buffer int {count}", f"//! expect {expect}", *STRUCTS, *self.helpers,
+            f"//! arg buffer int {count}", f"//! expect {expect}", *self.limits, *STRUCTS, *self.helpers,
             f"__kernel void k(__global const int *in, __global {self.type} *fresh, __global int *out) {{",
             *(f"    {line}" for line in [*self.locals, "int me = get_local_id(0), id = get_global_id(0);",
                                          f"{self.type} good = {good};", *body, *use]), "}", ""])
