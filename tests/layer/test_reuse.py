@@ -47,6 +47,7 @@ def move(to, source, **more): return kernels["move"](queue, (16,), (16,), to, so
 def use(to, source): return kernels["use"](queue, (16,), (16,), to, source)
 for _ in range(4): move(b, a).wait(), use(c, b).wait()
 %s
+gate.set_status(0)
 queue.finish()
 """
 GATHERS = """
@@ -165,7 +166,8 @@ class Reuse(RunTest):
         for start, options in (
                 ("index = cl.Buffer(context, cl.mem_flags.USE_HOST_PTR, hostbuf=near)", ()),
                 ("view = cl.enqueue_map_buffer(queue, index, cl.map_flags.READ, 0, 1, np.int32)", ()),
-                ("gate = cl.UserEvent(context)", ()), ("out = index", ("--checks", "memory")),
+                ("import atexit; atexit.register(cl.UserEvent(context).set_status, 0)", ()),
+                ("out = index", ("--checks", "memory")),
                 ("second = cl.CommandQueue(context)", ("--checks", "memory"))):
             with self.subTest(start):
                 self.assertEqual(self.gathers(start, "", *options), (0, []))
@@ -183,7 +185,7 @@ class Reuse(RunTest):
 
     def test_it_ends_when_bytes_may_have_become_unwritten(self) -> None:
         for steps in ("cl.enqueue_copy(queue, b, empty); use(c, b)", "move(b, empty).wait(); use(c, b)",
-                      "move(b, empty, wait_for=[gate]); use(c, b); gate.set_status(0)", "use(c, empty)"):
+                      "move(b, empty, wait_for=[gate]); use(c, b)", "use(c, empty)"):
             with self.subTest(steps):
                 self.assertEqual(self.padded(steps), (6, [("use", 5)]))
 
