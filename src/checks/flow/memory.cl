@@ -123,7 +123,7 @@ __CK_HOT void __ck_deposit(__ck_context *context, __ck_ref ref, uint where, size
 }
 
 /* The same for a part of a struct, whose `states` start `at` bytes before it. Where the memory has a state for each of
- * those, they are copied, and one report serves all: a call for each would be most of a twin's code. */
+ * those, they are copied, and one report serves all: a call for each makes a twin slow to build. */
 __CK_HOT void __ck_fetch_states(__ck_context *context, __ck_ref ref, uint where, size_t offset, uint at, uint bytes,
                                 __private ushort *states, uint place) {
     bool in_group = __CK_IS_IN_GROUP(ref, where);
