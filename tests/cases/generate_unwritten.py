@@ -18,13 +18,14 @@ class Element:
     parts: list[str]
     scalar: str  # that any part can be compared as
     members: str = ""  # an initialiser, if it is a struct
+    struct_align: int = 1
 
 
 ELEMENTS = [Element("int", 4, [""], "int"), Element("uchar", 1, [""], "int"), Element("float", 4, [""], "float"),
             Element("ulong", 8, [""], "int"), Element("int4", 16, [".x", ".y", ".z", ".w"], "int"),
             Element("float3", 16, [".x", ".y", ".z"], "float"), Element("short2", 4, [".x", ".y"], "int"),
-            Element("record", 24, [".tag", ".value", ".pair[0]", ".pair[1]", ".wide"], "int", "{1, 2, {3, 4}, 5}"),
-            Element("triple", 12, [".a", ".b", ".c"], "int", "{1, 2, 3}")]
+            Element("record", 24, [".tag", ".value", ".pair[0]", ".pair[1]", ".wide"], "int", "{1, 2, {3, 4}, 5}", 8),
+            Element("triple", 12, [".a", ".b", ".c"], "int", "{1, 2, 3}", 4)]
 STRUCTS = ["typedef struct { char tag; int value; short pair[2]; long wide; } record;",
            "typedef struct { int a, b, c; } triple;"]
 SLOTS = 4
@@ -58,7 +59,7 @@ class Kernel:
             self.locals.append(f"__local {self.type} {name}[{self.items}];")
             return name + "[{}]"
         gap = self.random.choice([1, 2, 4, 4, 8])
-        if self.element.members and gap % (8 if self.type == "record" else 4):
+        if gap % self.element.struct_align:
             self.limits = ["//! not on NVIDIA"]  # which may copy the inner struct as if it were aligned
         members = [f"{self.type} inner;", f"char gap[{gap}];"]
         self.random.shuffle(members)

@@ -1,6 +1,7 @@
 /* Finds which values can be tainted at all, with no regard for the order of statements. */
 #include "checks/flow/plan.h"
 
+#include "base/bits.h"
 #include "checks/flow/unset.h"
 #include "checks/shadow/plan.h"
 #include "frontend/analysis/objects.h"
@@ -203,7 +204,7 @@ static void measure(program *p, flow *all) {
         if (all->results[i] && is_aggregate(f->result) && f->result->size > all->largest_result)
             all->largest_result = f->result->size;
     }
-    all->grain = (unsigned)(edges & -edges);
+    all->grain = (unsigned)clpad_lowest_bit(edges);
     pass_context_down(p);
 }
 

@@ -2,6 +2,7 @@
  * bytes. */
 #include "checks/global/needs.h"
 
+#include "base/bits.h"
 #include "base/hash.h"
 #include "checks/global/apart.h"
 #include "checks/recall.h"
@@ -86,7 +87,7 @@ static clpad_footprint footprint_of(const survey *s, const clpad_global_use *use
 
 static void admit_site(const survey *s, clpad_need *family, size_t site, uint64_t misalignment) {
     uint64_t all = family->granule | s->part->sites[site].granule | misalignment;
-    family->granule = (unsigned)(all & -all);
+    family->granule = (unsigned)clpad_lowest_bit(all);
     if (site > family->last_site) family->last_site = site;
 }
 

@@ -6,6 +6,7 @@
  * each of its bytes would need a cell of shadow, and each access the code for as many cells as it has bytes. */
 #include "frontend/analysis/alignment.h"
 
+#include "base/bits.h"
 #include "frontend/analysis/objects.h"
 #include "frontend/clang/declarations.h"
 
@@ -22,7 +23,7 @@ static void raise_alignment(program *p, object *o, unsigned align) {
 static unsigned alignment_in_variable(const node *n) {
     uint64_t all = n->type->align;
     for (; enclosing_lvalue(n); n = enclosing_lvalue(n)) all |= n->kind == N_INDEX ? n->type->size : n->offset;
-    return (unsigned)(all & -all);
+    return (unsigned)clpad_lowest_bit(all);
 }
 
 static unsigned align_member(program *p, const site *s) {

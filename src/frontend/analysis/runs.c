@@ -1,5 +1,6 @@
 #include "frontend/analysis/runs.h"
 
+#include "base/bits.h"
 #include "frontend/clang/types.h"
 
 enum { MOST_RUNS = 48, LARGEST_GRANULE = 16 };
@@ -65,5 +66,5 @@ unsigned divide_into_runs(program *p, site *s) {
     if (!s->runs.count) list_runs(p, s->type, &s->runs);
     uint64_t all = LARGEST_GRANULE | s->twin_align;
     for (size_t i = 0; i < s->runs.count; i++) all |= s->runs.at[i].offset | s->runs.at[i].length;
-    return (unsigned)(all & -all);
+    return (unsigned)clpad_lowest_bit(all);
 }

@@ -2,6 +2,7 @@
  * taken, it is assigned to, or else it is read. A builtin's accesses stand on its pointer arguments. */
 #include "frontend/analysis/sites.h"
 
+#include "base/bits.h"
 #include "frontend/analysis/assembly.h"
 #include "frontend/analysis/images.h"
 #include "frontend/analysis/objects.h"
@@ -79,7 +80,7 @@ static unsigned alignment_of(node *n) {
     unsigned base = outer ? alignment_of(outer) : n->base->type->element->align;
     if (n->kind == N_LANES) return base;
     uint64_t all = base | n->type->align | n->offset;
-    return (unsigned)(all & -all);
+    return (unsigned)clpad_lowest_bit(all);
 }
 
 static bool has_constant_indices(node *n) {
